@@ -1,0 +1,36 @@
+/** A problem that the user can cure. The CLI prints it without a stack trace. */
+export class AssayError extends Error {
+  constructor(
+    message: string,
+    readonly cure: string,
+  ) {
+    super(message);
+    this.name = new.target.name;
+  }
+}
+
+/** Wrong flags, config or input file. Exit code 2. */
+export class UsageError extends AssayError {}
+
+/** The server could not be started, reached or listed. Exit code 3. */
+export class ServerError extends AssayError {
+  constructor(
+    message: string,
+    cure: string,
+    /** The last lines that the server printed, with secrets masked. */
+    readonly stderr: string[] = [],
+  ) {
+    super(message, cure);
+  }
+}
+
+export function messageOf(error: unknown): string {
+  if (!(error instanceof Error)) return String(error);
+  // fetch reports only "fetch failed" and keeps the reason in `cause`.
+  const cause = error.cause instanceof Error ? error.cause.message || codeOf(error.cause) : undefined;
+  return cause ? `${error.message}: ${cause}` : error.message;
+}
+
+export function codeOf(error: unknown): string | undefined {
+  return (error as NodeJS.ErrnoException | undefined)?.code;
+}

@@ -1,0 +1,90 @@
+import { mkdirSync, readFileSync, renameSync, rmSync, statSync, writeFileSync } from 'node:fs';
+import { dirname, extname } from 'node:path';
+import { codeOf, messageOf, UsageError } from './errors.js';
+import { isTooDeep, type Json, MAX_JSON_DEPTH, parseJson } from './json.js';
+
+const MAX_FILE_BYTES = 256 * 2 ** 20;
+const REASONS: Record<string, string> = {
+  ENOENT: 'there is no such file',
+  EISDIR: 'it is a folder',
+  EACCES: 'permission was denied',
+  ENOSPC: 'the disk is full',
+};
+
+const reasonOf = (error: unknown): string => REASONS[codeOf(error) ?? ''] ?? messageOf(error);
+
+/** Reads text as editors and shells save it: UTF-8, UTF-16 or Windows-1252, with any line ending. */
+export function readText(path: string): string {
+  try {
+    if (statSync(path).size > MAX_FILE_BYTES) throw new Error('it is larger than 256 MiB');
+    return decode(readFileSync(path)).replace(/\r\n?/g, '\n');
+  } catch (error) {
+    throw new UsageError(`Cannot read ${path}: ${reasonOf(error)}.`, 'Check the path.');
+  }
+}
+
+function decode(bytes: Buffer): string {
+  const [first, second] = bytes;
+  if ((first === 0xff && second === 0xfe) || (first && second === 0)) return new TextDecoder('utf-16le').decode(bytes);
+  if ((first === 0xfe && second === 0xff) || (first === 0 && second)) return new TextDecoder('utf-16be').decode(bytes);
+  try {
+    return new TextDecoder('utf-8', { fatal: true }).decode(bytes);
+  } catch {
+    return new TextDecoder('windows-1252').decode(bytes);
+  }
+}
+
+/** Reads YAML or TOML by the file's extension, and otherwise JSON, in which comments and trailing commas are fine. */
+export async function readData(path: string): Promise<Json> {
+  const text = readText(path);
+  if (text.trim() === '') throw new UsageError(`${path} is empty.`, 'Fill it in, or name another file.');
+  const [format, parse] = PARSERS[extname(path).toLowerCase()] ?? ['JSON', parseLooseJson];
+  try {
+    const value = await parse(text);
+    if (isTooDeep(value)) throw new Error(`it is nested more than ${MAX_JSON_DEPTH} levels deep`);
+    return value as Json;
+  } catch (error) {
+    // Parsers append the offending lines, which may hold a secret.
+    const reason = messageOf(error).split('\n')[0]?.replace(/:$/, '');
+    const line = (error as { line?: number }).line;
+    throw new UsageError(
+      `${path} is not valid ${format}: ${reason}${line ? ` at line ${line}` : ''}.`,
+      'Mend the file.',
+    );
+  }
+}
+
+const parseYaml = async (text: string): Promise<unknown> => (await import('yaml')).parse(text, { logLevel: 'error' });
+const PARSERS: Record<string, [string, (text: string) => Promise<unknown>]> = {
+  '.yaml': ['YAML', parseYaml],
+  '.yml': ['YAML', parseYaml],
+  '.toml': ['TOML', async (text) => (await import('smol-toml')).parse(text)],
+};
+
+async function parseLooseJson(text: string): Promise<unknown> {
+  const strict = parseJson(text);
+  if (strict !== undefined) return strict;
+  const { parse, printParseErrorCode } = await import('jsonc-parser');
+  const errors: Parameters<typeof parse>[1] = [];
+  const value: unknown = parse(text, errors, { allowTrailingComma: true });
+  const [problem] = errors;
+  if (!problem) return value;
+  const what = printParseErrorCode(problem.error).replace(/\B[A-Z]/g, ' $&');
+  throw new Error(`${what.toLowerCase()} at line ${text.slice(0, problem.offset).split('\n').length}`);
+}
+
+/** Writes beside the file and renames, so that a kill or a full disk leaves the old content whole. */
+export function writeAtomically(path: string, text: string): void {
+  const temporary = `${path}.${process.pid}.tmp`;
+  try {
+    mkdirSync(dirname(path), { recursive: true });
+    try {
+      writeFileSync(temporary, text, { flush: true });
+      renameSync(temporary, path);
+    } finally {
+      rmSync(temporary, { force: true });
+    }
+  } catch (error) {
+    throw new UsageError(`Cannot write ${path}: ${reasonOf(error)}.`, 'Choose a path that you can write to.');
+  }
+}

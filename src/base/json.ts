@@ -1,0 +1,64 @@
+export type Json = null | boolean | number | string | Json[] | JsonObject;
+export interface JsonObject {
+  [key: string]: Json | undefined;
+}
+
+/** Deeper values would overflow the stack of every recursive reader, `JSON.stringify` included. */
+export const MAX_JSON_DEPTH = 200;
+
+export function isObject(value: unknown): value is JsonObject {
+  return typeof value === 'object' && value !== null && !Array.isArray(value);
+}
+
+export function objectOr(value: unknown): JsonObject {
+  return isObject(value) ? value : {};
+}
+
+export function arrayOr(value: Json | undefined): Json[] {
+  return Array.isArray(value) ? value : [];
+}
+
+export function stringOr<T>(value: unknown, fallback: T): string | T {
+  return typeof value === 'string' ? value : fallback;
+}
+
+/** The value of a JSON text, or `undefined` if it is not JSON or is nested past the limit. */
+export function parseJson(text: string): Json | undefined {
+  try {
+    const value: Json = JSON.parse(text);
+    return isTooDeep(value) ? undefined : value;
+  } catch {
+    return undefined;
+  }
+}
+
+export function isTooDeep(value: unknown, depth = 0): boolean {
+  if (typeof value !== 'object' || value === null) return false;
+  return depth >= MAX_JSON_DEPTH || Object.values(value).some((child) => isTooDeep(child, depth + 1));
+}
+
+export interface Leaf {
+  path: (string | number)[];
+  value: string | number | boolean | null;
+}
+
+export function* leaves(value: Json | undefined, path: Leaf['path'] = []): Generator<Leaf> {
+  if (Array.isArray(value)) {
+    for (const [index, item] of value.entries()) yield* leaves(item, [...path, index]);
+  } else if (isObject(value)) {
+    for (const [key, child] of Object.entries(value)) yield* leaves(child, [...path, key]);
+  } else if (value !== undefined) {
+    yield { path, value };
+  }
+}
+
+type Change = (text: string) => string;
+
+/** A copy of `value` with every string passed through `change`, and every key through `changeKey`. */
+export function mapStrings<T>(value: T, change: Change, changeKey: Change): T {
+  if (typeof value === 'string') return change(value) as T;
+  if (Array.isArray(value)) return value.map((item) => mapStrings(item, change, changeKey)) as T;
+  if (!isObject(value)) return value;
+  const entries = Object.entries(value).map(([key, child]) => [changeKey(key), mapStrings(child, change, changeKey)]);
+  return Object.fromEntries(entries) as T;
+}

@@ -1,0 +1,75 @@
+import { closest, distance } from 'fastest-levenshtein';
+
+/** 12345 as "12,345". `toLocaleString` would load locale data, which costs more than a whole lint. */
+export function formatNumber(value: number): string {
+  return String(Math.round(value)).replace(/\B(?=(\d{3})+$)/g, ',');
+}
+
+export function percent(share: number): string {
+  return `${Math.round(share * 100)}%`;
+}
+
+export function plural(count: number, noun: string): string {
+  return `${formatNumber(count)} ${noun}${count === 1 ? '' : 's'}`;
+}
+
+/** "a, b and c", or "a, b, c and 4 more" past `most` items. */
+export function listOf(items: string[], most = 3): string {
+  const shown = items.length > most ? [...items.slice(0, most), `${formatNumber(items.length - most)} more`] : items;
+  return shown.length < 2 ? shown.join('') : `${shown.slice(0, -1).join(', ')} and ${shown.at(-1)}`;
+}
+
+/** One line of at most `length` characters. */
+export function excerpt(text: string, length = 160): string {
+  const line = text
+    .trimStart()
+    .slice(0, length * 20)
+    .replace(/\s+/g, ' ')
+    .trim();
+  return line.length <= length ? line : `${line.slice(0, length - 1).replace(/[\ud800-\udbff]$/, '')}…`;
+}
+
+export function quote(text: string, length?: number): string {
+  return `"${excerpt(text, length)}"`;
+}
+
+const UNPRINTABLE = /(?![\n\t])[\p{Cc}\p{Cf}\p{Cs}\p{Zl}\p{Zp}]|[\u{E0100}-\u{E01EF}]/gu;
+
+/** Spells out control and invisible characters, so that foreign text cannot drive or deceive a terminal. */
+export function visible(text: string): string {
+  return text.replace(UNPRINTABLE, (character) => `\\u{${character.codePointAt(0)?.toString(16)}}`);
+}
+
+/** JSON that is safe to print: it parses to the same value, with no raw control or invisible character. */
+export function printableJson(value: unknown, indent?: number): string {
+  return JSON.stringify(value, null, indent).replace(UNPRINTABLE, (character) =>
+    character
+      .split('')
+      .map((unit) => `\\u${unit.charCodeAt(0).toString(16).padStart(4, '0')}`)
+      .join(''),
+  );
+}
+
+export function escapeRegExp(text: string): string {
+  return text.replace(/[.*+?^${}()|[\]\\]/g, '\\$&');
+}
+
+/** A case-insensitive pattern that matches any of the alternatives. */
+export function anyOf(...alternatives: RegExp[]): RegExp {
+  return new RegExp(alternatives.map((pattern) => pattern.source).join('|'), 'i');
+}
+
+/** "Did you mean X? " with its trailing space, or "" when nothing is close. */
+export function didYouMean(typed: string, known: readonly string[]): string {
+  if (known.length === 0) return '';
+  const nearest = closest(typed, known);
+  return distance(typed, nearest) <= Math.max(2, typed.length / 3) ? `Did you mean ${nearest}? ` : '';
+}
+
+export function shellQuote(word: string): string {
+  return /^[\w@%+:,./-][\w@%+=:,./-]*$/.test(word) ? word : `'${word.replaceAll("'", `'\\''`)}'`;
+}
+
+export function shellLine(words: string[]): string {
+  return words.map(shellQuote).join(' ');
+}

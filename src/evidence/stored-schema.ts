@@ -1,0 +1,74 @@
+import * as z from 'zod';
+import { UsageError } from '../base/errors.js';
+import { isObject, type Json, type JsonObject } from '../base/json.js';
+import { CALL_PURPOSES, type Evidence, ORIGINS, ROLES } from './types.js';
+
+const json = z.custom<Json>((value) => value !== undefined);
+const strings = z.array(z.string());
+
+const reply = z.discriminatedUnion('kind', [
+  z.object({ kind: z.literal('result'), result: json }),
+  z.object({ kind: z.literal('error'), error: json }),
+  z.object({ kind: z.literal('http'), status: z.number(), body: z.string() }),
+  z.object({ kind: z.literal('timeout'), seconds: z.number() }),
+  z.object({ kind: z.literal('closed'), detail: z.string(), stderr: strings }),
+  z.object({ kind: z.literal('oversized'), detail: z.string() }),
+]);
+
+const call = z.object({
+  tool: z.string(),
+  purpose: z.enum(CALL_PURPOSES),
+  arguments: z.custom<JsonObject>(isObject),
+  valid: z.boolean(),
+  inputs: z.array(
+    z.object({ path: z.string(), origin: z.enum(ORIGINS), role: z.enum(ROLES), from: z.string().optional() }),
+  ),
+  varied: z.string().nullable(),
+  reply,
+  milliseconds: z.number(),
+  leaks: z.array(z.object({ label: z.string(), given: z.boolean() })),
+});
+
+const evidenceSchema: z.ZodType<Evidence> = z.object({
+  format: z.literal(1),
+  kind: z.literal('evidence'),
+  source: z.object({
+    transport: z.enum(['stdio', 'http', 'sse', 'file']),
+    words: strings,
+    alias: z.string().nullable(),
+  }),
+  listing: z.object({
+    protocolVersion: z.string().nullable(),
+    serverInfo: json,
+    capabilities: json,
+    instructions: z.string().nullable(),
+    tools: z.array(json),
+  }),
+  protocol: z
+    .object({
+      discover: z.enum(['answered', 'refused', 'silent', 'exited', 'not-asked']),
+      pages: z.number(),
+      repeatedCursor: z.string().nullable(),
+      relistings: z.array(strings),
+      strayOutput: strings,
+      malformed: z.array(z.object({ method: z.string(), fault: z.string() })),
+      exitedOnClose: z.boolean().nullable(),
+    })
+    .nullable(),
+  calls: z.array(call).nullable(),
+  skipped: z.array(z.object({ tool: z.string(), reason: z.string(), flag: z.string().nullable() })),
+  marker: z.string().nullable(),
+});
+
+export function checkEvidence(data: JsonObject, path: string): Evidence {
+  if (typeof data.format === 'number' && data.format > 1) {
+    throw new UsageError(`${path} has format ${data.format}, and this version reads format 1.`, 'Upgrade mcp-assay.');
+  }
+  const parsed = evidenceSchema.safeParse(data);
+  if (parsed.success) return parsed.data;
+  const [issue] = parsed.error.issues;
+  throw new UsageError(
+    `${path} is damaged at ${issue?.path.join('.')}: ${issue?.message}.`,
+    'Save it again with --save.',
+  );
+}

@@ -1,0 +1,49 @@
+import { UsageError } from '../base/errors.js';
+import { readData, writeAtomically } from '../base/files.js';
+import { isObject, type Json, objectOr, stringOr } from '../base/json.js';
+import { printableJson } from '../base/text.js';
+import type { Evidence, Listing } from './types.js';
+
+export function saveEvidence(path: string, evidence: Evidence): void {
+  writeAtomically(path, `${printableJson(evidence, 2)}\n`);
+}
+
+/** Reads saved evidence, or a listing: an array of tools, an object with `tools`, or a whole `tools/list` reply. */
+export async function loadEvidence(path: string): Promise<Evidence> {
+  const data = await readData(path);
+  if (isObject(data) && data.kind === 'evidence') return (await import('./stored-schema.js')).checkEvidence(data, path);
+  const source = { transport: 'file' as const, words: [path], alias: null };
+  return {
+    format: 1,
+    kind: 'evidence',
+    source,
+    listing: listingIn(data, path),
+    protocol: null,
+    calls: null,
+    skipped: [],
+    marker: null,
+  };
+}
+
+function listingIn(data: Json, path: string): Listing {
+  const saved = Array.isArray(data) ? { tools: data } : objectOr(objectOr(data).result ?? data);
+  if ('findings' in saved)
+    throw new UsageError(
+      `${path} is a report, which holds no definitions.`,
+      'Save a run with --save FILE to grade it again.',
+    );
+  if (!Array.isArray(saved.tools)) {
+    const isAppConfig = ['mcpServers', 'servers', 'mcp'].some((key) => key in saved);
+    const cure = isAppConfig
+      ? `It looks like an app's config: use --mcp-config ${path}`
+      : 'Save the result of tools/list in it.';
+    throw new UsageError(`${path} has no "tools" list.`, cure);
+  }
+  return {
+    protocolVersion: stringOr(saved.protocolVersion, null),
+    serverInfo: saved.serverInfo ?? saved.server ?? null,
+    capabilities: saved.capabilities ?? null,
+    instructions: stringOr(saved.instructions, null),
+    tools: saved.tools,
+  };
+}

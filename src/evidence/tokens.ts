@@ -1,0 +1,33 @@
+import { countTokens as count } from 'gpt-tokenizer/encoding/o200k_base';
+import { memoize } from '../base/lists.js';
+import { readReply } from './reply.js';
+import type { Tool } from './tool.js';
+import type { Call } from './types.js';
+
+/** Text such as `<|endoftext|>` is counted as text. By default the tokenizer throws on it. */
+const AS_PLAIN_TEXT = { disallowedSpecial: new Set<string>() };
+
+/** Tokens in o200k_base. */
+export function countTokens(text: string): number {
+  return count(text, AS_PLAIN_TEXT);
+}
+
+export function jsonTokens(value: unknown): number {
+  return countTokens(JSON.stringify(value));
+}
+
+export const definitionTokens: (tool: Tool) => number = memoize((tool: Tool) => jsonTokens(tool.raw));
+
+/** Apps give the model the name, the description and the input schema, and keep the rest to themselves. */
+export const modelFacingTokens: (tool: Tool) => number = memoize(({ name, description, inputSchema }: Tool) =>
+  jsonTokens({ name, description, inputSchema }),
+);
+
+/** An app shows the model the text or the structured half, so a reply costs the larger. Images and audio count for nothing. */
+export const replyTokens: (call: Call) => number = memoize((call: Call) => {
+  const { text, structured } = readReply(call.reply);
+  const withoutMedia = JSON.stringify(structured, (key, value) =>
+    (key === 'data' || key === 'blob') && typeof value === 'string' && /^[\w+/=]{200}/.test(value) ? '' : value,
+  );
+  return Math.max(countTokens(text), countTokens(withoutMedia ?? ''));
+});

@@ -1,0 +1,52 @@
+import { isObject, type Json, type JsonObject, objectOr, stringOr } from '../base/json.js';
+import { memoize } from '../base/lists.js';
+import { type Field, fieldsOf } from '../schema/shape.js';
+import { type ObjectNode, objectNodes, walk } from '../schema/walk.js';
+import type { Listing } from './types.js';
+
+/** One entry of a listing, in a form that is safe to read however broken the entry is. */
+export interface Tool {
+  /** `#3` for a third entry that has no name. */
+  name: string;
+  description: string;
+  /** `{}` when the entry has no schema object. */
+  inputSchema: JsonObject;
+  outputSchema: JsonObject | null;
+  hints: { readOnly?: boolean; destructive?: boolean; idempotent?: boolean };
+  /** The top-level inputs. */
+  fields: Field[];
+  raw: Json;
+}
+
+export const toolsOf: (listing: Listing) => Tool[] = memoize((listing: Listing) => listing.tools.map(toolOf));
+
+export function toolOf(raw: Json, index = 0): Tool {
+  const entry = objectOr(raw);
+  const annotations = objectOr(entry.annotations);
+  const hint = (value: unknown): boolean | undefined => (typeof value === 'boolean' ? value : undefined);
+  const inputSchema = objectOr(entry.inputSchema);
+  return {
+    name: stringOr(entry.name, '') || `#${index + 1}`,
+    description: stringOr(entry.description, ''),
+    inputSchema,
+    outputSchema: isObject(entry.outputSchema) ? entry.outputSchema : null,
+    hints: {
+      readOnly: hint(annotations.readOnlyHint),
+      destructive: hint(annotations.destructiveHint),
+      idempotent: hint(annotations.idempotentHint),
+    },
+    fields: fieldsOf(inputSchema, inputSchema),
+    raw,
+  };
+}
+
+export function hasName(tool: Tool): boolean {
+  return objectOr(tool.raw).name === tool.name;
+}
+
+/** Whether the input schema says anything at all. `{"type": "object"}` does: the tool takes no input. */
+export function describesInput({ inputSchema }: Tool): boolean {
+  return ['type', 'properties', '$ref', 'anyOf', 'oneOf', 'allOf'].some((keyword) => keyword in inputSchema);
+}
+
+export const inputNodes: (tool: Tool) => ObjectNode[] = memoize((tool: Tool) => objectNodes(walk(tool.inputSchema)));

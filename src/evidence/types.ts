@@ -1,0 +1,146 @@
+import type { Json, JsonObject } from '../base/json.js';
+
+/** All that was sent to a server and received from it, with secrets masked. Judging needs nothing else. */
+export interface Evidence {
+  format: 1;
+  kind: 'evidence';
+  source: Source;
+  listing: Listing;
+  /** `null` when the listing came from a file. */
+  protocol: ProtocolEvidence | null;
+  /** `null` when no tool was to be called, as in `lint`. */
+  calls: Call[] | null;
+  skipped: SkippedTool[];
+  /** The text that marks every record that this run wrote. `null` when it wrote nothing. */
+  marker: string | null;
+}
+
+export interface Source {
+  transport: 'stdio' | 'http' | 'sse' | 'file';
+  /** The command-line words that reach the same target again. */
+  words: string[];
+  /** The name that the user's app config gives the server. */
+  alias: string | null;
+}
+
+export interface Listing {
+  protocolVersion: string | null;
+  serverInfo: Json;
+  capabilities: Json;
+  instructions: string | null;
+  /** Exactly as sent, broken entries included. */
+  tools: Json[];
+}
+
+export interface ProtocolEvidence {
+  /** What came of opening with `server/discover`. */
+  discover: 'answered' | 'refused' | 'silent' | 'exited' | 'not-asked';
+  pages: number;
+  /** A cursor that came back after it had been followed. */
+  repeatedCursor: string | null;
+  /** The tool names of each further `tools/list`, in order. */
+  relistings: string[][];
+  /** The first lines on stdout that were not MCP messages. */
+  strayOutput: string[];
+  /** Replies that broke JSON-RPC or the result's required shape. */
+  malformed: { method: string; fault: string }[];
+  /** Whether the process ended once its stdin closed. `null` when there is no process to watch. */
+  exitedOnClose: boolean | null;
+}
+
+export type Reply =
+  | { kind: 'result'; result: Json }
+  | { kind: 'error'; error: Json }
+  /** An HTTP response that held no JSON-RPC reply. */
+  | { kind: 'http'; status: number; body: string }
+  | { kind: 'timeout'; seconds: number }
+  /** The process exited, or the connection broke. */
+  | { kind: 'closed'; detail: string; stderr: string[] }
+  /** The message was past one of our limits, and was dropped. */
+  | { kind: 'oversized'; detail: string };
+
+export const CALL_PURPOSES = [
+  /** `{}`, apart from any input that sets a wait. */
+  'default',
+  'typical',
+  /** A call that passed, with one input changed to another valid value. */
+  'edge',
+  /** A call that was refused, with one optional input added. */
+  'with-optional',
+  'missing-input',
+  'wrong-type',
+  'outside-enum',
+  'unknown-id',
+  'unknown-tool',
+  /** A feed or log, read again after all other calls. */
+  'feed',
+] as const;
+export type CallPurpose = (typeof CALL_PURPOSES)[number];
+
+export const ORIGINS = [
+  /** `--arg tool.name=…` */
+  'given',
+  /** `--arg name=…`, which may not suit every tool. */
+  'shared',
+  /** Returned by another tool as the ID of the very thing that this tool takes. */
+  'listed',
+  /** Returned by another tool, and a plausible match. */
+  'learned',
+  /** Names a record that this run made. */
+  'own',
+  /** An `enum`, `const` or `default` of the schema, a boolean, or a short wait. */
+  'schema',
+  'invented',
+] as const;
+export type Origin = (typeof ORIGINS)[number];
+
+/** Where one value in the arguments came from. */
+export interface Input {
+  path: string;
+  origin: Origin;
+  role: Role;
+  /** The tool that returned it. */
+  from?: string;
+}
+
+export const ROLES = [
+  'id',
+  'name',
+  'path',
+  'url',
+  'email',
+  'host',
+  'ip',
+  'phone',
+  'query',
+  'text',
+  'code',
+  'wait',
+  'timeout',
+  'limit',
+  'cursor',
+  'other',
+] as const;
+export type Role = (typeof ROLES)[number];
+
+export interface Call {
+  tool: string;
+  purpose: CallPurpose;
+  arguments: JsonObject;
+  /** Whether the arguments fit the tool's input schema. */
+  valid: boolean;
+  inputs: Input[];
+  /** The input that this call changed, added or left out. */
+  varied: string | null;
+  reply: Reply;
+  milliseconds: number;
+  /** Secrets that were masked in the reply. `given` ones are credentials that the user gave the server. */
+  leaks: { label: string; given: boolean }[];
+}
+
+export interface SkippedTool {
+  tool: string;
+  reason: string;
+  /** The flag that would have it called. */
+  flag: string | null;
+}

@@ -1,0 +1,176 @@
+import { arrayOr, type Json, type JsonObject } from '../base/json.js';
+import { stemsOf } from '../base/words.js';
+import { isAddressRole, isKeyRole, roleOf } from '../evidence/roles.js';
+import type { Tool } from '../evidence/tool.js';
+import type { Input, Origin, Role } from '../evidence/types.js';
+import { fit } from '../schema/fit.js';
+import { accepts, buildArguments, nearestNumber, type Slot } from '../schema/sample.js';
+import type { Fact } from './facts.js';
+import type { GivenValues } from './given.js';
+import { invent, shortWait, UNUSED_NUMBER, uuidFrom } from './invent.js';
+import { matchesFor, wantsFolder } from './matching.js';
+
+/** Arguments for one call, with the source of each value. */
+export interface Draft {
+  arguments: JsonObject;
+  inputs: Input[];
+  /** Whether they are known to fit the schema. */
+  valid: boolean;
+  /** The longest wait that they ask for. */
+  waitMs: number;
+  /** Whether a value that must name something real had to be made up. */
+  inventsKey: boolean;
+  /** An input of a tool that writes, for which no value could be found that is surely not somebody's record. */
+  unsafeInput: string | null;
+}
+
+export interface Sources {
+  given: GivenValues;
+  facts: Fact[];
+  seed: number;
+}
+
+export interface DraftOptions {
+  /** 0 takes the best learned value for each input, 1 the second best, and so on. */
+  rank?: number;
+  /** Whether `--arg name=value` applies. */
+  shared?: boolean;
+  /** Optional inputs to fill. */
+  include?: string[];
+  /** Leaves out everything but waits and timeouts. */
+  bare?: boolean;
+  /** For a tool that writes: makes a fresh marked value. `facts` then holds this run's own records only. */
+  mark?: () => string;
+}
+
+interface Filled {
+  value: Json;
+  origin: Origin;
+  from?: string;
+}
+
+export function draftArguments(tool: Tool, sources: Sources, options: DraftOptions = {}): Draft {
+  return new Drafter(tool, sources, options).draft();
+}
+
+const isWait = (role: Role): boolean => role === 'wait' || role === 'timeout';
+
+class Drafter {
+  private readonly result: Draft = {
+    arguments: {},
+    inputs: [],
+    valid: false,
+    waitMs: 0,
+    inventsKey: false,
+    unsafeInput: null,
+  };
+  /** The record that the first learned value came from. Its fields belong together, as an owner and a repository do. */
+  private context: JsonObject | null = null;
+  private readonly used = new Set<Json>();
+
+  constructor(
+    private readonly tool: Tool,
+    private readonly sources: Sources,
+    private readonly options: DraftOptions,
+  ) {}
+
+  draft(): Draft {
+    const { inputSchema } = this.tool;
+    const schema = this.options.bare
+      ? { ...inputSchema, required: [], anyOf: undefined, oneOf: undefined }
+      : inputSchema;
+    const args = buildArguments(schema, { choose: (slot) => this.choose(slot), include: (slot) => this.include(slot) });
+    return { ...this.result, arguments: args, valid: fit(inputSchema, args, { formats: true }).verdict === 'fits' };
+  }
+
+  private given(slot: Slot): Filled | undefined {
+    if (slot.path.endsWith('[]')) return undefined;
+    const own = this.sources.given.forTool(this.tool, slot);
+    if (own !== undefined) return { value: own, origin: 'given' };
+    const shared = this.options.shared === false ? undefined : this.sources.given.forAny(slot);
+    return shared === undefined ? undefined : { value: shared, origin: 'shared' };
+  }
+
+  private include(slot: Slot): boolean {
+    const role = roleOf(slot);
+    if (isWait(role) && shortWait(slot, role)) return true;
+    if (this.options.bare) return false;
+    if (this.options.include?.includes(slot.path)) return true;
+    const given = this.given(slot);
+    // An optional path on a read tool is usually a file to write the result to.
+    return given !== undefined && (given.origin === 'given' || role !== 'path' || wantsFolder(slot, this.tool));
+  }
+
+  private choose(slot: Slot): Json | undefined {
+    const role = roleOf(slot);
+    const filled = (this.options.bare ? undefined : this.given(slot)) ?? this.fill(slot, role);
+    if (!filled) return undefined;
+    const { value, origin, from } = filled;
+    this.result.inputs.push({ path: slot.path, origin, role, ...(from ? { from } : {}) });
+    return value;
+  }
+
+  private fill(slot: Slot, role: Role): Filled | undefined {
+    const wait = isWait(role) ? shortWait(slot, role) : undefined;
+    if (wait) {
+      if (role === 'wait') this.result.waitMs = Math.max(this.result.waitMs, wait.milliseconds);
+      return { value: wait.value, origin: 'schema' };
+    }
+    const declared = declaredValue(slot, role);
+    if (declared !== undefined && !(this.options.mark && isKeyRole(role) && !slot.schema.enum)) {
+      if (this.options.mark && isKeyRole(role)) this.result.unsafeInput ??= slot.path;
+      return { value: declared, origin: 'schema' };
+    }
+    if (slot.type === 'object' || slot.type === 'array') return undefined;
+    return this.learned(slot, role) ?? { value: this.madeUp(slot, role), origin: 'invented' };
+  }
+
+  private learned(slot: Slot, role: Role): Filled | undefined {
+    const { mark, rank = 0 } = this.options;
+    const sibling = mark || role === 'text' || isAddressRole(role) ? undefined : this.context?.[slot.name];
+    if (sibling !== undefined && sibling !== null && accepts(slot, sibling))
+      return { value: sibling, origin: 'learned' };
+
+    const matches = matchesFor(slot, this.tool, this.sources.facts).filter(
+      // Numbers repeat across kinds of record: our note 7 says nothing about whose comment 7 is.
+      (match) => !this.used.has(match.value) && (!mark || match.related),
+    );
+    const match = matches[Math.min(rank, matches.length - 1)];
+    if (!match) return undefined;
+    this.used.add(match.value);
+    this.context ??= match.fact.context;
+    return { value: match.value, origin: mark ? 'own' : match.sure ? 'listed' : 'learned', from: match.fact.from };
+  }
+
+  private madeUp(slot: Slot, role: Role): Json {
+    const { mark } = this.options;
+    const marked = mark && !isAddressRole(role) ? markedValue(slot, role, mark()) : undefined;
+    if (marked !== undefined) return marked;
+    if (mark && isKeyRole(role)) this.result.unsafeInput ??= slot.path;
+    if (role === 'path' && wantsFolder(slot, this.tool) && accepts(slot, '.')) return '.';
+    if (isKeyRole(role) || (role === 'other' && slot.type === 'string')) this.result.inventsKey = true;
+    return invent(slot, role, this.sources.seed);
+  }
+}
+
+/** A value that the schema itself offers. */
+function declaredValue({ schema, type, ...slot }: Slot, role: Role): Json | undefined {
+  if (schema.const !== undefined) return schema.const;
+  const fallback = schema.default;
+  const usable = fallback !== undefined && fallback !== null && fallback !== '' && !isAddressRole(role);
+  if (usable && accepts({ ...slot, schema, type }, fallback)) return fallback;
+  const choices = arrayOr(schema.enum);
+  if (choices.length > 0) return choices.find((choice) => choice !== null && choice !== '') ?? choices[0];
+  return type === 'boolean' ? false : undefined;
+}
+
+/** A value that names no record of anybody else's, or `undefined` if the schema allows none. */
+export function markedValue(slot: Slot, role: Role, marked: string): Json | undefined {
+  if (slot.type !== 'string') {
+    const unused = nearestNumber(slot, UNUSED_NUMBER);
+    return role === 'id' && unused >= UNUSED_NUMBER ? unused : undefined;
+  }
+  if (stemsOf(slot.name).includes('date')) return undefined;
+  const spellings = [marked, marked.replaceAll('-', '_'), marked.replaceAll('-', ''), uuidFrom(marked)];
+  return spellings.find((value) => accepts(slot, value));
+}

@@ -1,0 +1,119 @@
+import { UsageError } from '../base/errors.js';
+import type { JsonObject } from '../base/json.js';
+import { topName } from '../evidence/roles.js';
+import { type Tool, toolOf } from '../evidence/tool.js';
+import type { Call, SkippedTool } from '../evidence/types.js';
+import { argFlags } from '../evidence/verdict.js';
+import type { Connection } from '../mcp/connection.js';
+import { fit } from '../schema/fit.js';
+import { draftArguments, type Sources } from './arguments.js';
+import { Caller } from './caller.js';
+import { GivenValues } from './given.js';
+import { ReadCalls } from './read-calls.js';
+import { type ChosenTool, type Permissions, type Selection, selectTools } from './selection.js';
+import { WriteCalls } from './write-calls.js';
+
+const UNKNOWN_TOOL = 'mcp_assay_no_such_tool';
+
+export interface CallOptions extends Permissions {
+  /** Values by `name`, by `tool.name`, or as `{ tool: { name: value } }`. */
+  args?: JsonObject;
+  /** Decides generated values that no rule fixes, such as UUIDs and strings that match a pattern. */
+  seed?: number;
+}
+
+export interface CallPlan extends Selection {
+  sources: Sources;
+  writer: WriteCalls;
+}
+
+/** Decides which tools to call, without calling any. */
+export function planCalls(tools: Tool[], options: CallOptions, timeoutSeconds: number): CallPlan {
+  const sources: Sources = { given: new GivenValues(options.args ?? {}, tools), facts: [], seed: options.seed ?? 1 };
+  const writer = new WriteCalls(sources);
+  const { chosen, skipped } = selectTools(tools, options);
+  const objections = chosen.flatMap(
+    (one) => waitsTooLong(one, sources, timeoutSeconds) ?? (one.writes ? writer.objection(one) : null) ?? [],
+  );
+  return {
+    chosen: chosen.filter(({ tool }) => !objections.some((objection) => objection.tool === tool.name)),
+    skipped: [...skipped, ...objections],
+    sources,
+    writer,
+  };
+}
+
+function waitsTooLong({ tool }: ChosenTool, sources: Sources, timeoutSeconds: number): SkippedTool | null {
+  const draft = draftArguments(tool, sources);
+  checkGivenValues(tool, draft.arguments, draft.inputs);
+  const seconds = draft.waitMs / 1000;
+  if (seconds < timeoutSeconds) return null;
+  return { tool: tool.name, reason: `its shortest wait is ${seconds} s`, flag: `--timeout ${Math.ceil(seconds) + 10}` };
+}
+
+function checkGivenValues(tool: Tool, args: JsonObject, inputs: Call['inputs']): void {
+  const given = inputs.filter(({ origin }) => origin === 'given').map(({ path }) => topName(path, tool));
+  for (const { name, schema } of tool.fields.filter((field) => given.includes(field.name))) {
+    const result = fit(typeof schema === 'object' ? (schema as JsonObject) : {}, args[name] ?? null, {
+      root: tool.inputSchema,
+      formats: true,
+    });
+    if (result.verdict !== 'misfit') continue;
+    throw new UsageError(
+      `The value for ${tool.name}.${name} does not fit its schema. ${result.reason}`,
+      'Give one that does. To send it anyway, use mcp-assay call.',
+    );
+  }
+}
+
+export interface Made {
+  calls: Call[];
+  skipped: SkippedTool[];
+  marker: string | null;
+}
+
+export async function makeCalls(
+  connection: Connection,
+  plan: CallPlan,
+  onCall?: (tool: string) => void,
+): Promise<Made> {
+  const { chosen, sources, writer } = plan;
+  const caller = new Caller(connection, onCall);
+  const writing = chosen.filter(({ writes }) => writes);
+  const reader = new ReadCalls(
+    chosen.filter(({ writes }) => !writes).map(({ tool }) => tool),
+    caller,
+    sources,
+  );
+
+  await reader.callValid();
+  if (writing.length > 0) {
+    await writer.callCreators(writing, caller);
+    await reader.callAgain();
+  }
+  await reader.callInvalid();
+  await writer.callOthers(writing, caller);
+  const draft = { arguments: {}, inputs: [], valid: false };
+  await caller.call({ tool: toolOf({ name: UNKNOWN_TOOL }), purpose: 'unknown-tool', draft, repeatable: true });
+  await reader.callFeeds();
+  // Only a sound process can show whether it ends when asked.
+  await caller.revive();
+
+  const reached = new Set(caller.calls.filter((call) => call.valid).map((call) => call.tool));
+  const missed = chosen.filter(({ tool }) => !reached.has(tool.name)).map(({ tool }) => missedBecause(tool, caller));
+  const wrote = writing.some(({ tool }) => reached.has(tool.name));
+  return { calls: caller.calls, skipped: [...plan.skipped, ...missed], marker: wrote ? writer.marker : null };
+}
+
+function missedBecause(tool: Tool, caller: Caller): SkippedTool {
+  const broke = caller.calls.some((call) => call.tool === tool.name && ['closed', 'timeout'].includes(call.reply.kind));
+  if (broke || caller.lost)
+    return {
+      tool: tool.name,
+      reason: broke ? 'it crashed or hung on an invalid call' : (caller.lost ?? ''),
+      flag: null,
+    };
+  const required = tool.fields.filter((field) => field.required).map(({ name }) => ({ path: name }));
+  const flag = argFlags(tool, required) || null;
+  return { tool: tool.name, reason: 'no arguments could be made that are known to fit its schema', flag };
+}

@@ -1,0 +1,181 @@
+import { isObject, type Json, type JsonObject, leaves, parseJson } from '../base/json.js';
+import { stemsOf, wordSet } from '../base/words.js';
+import { readReply } from '../evidence/reply.js';
+import type { Tool } from '../evidence/tool.js';
+import type { Call } from '../evidence/types.js';
+import { wordingOf } from '../evidence/verbs.js';
+
+const MAX_RECORDS = 40;
+const MAX_LINES = 200;
+const MAX_VALUE_LENGTH = 300;
+/** Keys that wrap records without saying what they are. */
+const WRAPPERS = wordSet('data result item value record row entry node edge content list hit match response');
+
+/** A value that a server returned, and that another tool might take. */
+export interface Fact {
+  value: string | number;
+  /** The words of the field that held it. Empty for a bare value. */
+  field: string[];
+  /** What it is a field of: the key above its record, or else the subject of the tool that returned it. */
+  owner: string[];
+  /** Whether it was read from JSON, and not guessed from the look of a line. */
+  exact: boolean;
+  /** Set when it is a path in a file tree. */
+  entry?: 'file' | 'folder' | 'unknown';
+  from: string;
+  /** The other fields of its record, and the arguments of the call that returned it. */
+  context: JsonObject;
+}
+
+/** The values in a successful reply, be it structured, JSON in text, or plain lines. */
+export function factsIn(call: Call, tool: Tool): Fact[] {
+  const { data, text } = readReply(call.reply);
+  const pathInput = call.inputs.find((input) => input.role === 'path');
+  const path = pathInput && call.arguments[pathInput.path];
+  // What a file holds says nothing about the server, and must not be sent back to it.
+  if (pathInput && !listsFolder(tool)) return [];
+  const finder = new FactFinder(tool, call.arguments, typeof path === 'string' ? path : null);
+  const embedded = data.length > 0 ? undefined : parseJson(/[[{].*[\]}]/s.exec(text.slice(0, 100_000))?.[0] ?? '');
+  for (const value of embedded === undefined ? data : [embedded])
+    finder.readValue(value, [], finder.subject, finder.folder);
+  if (!/^\s*(\{|\[\s*[{"\]])/.test(text)) finder.readLines(text);
+  return finder.facts;
+}
+
+export function listsFolder(tool: Tool): boolean {
+  const { name, nouns } = wordingOf(tool);
+  return (
+    /^(list|search|find|browse)$/.test(name?.word ?? '') ||
+    nouns.some((noun) => /^(dir|directory|folder|tree|ls|glob)$/.test(noun))
+  );
+}
+
+function entryKind(label: string, name: string): Fact['entry'] {
+  if (/dir|folder|tree/i.test(label) || name.endsWith('/')) return 'folder';
+  return /file|blob/i.test(label) || /[^./\\]\.\w{1,8}$/.test(name) ? 'file' : 'unknown';
+}
+
+const isAbsolute = (path: string): boolean => /^(\/|[A-Za-z]:[\\/])/.test(path);
+const joinPath = (folder: string, name: string): string =>
+  isAbsolute(name) ? name : `${folder.replace(/[\\/]$/, '')}/${name}`;
+
+class FactFinder {
+  readonly facts: Fact[] = [];
+  readonly subject: string[];
+
+  constructor(
+    private readonly tool: Tool,
+    private readonly args: JsonObject,
+    /** The folder that the call listed, to which the names in its reply are relative. */
+    readonly folder: string | null,
+  ) {
+    const { nouns } = wordingOf(tool);
+    const end = nouns.findIndex((noun) => /^(by|for|in|with|of)$/.test(noun));
+    this.subject = end > 0 ? nouns.slice(0, end) : nouns;
+  }
+
+  readValue(
+    value: Json | undefined,
+    field: string[],
+    owner: string[],
+    folder: string | null,
+    record: JsonObject = {},
+  ): void {
+    const named = field.length > 0 && !field.every((word) => WRAPPERS.has(word));
+    if (Array.isArray(value)) {
+      for (const item of value.slice(0, MAX_RECORDS)) {
+        if (typeof item === 'object') this.readValue(item, field, owner, folder);
+        else this.addScalar(item, named ? field : [], owner, folder, {});
+      }
+    } else if (isObject(value)) {
+      const inside = folder !== null && typeof value.name === 'string' ? joinPath(folder, value.name) : folder;
+      for (const [key, child] of Object.entries(value).slice(0, MAX_LINES)) {
+        const nested = typeof child === 'object';
+        this.readValue(child, stemsOf(key), named ? field : owner, nested ? inside : folder, value);
+      }
+    } else if (value !== undefined && (named || typeof value !== 'string' || !/[\n[{]/.test(value))) {
+      this.addScalar(value, field, owner, folder, record);
+    }
+  }
+
+  readLines(text: string): void {
+    const lines = text.slice(0, 100_000).split('\n', MAX_LINES);
+    const labelled = lines.some((line) => /^\[(FILE|DIR)/i.test(line));
+    for (const raw of lines) {
+      const line = raw
+        .replace(/^\s*([-*•]|\d+[.)])\s+/, '')
+        .replace(/[*`]/g, '')
+        .trim();
+      if (line === '' || line.length > MAX_VALUE_LENGTH || line.endsWith(':')) continue;
+      const [, label = '', name = line] = /^\[(FILE|DIR\w*|FOLDER)\]\s+(.+?)(?:\s{2,}.*)?$/i.exec(line) ?? [];
+      if (isAbsolute(line))
+        this.add({ value: line, entry: entryKind(this.subject.join(' ').replace(/file/, ''), line) });
+      else if (this.folder === null) this.readRecordLine(line);
+      else if (label !== '' || (!labelled && !/\s/.test(name)))
+        this.add({ value: joinPath(this.folder, name), entry: entryKind(label, name) });
+    }
+  }
+
+  private readRecordLine(line: string): void {
+    const pairs = [
+      ...line.matchAll(
+        /(?:^|[,;|([]\s*|\s)([A-Za-z][\w-]{0,30}(?: (?:ID|id))?)\s*[:=]\s*"?([^,;|()[\]"=]+?)"?(?=\s*(?:$|[,;|()[\]]|\s[\w-]+[:=]))/g,
+      ),
+    ];
+    for (const [, key = '', value = ''] of pairs) this.add({ value, field: stemsOf(key) });
+    // An ID is written with a mark, opens its line, or has a shape that prose does not.
+    const ids =
+      /#(\w[\w-]*)|[[(]([\w-]*\d[\w-]*)[\])]|^([\w-]*\d[\w-]*)(?=$|\s*[:|\t]|\s[-–—]\s|\s\s)|\b([a-z]+[-_][\w-]*\d\w*|[\da-f]{8}-[\da-f-]{27})\b/gi;
+    for (const match of line.matchAll(ids)) this.add({ value: match.slice(1).find(Boolean) ?? '', field: ['id'] });
+    const [opening = ''] = line.split(/\s*[:|\t(]|\s[-–—]\s|\s\s/);
+    if (opening.split(' ').length <= 5 && !/^(no|found|total|showing)\b|[.!]$/i.test(opening))
+      this.add({ value: opening });
+  }
+
+  private addScalar(value: Json, field: string[], owner: string[], folder: string | null, record: JsonObject): void {
+    if (typeof value !== 'number' && typeof value !== 'string') return;
+    const last = field.at(-1);
+    const isEntry =
+      typeof value === 'string' &&
+      (/^(path|file|filename)$/.test(last ?? '') ||
+        isAbsolute(value) ||
+        (folder !== null && (!last || last === 'name')));
+    if (!isEntry) {
+      this.add({ value, field, owner, exact: true }, record);
+      return;
+    }
+    const path = folder !== null && last !== 'path' ? joinPath(folder, value) : value;
+    const label = String(record.type ?? record.kind ?? (record.isDirectory || record.is_dir ? 'dir' : field.join(' ')));
+    this.add({ value: path, field, owner, exact: true, entry: entryKind(label, path) }, record);
+  }
+
+  private add(fact: Partial<Fact> & Pick<Fact, 'value'>, record: JsonObject = {}): void {
+    const text = String(fact.value);
+    // Hidden files are where keys are kept, and a name that hints at one is no safer.
+    const name = text.split(/[\\/]/).filter(Boolean).at(-1) ?? '';
+    const isPrivate =
+      fact.entry &&
+      (/^\.|secret|credential|^id_[a-z]+\d*$|\.(pem|key|env)$/i.test(name) ||
+        /[\\/]\.[^./\\]/.test(text.slice(this.folder?.length ?? text.length)));
+    if (text === '' || text.length > MAX_VALUE_LENGTH || text.includes('\n') || isPrivate) return;
+    this.facts.push({
+      field: [],
+      owner: this.subject,
+      exact: false,
+      from: this.tool.name,
+      context: { ...this.args, ...record },
+      ...fact,
+    });
+  }
+}
+
+/** The marked values in the arguments of a call that created something. They name records of our own. */
+export function sentFacts(call: Call, tool: Tool, marker: string): Fact[] {
+  const { nouns } = wordingOf(tool);
+  return [...leaves(call.arguments)].flatMap(({ path, value }): Fact[] => {
+    if (typeof value !== 'string' || !value.includes(marker)) return [];
+    const field = stemsOf(String(path.findLast((key) => typeof key === 'string')));
+    const entry = /^(path|file|filename)$/.test(field.at(-1) ?? '') ? entryKind(nouns.join(' '), value) : undefined;
+    return [{ value, field, owner: nouns, exact: true, entry, from: tool.name, context: {} }];
+  });
+}

@@ -1,0 +1,95 @@
+import { loadEvidence } from '../evidence/stored.js';
+import { toolsOf } from '../evidence/tool.js';
+import type { Evidence } from '../evidence/types.js';
+import { Connection } from '../mcp/connection.js';
+import type { ServerTarget, Target } from '../mcp/target.js';
+import { secretsOf, targetWords } from '../mcp/target-secrets.js';
+import type { CallOptions, Made } from './calls.js';
+import { listTools, relist } from './listing.js';
+
+export const DEFAULT_TIMEOUT_SECONDS = 30;
+
+export type Progress = { stage: 'starting' | 'listing' | 'closing' } | { stage: 'calling'; tool: string };
+
+export interface ConnectOptions {
+  /** Seconds to wait for each request. */
+  timeout?: number;
+  onProgress?: (progress: Progress) => void;
+}
+
+export interface GatherOptions extends ConnectOptions {
+  /** Whether and how to call the tools. Without it they are only listed. */
+  calls?: CallOptions;
+  /** Work to do while the server starts. It is finished before anything is timed. */
+  meanwhile?: () => Promise<unknown>;
+}
+
+/** Runs `use` with a connection, and leaves no process behind however that ends. */
+export async function withConnection<T>(
+  target: ServerTarget,
+  options: ConnectOptions,
+  use: (connection: Connection) => Promise<T>,
+): Promise<T> {
+  options.onProgress?.({ stage: 'starting' });
+  const connection = new Connection(target, secretsOf(target), options.timeout ?? DEFAULT_TIMEOUT_SECONDS);
+  try {
+    return await use(connection);
+  } finally {
+    await connection.abort();
+  }
+}
+
+/** Records what a server lists and answers. This is the only step that touches it. */
+export async function gather(target: Target, options: GatherOptions = {}): Promise<Evidence> {
+  if (target.kind === 'file') return secretsOf(target).maskDefinitions(await loadEvidence(target.path));
+  const { onProgress = () => {} } = options;
+  return withConnection(target, options, async (connection) => {
+    const [greeting, calling] = await Promise.all([
+      connection.open(),
+      options.calls && import('./calls.js'),
+      options.meanwhile?.(),
+    ]);
+    onProgress({ stage: 'listing' });
+    const listed = await listTools(connection);
+    const listing = { ...greeting, tools: listed.tools };
+    const relistings = await relist(connection, listed);
+
+    let made: Made | null = null;
+    if (calling && options.calls) {
+      made = { calls: [], skipped: [], marker: null };
+      if (listing.tools.length > 0) {
+        const plan = calling.planCalls(toolsOf(listing), options.calls, connection.timeoutSeconds);
+        made = await calling.makeCalls(connection, plan, (tool) => onProgress({ stage: 'calling', tool }));
+      }
+    }
+    onProgress({ stage: 'closing' });
+    const exitedOnClose = await connection.close();
+
+    const { secrets, discover, malformed } = connection;
+    const { pages, repeatedCursor } = listed;
+    const strayOutput = connection.strayOutput.map((line) => secrets.mask(line).slice(0, 500));
+    const calls = made?.calls.map((call) => ({
+      ...call,
+      arguments: secrets.maskAll(call.arguments),
+      reply: secrets.maskReply(call.reply),
+    }));
+    return {
+      format: 1,
+      kind: 'evidence',
+      source: { transport: connection.transport, words: targetWords(target, secrets), alias: target.alias ?? null },
+      listing: secrets.maskDefinitions(listing),
+      protocol: secrets.maskDefinitions({
+        discover,
+        pages,
+        repeatedCursor,
+        relistings,
+        strayOutput,
+        malformed,
+        exitedOnClose,
+      }),
+      calls: calls ?? null,
+      skipped: secrets.maskDefinitions(made?.skipped ?? []),
+      marker: made?.marker ?? null,
+    };
+  });
+}

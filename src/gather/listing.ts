@@ -1,0 +1,63 @@
+import { ServerError } from '../base/errors.js';
+import { type Json, objectOr, stringOr } from '../base/json.js';
+import { formatNumber } from '../base/text.js';
+import type { Connection } from '../mcp/connection.js';
+
+const MAX_PAGES = 2000;
+const MAX_TOOLS = 20_000;
+const METHOD_NOT_FOUND = -32601;
+
+export interface Listed {
+  tools: Json[];
+  pages: number;
+  repeatedCursor: string | null;
+}
+
+/** Follows `tools/list` to its last page, or to a cursor that has been seen before. */
+export async function listTools(connection: Connection): Promise<Listed> {
+  let tools: Json[] = [];
+  const cursors = new Set<string>();
+  const pages = new Set<string>();
+  for (let cursor: string | undefined; cursors.size < MAX_PAGES && tools.length <= MAX_TOOLS; ) {
+    const reply = await connection.request('tools/list', cursor === undefined ? {} : { cursor });
+    const done = { tools, pages: Math.max(pages.size, 1), repeatedCursor: null };
+    if (cursor === undefined && reply.kind === 'error' && objectOr(reply.error).code === METHOD_NOT_FOUND) return done;
+    const { tools: page, nextCursor } = objectOr(reply.kind === 'result' ? reply.result : null);
+    if (!Array.isArray(page)) throw connection.failure('list', reply);
+
+    const names = JSON.stringify(namesOf(page).sort());
+    // A page that comes again adds nothing, and would make every tool on it look like a duplicate.
+    // "" is a cursor by the specification, but some servers mean "no more" by it.
+    if (page.length > 0 && pages.has(names)) return { ...done, repeatedCursor: cursor || null };
+    pages.add(names);
+    tools = tools.concat(page);
+    if (typeof nextCursor !== 'string') return { tools, pages: pages.size, repeatedCursor: null };
+    if (cursors.has(nextCursor)) return { tools, pages: pages.size, repeatedCursor: nextCursor };
+    cursors.add(nextCursor);
+    cursor = nextCursor;
+  }
+  throw new ServerError(
+    `The tool list runs past ${formatNumber(MAX_PAGES)} pages or ${formatNumber(MAX_TOOLS)} tools, which is our limit.`,
+    'Check that the last page has no nextCursor.',
+  );
+}
+
+function namesOf(tools: Json[]): string[] {
+  return tools.map((tool) => stringOr(objectOr(tool).name, ''));
+}
+
+/** By the number of tools: enough listings that a random order passes for a fixed one less than once in 500 runs. */
+const RELISTINGS = [0, 0, 9, 4, 2, 2];
+
+/** The names in further listings, to show whether their order holds. */
+export async function relist(connection: Connection, first: Listed): Promise<string[][]> {
+  const orders: string[][] = [];
+  const times = first.repeatedCursor === null ? (RELISTINGS[first.tools.length] ?? 1) : 0;
+  try {
+    while (orders.length < times) orders.push(namesOf((await listTools(connection)).tools));
+  } catch (error) {
+    // The first listing stands. Only its order goes unchecked.
+    if (!(error instanceof ServerError)) throw error;
+  }
+  return orders;
+}

@@ -1,0 +1,89 @@
+import { stringOr } from '../base/json.js';
+import { uniqueBy } from '../base/lists.js';
+import { stemsOf } from '../base/words.js';
+import { ID_WORDS, roleOf } from '../evidence/roles.js';
+import type { Tool } from '../evidence/tool.js';
+import { wordingOf } from '../evidence/verbs.js';
+import { accepts, type Slot } from '../schema/sample.js';
+import type { Fact } from './facts.js';
+
+export interface Match {
+  value: string | number;
+  fact: Fact;
+  /** Whether the value is beyond doubt the ID of the thing that the tool is about, so that refusing it is a fault. */
+  sure: boolean;
+  /** Whether it belongs to the same kind of thing as the input asks for. */
+  related: boolean;
+}
+
+const MAX_MATCHES = 8;
+
+/** The facts that could fill a slot, best first. */
+export function matchesFor(slot: Slot, tool: Tool, facts: Fact[]): Match[] {
+  const rate = rater(slot, tool);
+  const rated = facts.map((fact) => ({ fact, ...rate(fact) })).filter(({ score }) => score > 0);
+  const matches: Match[] = [];
+  for (const { fact, score, sure } of uniqueBy(
+    rated.sort((a, b) => b.score - a.score),
+    ({ fact }) => String(fact.value),
+  )) {
+    const value = slot.type === 'string' ? String(fact.value) : Number(fact.value);
+    if (!Number.isNaN(value) && accepts(slot, value))
+      matches.push({ value, fact, sure: sure ?? false, related: score >= RELATED });
+    if (matches.length === MAX_MATCHES) break;
+  }
+  return matches;
+}
+
+const RELATED = 3;
+type Rating = { score: number; sure?: boolean };
+
+function rater(slot: Slot, tool: Tool): (fact: Fact) => Rating {
+  const role = roleOf(slot);
+  if (role === 'path') {
+    const wanted = wantsFolder(slot, tool) ? 'folder' : 'file';
+    return ({ entry }) => ({ score: entry === wanted ? 4 : entry === 'unknown' ? 2 : entry === 'folder' ? 1 : 0 });
+  }
+  if (role === 'query') {
+    return ({ field, value, entry }) => ({
+      score: !entry && /^(name|title)$/.test(field.at(-1) ?? '') && /^[\p{L} ]+$/u.test(String(value)) ? 1 : 0,
+    });
+  }
+  // An address on the web is never followed, whoever offers it.
+  if (role === 'url')
+    return ({ field, value }) => ({
+      score: field.at(-1) === 'uri' && !/^(https?|ftp|wss?):/i.test(String(value)) ? 2 : 0,
+    });
+  if (role !== 'id' && role !== 'name' && role !== 'other' && role !== 'email') return () => ({ score: 0 });
+
+  const words = stemsOf(slot.name);
+  const last = words.at(-1) ?? '';
+  const { nouns } = wordingOf(tool);
+  const cut = nouns.indexOf('by');
+  const subject = (cut > 0 ? nouns.slice(0, cut) : nouns).filter((noun) => !/^(detail|info)$/.test(noun)).at(-1);
+  // `note_id` asks for a note, `id` for whatever the tool is about, and `project` for a project.
+  const thing = role === 'other' ? last : (words.at(-2) ?? subject);
+  return ({ field, owner, exact, value }) => {
+    const kind = field.at(-1);
+    const about = field.at(-2) ?? owner.at(-1);
+    const same = about !== undefined && about === thing;
+    if (kind === last && (same || field.join() === words.join())) {
+      const sure = exact && same && thing === subject && (role === 'id' || role === 'name');
+      return { score: same ? 6 : words.length > 1 || role === 'other' ? 5 : 2, sure };
+    }
+    if (role === 'email' || (role === 'other' && slot.type !== 'string')) return { score: 0 };
+    const identifies = kind === undefined || ID_WORDS.has(kind) || /^(name|title|code|login)$/.test(kind);
+    const alike = kind !== undefined && ID_WORDS.has(kind) === (role === 'id');
+    if (kind === thing && typeof value === 'string') return { score: 3 };
+    if (same && identifies) return { score: alike ? 4 : 3 };
+    return { score: role !== 'other' && (kind === last || kind === undefined) ? 1 : 0 };
+  };
+}
+
+export function wantsFolder(slot: Slot, tool: Tool): boolean {
+  const own = `${stemsOf(slot.name).join(' ')} ${stringOr(slot.schema.description, '').slice(0, 60)}`;
+  const folder = /\b(dir|director(y|ies)|folders?|root|cwd|tree)\b/i;
+  if (folder.test(own) !== /\bfiles?\b/i.test(own)) return folder.test(own);
+  const { name, nouns } = wordingOf(tool);
+  return folder.test(nouns.join(' ')) || /^(list|search|find|browse)$/.test(name?.word ?? '');
+}

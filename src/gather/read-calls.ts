@@ -1,0 +1,173 @@
+import { readReply } from '../evidence/reply.js';
+import { topInputs } from '../evidence/roles.js';
+import type { Tool } from '../evidence/tool.js';
+import { readsFeed } from '../evidence/tool-class.js';
+import type { Call, CallPurpose } from '../evidence/types.js';
+import { optionalsNamedIn, succeeded } from '../evidence/verdict.js';
+import { fit } from '../schema/fit.js';
+import { type Draft, type DraftOptions, draftArguments, type Sources } from './arguments.js';
+import type { Caller } from './caller.js';
+import { factsIn, listsFolder } from './facts.js';
+import { edgeCases, invalidCases } from './variations.js';
+
+/** How many learned values are tried for one tool, and how long a chain of tools that feed each other may be. */
+const MAX_RANKS = 3;
+const MAX_ROUNDS = 5;
+const MAX_TYPICAL_CALLS = 8;
+const MAX_OPTIONAL_RETRIES = 3;
+
+interface State {
+  tool: Tool;
+  /** The arguments already sent, as JSON. */
+  sent: Set<string>;
+  typicalCalls: number;
+  /** The call that worked, which edge and invalid calls vary. */
+  working: Draft | null;
+  /** The last valid call, to vary when none worked. */
+  last: Draft | null;
+}
+
+/** Calls the read tools, feeding each what the others returned. */
+export class ReadCalls {
+  private readonly states: State[];
+
+  constructor(
+    tools: Tool[],
+    private readonly caller: Caller,
+    private readonly sources: Sources,
+  ) {
+    this.states = tools.map((tool) => ({ tool, sent: new Set(), typicalCalls: 0, working: null, last: null }));
+  }
+
+  async callValid(): Promise<void> {
+    for (const state of this.states) await this.callDefault(state);
+    await this.settleWithRealValues();
+    for (const state of this.unsettled()) await this.tryTypical(state, this.draft(state));
+    await this.settleWithRealValues();
+  }
+
+  /** After writes there are records to read where there were none. */
+  async callAgain(): Promise<void> {
+    for (const state of this.states) {
+      const draft = this.draft(state);
+      if (draft.inputs.some(({ from }) => from !== undefined)) await this.tryTypical(state, draft);
+    }
+  }
+
+  async callInvalid(): Promise<void> {
+    for (const state of this.states) {
+      const base = state.working ?? state.last;
+      for (const { purpose, draft, varied } of base ? invalidCases(state.tool, base, false) : []) {
+        await this.send(state, purpose, draft, varied);
+      }
+    }
+  }
+
+  /** Reads each feed or log once more, now that our own calls could be in it. */
+  async callFeeds(): Promise<void> {
+    for (const { tool, working } of this.states) {
+      if (working && readsFeed(tool))
+        await this.caller.call({ tool, purpose: 'feed', draft: working, repeatable: true });
+    }
+  }
+
+  private unsettled(): State[] {
+    return this.states.filter((state) => !state.working);
+  }
+
+  private draft(state: State, options?: DraftOptions): Draft {
+    return draftArguments(state.tool, this.sources, options);
+  }
+
+  private async callDefault(state: State): Promise<void> {
+    const draft = this.draft(state, { bare: true });
+    // If the schema cannot say whether `{}` is valid, no reply to it could be judged.
+    if (fit(state.tool.inputSchema, draft.arguments).verdict === 'unknown') return;
+    const call = await this.send(state, 'default', draft);
+    if (!call || !draft.valid) return;
+    await this.follow(state, call, draft);
+    // The user's values deserve a call even where none is needed.
+    await this.tryTypical(state, this.draft(state));
+  }
+
+  private async settleWithRealValues(): Promise<void> {
+    for (let round = 0; round < MAX_ROUNDS && this.unsettled().length > 0; round++) {
+      const before = this.caller.calls.length;
+      for (const state of this.unsettled()) await this.tryRealValues(state);
+      if (this.caller.calls.length === before) await this.explore();
+      if (this.caller.calls.length === before) return;
+    }
+  }
+
+  private async tryRealValues(state: State): Promise<void> {
+    const ranks = Array.from({ length: MAX_RANKS }, (_, rank) => ({ rank, shared: false }));
+    for (const options of [{}, ...ranks]) {
+      const draft = this.draft(state, options);
+      if (!draft.inventsKey) await this.tryTypical(state, draft);
+      if (state.working) return;
+    }
+  }
+
+  /** Some tool still lacks a value. The first folder or project may have been empty, so list the next ones. */
+  private async explore(): Promise<void> {
+    for (const state of this.states.filter(({ tool, working }) => working && listsFolder(tool))) {
+      for (let rank = 1; rank < MAX_TYPICAL_CALLS; rank++) {
+        const draft = this.draft(state, { rank, shared: false });
+        const isChain = draft.inputs.some(({ role, from }) => from !== undefined && role !== 'query');
+        if (isChain && (await this.tryTypical(state, draft))) break;
+      }
+    }
+  }
+
+  /** Resolves to whether a call was made. */
+  private async tryTypical(state: State, draft: Draft): Promise<boolean> {
+    if (!draft.valid || state.typicalCalls >= MAX_TYPICAL_CALLS) return false;
+    const call = await this.send(state, 'typical', draft);
+    if (!call) return false;
+    state.typicalCalls++;
+    await this.follow(state, call, draft);
+    return true;
+  }
+
+  private async follow(state: State, call: Call, draft: Draft): Promise<void> {
+    state.last = draft;
+    if (state.working) return;
+    if (succeeded(call)) await this.settle(state, draft);
+    else await this.addOptionals(state, call);
+  }
+
+  private async settle(state: State, working: Draft): Promise<void> {
+    state.working = working;
+    for (const { purpose, draft, varied } of edgeCases(state.tool, working))
+      await this.send(state, purpose, draft, varied);
+  }
+
+  /** The refusal may mean that an optional input is not optional. */
+  private async addOptionals(state: State, refused: Call): Promise<void> {
+    const { tool } = state;
+    const named = optionalsNamedIn(readReply(refused.reply).text, tool, refused);
+    const optional = topInputs(tool).filter(({ required }) => !required);
+    const unnamed = refused.purpose === 'default' && optional.length <= MAX_OPTIONAL_RETRIES ? optional : [];
+    const candidates = named.length > 0 ? optional.filter(({ slot }) => named.includes(slot.name)) : unnamed;
+    const harmless = candidates.filter(
+      ({ slot, role }) => slot.type !== 'boolean' && (role !== 'path' || named.length > 0),
+    );
+    let working: Draft | null = null;
+    for (const { slot } of harmless.slice(0, MAX_OPTIONAL_RETRIES)) {
+      const draft = this.draft(state, { include: [slot.name] });
+      const call = draft.valid ? await this.send(state, 'with-optional', draft, slot.name) : null;
+      if (call && succeeded(call)) working ??= draft;
+    }
+    if (working) await this.settle(state, working);
+  }
+
+  private async send(state: State, purpose: CallPurpose, draft: Draft, varied?: string): Promise<Call | null> {
+    const key = JSON.stringify(draft.arguments);
+    if (state.sent.has(key)) return null;
+    state.sent.add(key);
+    const call = await this.caller.call({ tool: state.tool, purpose, draft, varied, repeatable: true });
+    if (call?.valid && purpose !== 'unknown-id' && succeeded(call))
+      this.sources.facts.push(...factsIn(call, state.tool));
+    return call;
+  }
+}

@@ -1,0 +1,77 @@
+import { UsageError } from '../base/errors.js';
+import { objectOr } from '../base/json.js';
+import { uniqueBy } from '../base/lists.js';
+import { didYouMean, listOf, shellLine } from '../base/text.js';
+import { describesInput, hasName, type Tool } from '../evidence/tool.js';
+import { classify } from '../evidence/tool-class.js';
+import type { SkippedTool } from '../evidence/types.js';
+
+export interface Permissions {
+  /** Also call tools that change data, on records that this run makes. */
+  allowWrites?: boolean;
+  /** Tools to call whatever they do. */
+  allow?: string[];
+  /** Tools never to call. This wins over `allow`. */
+  skip?: string[];
+}
+
+export interface ChosenTool {
+  tool: Tool;
+  /** Whether it may change something, and so gets only marked values. */
+  writes: boolean;
+  /** Whether the user allowed it by name. */
+  named: boolean;
+  reason: string;
+}
+
+export interface Selection {
+  chosen: ChosenTool[];
+  skipped: SkippedTool[];
+}
+
+export const allowFlag = (tool: Tool): string => shellLine(['--allow', tool.name]);
+
+/** A mistyped `--skip` would call the very tool that the user meant to protect. */
+export function requireTools(flag: string, names: string[], tools: Tool[]): void {
+  const known = tools.map((tool) => tool.name);
+  const unknown = names.find((name) => !known.includes(name));
+  if (unknown === undefined) return;
+  throw new UsageError(
+    `${flag} names ${unknown}, which the server does not list.`,
+    `${didYouMean(unknown, known)}It lists ${listOf(known, 8) || 'nothing'}.`,
+  );
+}
+
+export function selectTools(tools: Tool[], permissions: Permissions): Selection {
+  requireTools('--allow', permissions.allow ?? [], tools);
+  requireTools('--skip', permissions.skip ?? [], tools);
+  const decisions = uniqueBy(tools, (tool) => tool.name).map((tool) => decide(tool, tools, permissions));
+  return {
+    chosen: decisions.filter((decision) => 'writes' in decision),
+    skipped: decisions.filter((decision) => 'flag' in decision),
+  };
+}
+
+function decide(
+  tool: Tool,
+  tools: Tool[],
+  { allowWrites, allow = [], skip = [] }: Permissions,
+): ChosenTool | SkippedTool {
+  const hold = (reason: string, flag: string | null = null): SkippedTool => ({ tool: tool.name, reason, flag });
+  if (skip.includes(tool.name)) return hold('--skip names it');
+  if (!hasName(tool)) return hold('it has no name');
+  if (!describesInput(tool)) return hold('it has no input schema to build a call from');
+  if (objectOr(objectOr(tool.raw).execution).taskSupport === 'required') return hold('it runs only as a task');
+
+  // Either of two tools with one name may get the call, so the less harmless one decides.
+  const classes = tools.filter((other) => other.name === tool.name).map(classify);
+  const order = ['risky', 'unknown', 'write', 'read'];
+  const { kind, reason } = classes.reduce((a, b) => (order.indexOf(b.kind) < order.indexOf(a.kind) ? b : a));
+  const named = allow.includes(tool.name);
+  if (kind === 'read') return { tool, writes: false, named, reason };
+  if (named) return { tool, writes: true, named, reason: '--allow names it' };
+  if (kind !== 'write') return hold(reason, allowFlag(tool));
+  return allowWrites
+    ? { tool, writes: true, named, reason: `--allow-writes, and ${reason}` }
+    : hold(reason, '--allow-writes');
+}

@@ -1,0 +1,217 @@
+import { arrayOr, isObject, type JsonObject, objectOr, stringOr } from '../base/json.js';
+import type { Listing, ProtocolEvidence, Reply } from '../evidence/types.js';
+import { diagnose } from './diagnose.js';
+import { HttpEndpoint } from './http-endpoint.js';
+import {
+  CLIENT_CAPABILITIES,
+  CLIENT_INFO,
+  HANDSHAKE_VERSIONS,
+  STATELESS_VERSION,
+  statelessHeaders,
+  statelessParams,
+} from './protocol.js';
+import { RpcClient } from './rpc.js';
+import type { Secrets } from './secrets.js';
+import { SseTransport } from './sse.js';
+import { StdioTransport } from './stdio.js';
+import { StreamableHttpTransport } from './streamable-http.js';
+import type { ServerTarget } from './target.js';
+import type { Transport, TransportFactory } from './transport.js';
+import { within } from './wait.js';
+
+/** How long a process may take over `server/discover` before it is also sent `initialize`. */
+const DISCOVER_PATIENCE_MS = 2000;
+/** How long after `initialize` a reply to the earlier `server/discover` may still come. */
+const OUT_OF_ORDER_MS = 300;
+const LAST_TRY_SECONDS = 10;
+const MAX_OBSERVATIONS = 5;
+
+export type Greeting = Omit<Listing, 'tools'>;
+
+/** One server, in whichever protocol era and transport it speaks. It can be restarted. */
+export class Connection {
+  discover: ProtocolEvidence['discover'] = 'not-asked';
+  readonly strayOutput: string[] = [];
+  readonly malformed: ProtocolEvidence['malformed'] = [];
+  private readonly endpoint: HttpEndpoint | null;
+  private rpc: RpcClient;
+  private stateless = false;
+  private useSse: boolean;
+
+  /** Starts the process, if there is one. Always end with `close` or `abort`. */
+  constructor(
+    private readonly target: ServerTarget,
+    readonly secrets: Secrets,
+    readonly timeoutSeconds: number,
+  ) {
+    this.endpoint = target.kind === 'url' ? new HttpEndpoint(target, secrets) : null;
+    this.useSse = target.kind === 'url' && target.transport === 'sse';
+    this.rpc = this.start();
+  }
+
+  get transport(): Transport['kind'] {
+    return this.rpc.transport.kind;
+  }
+
+  /** Why the connection is over, or `null` while it is open. */
+  get end(): Reply | null {
+    return this.rpc.end;
+  }
+
+  /** Finds the protocol era and shakes hands. Throws a `ServerError` if that cannot be done. */
+  async open(): Promise<Greeting> {
+    const reply = await (this.endpoint ? this.negotiateOverHttp() : this.negotiateOverStdio());
+    return this.greet(reply);
+  }
+
+  async restart(): Promise<void> {
+    await this.replace();
+    await this.greet(await (this.stateless ? this.askDiscover() : this.initialize()));
+  }
+
+  async request(method: string, params: JsonObject, inputSchema?: JsonObject): Promise<Reply> {
+    if (!this.stateless) return this.send(method, params, this.timeoutSeconds);
+    const headers = this.endpoint ? statelessHeaders(method, params, inputSchema) : {};
+    const reply = await this.send(method, statelessParams(params), this.timeoutSeconds, headers);
+    if (reply.kind === 'result' && isObject(reply.result) && reply.result.resultType === undefined) {
+      this.noteMalformed(method, `lacks resultType, which ${STATELESS_VERSION} requires`);
+    }
+    return reply;
+  }
+
+  /** Resolves to whether the process ended by itself once its stdin closed. */
+  close(): Promise<boolean | null> {
+    return this.rpc.transport.close();
+  }
+
+  abort(): Promise<void> {
+    return this.rpc.transport.abort();
+  }
+
+  /** The error to throw when `reply` means that the server cannot be assessed. */
+  failure(stage: 'start' | 'list', reply: Reply): Error {
+    const { target, secrets, strayOutput } = this;
+    return diagnose({ stage, reply, target, secrets, strayOutput, stderr: this.rpc.transport.stderr() });
+  }
+
+  private start(): RpcClient {
+    const { target, endpoint } = this;
+    const create: TransportFactory = (events) => {
+      if (target.kind === 'stdio') return new StdioTransport(target, events);
+      return new (this.useSse ? SseTransport : StreamableHttpTransport)(endpoint as HttpEndpoint, events);
+    };
+    return new RpcClient(create, {
+      onStrayOutput: (line) => {
+        if (this.strayOutput.length < MAX_OBSERVATIONS && !this.strayOutput.includes(line)) this.strayOutput.push(line);
+      },
+      onMalformed: (method, fault) => this.noteMalformed(method, fault),
+    });
+  }
+
+  private noteMalformed(method: string, fault: string): void {
+    const known = this.malformed.some((seen) => seen.fault === fault);
+    if (!known && this.malformed.length < MAX_OBSERVATIONS) this.malformed.push({ method, fault });
+  }
+
+  private async replace(): Promise<void> {
+    await this.abort();
+    this.rpc = this.start();
+  }
+
+  /** Signing in happens between two tries, so that a person's time is not held against the server. */
+  private async send(
+    method: string,
+    params: JsonObject,
+    seconds: number,
+    headers?: Record<string, string>,
+  ): Promise<Reply> {
+    const reply = await this.rpc.request(method, params, seconds, headers);
+    const signedIn = await this.endpoint?.answerChallenge(this.timeoutSeconds);
+    return signedIn ? this.rpc.request(method, params, seconds, headers) : reply;
+  }
+
+  private askDiscover(): Promise<Reply> {
+    const method = 'server/discover';
+    return this.send(method, statelessParams({}), this.timeoutSeconds, statelessHeaders(method, {}));
+  }
+
+  private async initialize(seconds: number = this.timeoutSeconds): Promise<Reply> {
+    const ask = (protocolVersion: string): Promise<Reply> =>
+      this.send('initialize', { protocolVersion, capabilities: CLIENT_CAPABILITIES, clientInfo: CLIENT_INFO }, seconds);
+    let reply = await ask(HANDSHAKE_VERSIONS[0]);
+    // A server should answer with a revision of its own, but some refuse the ones that they do not know.
+    for (const older of HANDSHAKE_VERSIONS.slice(1)) {
+      if (reply.kind !== 'error' || !/version/i.test(JSON.stringify(reply.error))) break;
+      reply = await ask(older);
+    }
+    return reply;
+  }
+
+  /** Notes what came of `server/discover`, and returns whether the server is to be spoken to statelessly. */
+  private settleEra(reply: Reply | undefined): boolean {
+    const versions = reply?.kind === 'result' ? arrayOr(objectOr(reply.result).supportedVersions) : [];
+    this.stateless = versions.includes(STATELESS_VERSION);
+    if (!reply || reply.kind === 'timeout') this.discover = 'silent';
+    else if (reply.kind === 'closed') this.discover = 'exited';
+    else this.discover = this.stateless ? 'answered' : 'refused';
+    return this.stateless;
+  }
+
+  private async negotiateOverStdio(): Promise<Reply> {
+    const discovering = this.askDiscover();
+    const patience = Math.min(DISCOVER_PATIENCE_MS, this.timeoutSeconds * 500);
+    const prompt = await within(patience, discovering);
+    if (prompt && this.settleEra(prompt)) return prompt;
+
+    // With no reply yet, the server is slow to start or ignores the method. Its answer to `initialize` tells which.
+    const initialized = await this.initialize();
+    const discovered = prompt ?? (await within(OUT_OF_ORDER_MS, discovering));
+    if (this.settleEra(discovered)) {
+      // `initialize` may have bound this process to the older era.
+      await this.replace();
+      return this.askDiscover();
+    }
+    if (initialized.kind === 'result' || initialized.kind === 'error') return initialized;
+    if (initialized.kind === 'timeout' && this.discover === 'refused') return initialized;
+
+    // The unknown method may have killed or wedged it. Only a fresh process that never sees it can tell.
+    if (initialized.kind === 'closed') this.discover = 'exited';
+    await this.replace();
+    const last = await this.initialize(
+      initialized.kind === 'timeout' ? Math.min(this.timeoutSeconds, LAST_TRY_SECONDS) : undefined,
+    );
+    return last.kind === 'timeout' ? initialized : last;
+  }
+
+  private async negotiateOverHttp(): Promise<Reply> {
+    if (this.useSse) return this.initialize();
+    const discovered = await this.askDiscover();
+    if (this.settleEra(discovered)) return discovered;
+    const initialized = await this.initialize();
+    const mayBeSse = initialized.kind === 'http' && [400, 404, 405].includes(initialized.status);
+    if (!mayBeSse || (this.target.kind === 'url' && this.target.transport)) return initialized;
+
+    this.useSse = true;
+    this.discover = 'not-asked';
+    await this.replace();
+    const overSse = await this.initialize();
+    return overSse.kind === 'http' && overSse.status !== 401 ? initialized : overSse;
+  }
+
+  private async greet(reply: Reply): Promise<Greeting> {
+    if (reply.kind !== 'result' || !isObject(reply.result)) throw this.failure('start', reply);
+    const { result } = reply;
+    const protocolVersion = this.stateless ? STATELESS_VERSION : stringOr(result.protocolVersion, null);
+    if (!this.stateless) {
+      if (protocolVersion && /^[\w-]+$/.test(protocolVersion))
+        this.rpc.headers = { 'mcp-protocol-version': protocolVersion };
+      await this.rpc.post({ method: 'notifications/initialized' }, this.timeoutSeconds);
+    }
+    return {
+      protocolVersion,
+      serverInfo: objectOr(result._meta)['io.modelcontextprotocol/serverInfo'] ?? result.serverInfo ?? null,
+      capabilities: result.capabilities ?? null,
+      instructions: stringOr(result.instructions, null),
+    };
+  }
+}

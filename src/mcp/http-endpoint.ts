@@ -1,0 +1,116 @@
+import { unescape as decodePercents } from 'node:querystring';
+import { createParser, type EventSourceMessage } from 'eventsource-parser';
+import { messageOf } from '../base/errors.js';
+import type { Reply } from '../evidence/types.js';
+import type { OAuthSession } from './oauth.js';
+import type { Secrets } from './secrets.js';
+import type { UrlTarget } from './target.js';
+import { MAX_MESSAGE_BYTES, TOO_LARGE } from './transport.js';
+
+const MAX_REDIRECTS = 5;
+
+class TooLarge extends Error {}
+
+interface Request {
+  method: string;
+  headers: Record<string, string>;
+  body?: string;
+  signal: AbortSignal;
+}
+
+/** A server's address with its credentials, which are never sent to another origin. */
+export class HttpEndpoint {
+  readonly url: URL;
+  private readonly headers: Headers;
+  private oauth: OAuthSession | null = null;
+  private challenge: Response | null = null;
+
+  constructor(
+    private readonly target: UrlTarget,
+    private readonly secrets: Secrets,
+  ) {
+    this.url = new URL(target.url);
+    this.headers = new Headers(target.headers);
+    const { username, password } = this.url;
+    if (username === '' && password === '') return;
+    // fetch refuses credentials in a URL.
+    const basic = Buffer.from(decodePercents(`${username}:${password}`)).toString('base64');
+    secrets.add('the password in the URL', basic);
+    if (!this.headers.has('authorization')) this.headers.set('authorization', `Basic ${basic}`);
+    this.url.username = '';
+    this.url.password = '';
+  }
+
+  async fetch(request: Request, url: URL = this.url, redirects = 0): Promise<Response> {
+    if (url.origin !== this.url.origin) throw new Error(`it points to another origin, ${url.origin}`);
+    const headers = new Headers(this.headers);
+    for (const [name, value] of Object.entries(request.headers)) headers.set(name, value);
+    const response = await fetch(url, { ...request, headers, redirect: 'manual' });
+    const location = response.status >= 300 && response.status < 400 ? response.headers.get('location') : null;
+    if (location && redirects < MAX_REDIRECTS) {
+      await response.body?.cancel();
+      return this.fetch(request, new URL(location, url), redirects + 1);
+    }
+    const needsScope = response.headers.get('www-authenticate')?.includes('insufficient_scope');
+    this.challenge = response.status === 401 || (response.status === 403 && needsScope) ? response : null;
+    return response;
+  }
+
+  /** Signs in if the last response asked for it and the user chose OAuth. Resolves to whether to try again. */
+  async answerChallenge(timeoutSeconds: number): Promise<boolean> {
+    const { challenge } = this;
+    if (!challenge || !this.target.oauth) return false;
+    this.challenge = null;
+    const { OAuthSession } = await import('./oauth.js');
+    this.oauth ??= new OAuthSession(this.url, this.target.oauth, this.secrets, timeoutSeconds);
+    this.headers.set('authorization', `Bearer ${await this.oauth.accessToken(challenge)}`);
+    return true;
+  }
+}
+
+export function isEventStream(response: Response): boolean {
+  return response.headers.get('content-type')?.toLowerCase().startsWith('text/event-stream') ?? false;
+}
+
+async function* textChunks(response: Response): AsyncGenerator<string> {
+  const decoder = new TextDecoder();
+  for await (const chunk of response.body ?? []) yield decoder.decode(chunk, { stream: true });
+}
+
+export async function readBody(response: Response): Promise<string> {
+  let body = '';
+  for await (const chunk of textChunks(response)) {
+    body += chunk;
+    if (body.length > MAX_MESSAGE_BYTES) throw new TooLarge();
+  }
+  return body;
+}
+
+export async function readEvents(
+  response: Response,
+  onEvent: (event: EventSourceMessage) => void,
+  onRetry?: (milliseconds: number) => void,
+): Promise<void> {
+  let pending = 0;
+  const parser = createParser({
+    onRetry,
+    onEvent: (event) => {
+      pending = 0;
+      onEvent(event);
+    },
+  });
+  for await (const chunk of textChunks(response)) {
+    pending += chunk.length;
+    if (pending > MAX_MESSAGE_BYTES) throw new TooLarge();
+    parser.feed(chunk);
+  }
+}
+
+export function brokenConnection(error: unknown): Reply {
+  if (error instanceof TooLarge) return TOO_LARGE;
+  return {
+    kind: 'closed',
+    detail: `could not be reached (${messageOf(error).replace('fetch failed: ', '')})`,
+    stderr: [],
+  };
+}

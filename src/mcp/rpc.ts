@@ -1,0 +1,124 @@
+import { isObject, isTooDeep, type Json, type JsonObject, MAX_JSON_DEPTH } from '../base/json.js';
+import type { Reply } from '../evidence/types.js';
+import type { Transport, TransportFactory } from './transport.js';
+import { within } from './wait.js';
+
+const ENVELOPE_KEYS = ['jsonrpc', 'id', 'result', 'error'];
+
+export interface RpcObserver {
+  onStrayOutput(line: string): void;
+  onMalformed(method: string, fault: string): void;
+}
+
+/** A JSON-RPC client that never throws and never discards: every request ends in a `Reply`. */
+export class RpcClient {
+  readonly transport: Transport;
+  /** Sent with every message over HTTP. */
+  headers: Record<string, string> = {};
+  private readonly waiting = new Map<string, { method: string; settle: (reply: Reply) => void }>();
+  private ended: Reply | null = null;
+  private nextId = 1;
+
+  constructor(
+    createTransport: TransportFactory,
+    private readonly observer: RpcObserver,
+  ) {
+    this.transport = createTransport({
+      onText: (text) => this.receive(text),
+      onEnd: (reply) => {
+        this.ended ??= reply;
+        for (const { settle } of this.waiting.values()) settle(reply);
+      },
+    });
+  }
+
+  /** Why the connection is over, or `null` while it is open. */
+  get end(): Reply | null {
+    return this.ended;
+  }
+
+  async request(
+    method: string,
+    params: JsonObject,
+    seconds: number,
+    headers: Record<string, string> = {},
+  ): Promise<Reply> {
+    if (this.ended) return this.ended;
+    const id = this.nextId++;
+    const sending = new AbortController();
+    const reply = new Promise<Reply>((settle) => {
+      this.waiting.set(String(id), { method, settle });
+      const options = { signal: sending.signal, headers: { ...this.headers, ...headers } };
+      this.transport
+        .send({ jsonrpc: '2.0', id, method, params }, options)
+        .then((failure) => failure && settle(failure));
+    });
+    const settled = await within(seconds * 1000, reply);
+    this.waiting.delete(String(id));
+    if (this.transport.kind !== 'stdio') sending.abort();
+    return settled ?? { kind: 'timeout', seconds };
+  }
+
+  /** Sends a notification, or the answer to a request of the server's. */
+  async post(message: JsonObject, seconds = 5): Promise<void> {
+    const options = { signal: AbortSignal.timeout(Math.ceil(seconds * 1000)), headers: this.headers };
+    await this.transport.send({ jsonrpc: '2.0', ...message }, options);
+  }
+
+  private receive(text: string): void {
+    const messages = [parse(text)].flat();
+    if (messages.length > 0 && messages.every((message) => this.dispatch(message))) return;
+    if (this.transport.kind !== 'stdio') return;
+    // A log line with no newline glues itself to the message after it.
+    const start = text.slice(1).search(/\{\s*"(jsonrpc|result|error|id|method)"/) + 1;
+    const recovered = start > 0 && this.dispatch(parse(text.slice(start)));
+    this.observer.onStrayOutput(recovered ? text.slice(0, start) : text);
+  }
+
+  /** Whether the value was a JSON-RPC message at all. */
+  private dispatch(message: Json | undefined): boolean {
+    if (!isObject(message)) return false;
+    // The server numbers its own requests, so only `method` tells them from replies.
+    if (typeof message.method === 'string') {
+      if (message.jsonrpc !== '2.0') return false;
+      const { id } = message;
+      if (typeof id !== 'string' && typeof id !== 'number') return true;
+      const refusal = { error: { code: -32601, message: 'Method not found' } };
+      void this.post({ id, ...(message.method === 'ping' ? { result: {} } : refusal) });
+      return true;
+    }
+    const request = typeof message.id === 'object' ? undefined : this.waiting.get(String(message.id));
+    const isReply = message.jsonrpc === '2.0' || 'result' in message || 'error' in message;
+    if (!request || !isReply) return message.jsonrpc === '2.0';
+    const fault = envelopeFault(message);
+    if (fault) this.observer.onMalformed(request.method, fault);
+    request.settle(replyOf(message));
+    return true;
+  }
+}
+
+function parse(text: string): Json | undefined {
+  try {
+    return JSON.parse(text);
+  } catch {
+    return undefined;
+  }
+}
+
+function replyOf(message: JsonObject): Reply {
+  if (isTooDeep(message))
+    return { kind: 'oversized', detail: `a message nested more than ${MAX_JSON_DEPTH} levels deep` };
+  return message.error ? { kind: 'error', error: message.error } : { kind: 'result', result: message.result ?? null };
+}
+
+function envelopeFault(message: JsonObject): string | null {
+  const { jsonrpc, id, error, result } = message;
+  if (jsonrpc !== '2.0') return 'lacks "jsonrpc": "2.0"';
+  if (typeof id !== 'number') return 'turns the numeric id into a string';
+  if (error !== undefined && result !== undefined) return 'has both a result and an error';
+  const extra = Object.keys(message).find((key) => !ENVELOPE_KEYS.includes(key));
+  if (extra) return `has the unknown key "${extra}" beside its result`;
+  if (error === undefined) return isObject(result) ? null : 'has a result that is not an object';
+  const wellFormed = isObject(error) && Number.isInteger(error.code) && typeof error.message === 'string';
+  return wellFormed ? null : 'has an error without a whole-number code and a message';
+}

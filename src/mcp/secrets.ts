@@ -1,0 +1,127 @@
+import { type Json, leaves, mapStrings } from '../base/json.js';
+import { uniqueBy } from '../base/lists.js';
+import { escapeRegExp } from '../base/text.js';
+import { stemsOf, wordSet } from '../base/words.js';
+import type { Reply } from '../evidence/types.js';
+
+export const MASK = '[redacted]';
+
+const SECRET_WORDS = wordSet(`token key apikey secret password passwd pass pwd passphrase credential auth
+  authorization cookie pat dsn signature sig bearer`);
+const PLAIN_ENDINGS = wordSet('path file dir url uri host port mode type name user username id header enabled');
+
+/** Credentials that their issuers made recognisable. */
+const KNOWN_SHAPES: [label: string, pattern: RegExp][] = [
+  [
+    'a private key',
+    /-----BEGIN [A-Z ]{0,20}PRIVATE KEY-----(?:[\w+/=\s]|\\n){40,}(?:-----END [A-Z ]{0,20}PRIVATE KEY-----)?/g,
+  ],
+  ['an AWS access key', /\b(?:AKIA|ASIA)[0-9A-Z]{16}\b/g],
+  ['a GitHub token', /\b(?:gh[pousr]_[A-Za-z0-9]{30,}|github_pat_\w{40,})/g],
+  ['a GitLab token', /\bglpat-[\w-]{20,}/g],
+  ['a Slack token', /\bxox[abeprs]-\d[\w-]{20,}/g],
+  ['a Google API key', /\bAIza[\w-]{35}/g],
+  ['an npm token', /\bnpm_[A-Za-z0-9]{36}\b/g],
+  [
+    'a secret API key',
+    /(?<![\w-])(?:sk-(?=[\w-]{0,60}\d)(?=[\w-]{0,60}[A-Za-z0-9]{16})[\w-]{20,}|[sr]k_live_[A-Za-z0-9]{16,})/g,
+  ],
+  ['a JSON web token', /(?<![\w-])eyJ[\w-]{10,}\.eyJ[\w-]{10,}\.[\w-]{16,}/g],
+  [
+    'a password in a URL',
+    /(?<=:\/\/[^\s:/@"]{0,64}:)(?!(?:\[redacted\]|password|pass|\*+|[<${][^@]*)@)[^\s/@"]{1,200}(?=@)/g,
+  ],
+];
+
+export function isSecretName(name: string): boolean {
+  const words = stemsOf(name);
+  return words.some((word) => SECRET_WORDS.has(word)) && !PLAIN_ENDINGS.has(words.at(-1) ?? '');
+}
+
+/** Letters and digits mixed, and not a path or a sentence: this could be a key, whatever it is called. */
+export function looksOpaque(value: string): boolean {
+  return (
+    /^[\w+=-][\w+=./-]{11,}$/.test(value) && /\d/.test(value) && /[a-z]/i.test(value) && !/\.[a-z]{1,5}$/.test(value)
+  );
+}
+
+interface Secret {
+  label: string;
+  pattern: RegExp;
+  length: number;
+  /** An ordinary word, such as the password "postgres", which also turns up by chance. */
+  weak: boolean;
+  /** Known to be a credential, and not merely masked in case it is one. */
+  credential: boolean;
+}
+
+/** The secrets of one target, and the masking of them in anything that leaves the process. */
+export class Secrets {
+  private known: Secret[] = [];
+
+  add(label: string, value: string, credential = true): void {
+    if (value.length < 4) return;
+    const weak = value.length < 8 || /^[a-z]{1,11}$/i.test(value);
+    const spellings = new Set([
+      value,
+      JSON.stringify(value).slice(1, -1),
+      encodeURIComponent(Buffer.from(value).toString()),
+    ]);
+    const source = [...spellings].map(escapeRegExp).join('|');
+    const pattern = new RegExp(weak ? `(?<![\\w-])(?:${source})(?![\\w-])` : source, 'g');
+    // Longest first, so that a secret inside another does not leave the rest showing.
+    this.known = [...this.known, { label, pattern, length: value.length, weak, credential }].sort(
+      (a, b) => b.length - a.length,
+    );
+  }
+
+  mask(text: string): string {
+    return this.replace(text, this.known);
+  }
+
+  maskAll<T>(value: T): T {
+    return mapStrings(
+      value,
+      (text) => this.mask(text),
+      (key) => this.maskStrong(key),
+    );
+  }
+
+  maskReply(reply: Reply): Reply {
+    return { ...this.maskAll(reply), kind: reply.kind } as Reply;
+  }
+
+  /** Leaves weak secrets alone: masking an ordinary word in a definition would change what is graded. */
+  maskDefinitions<T>(value: T): T {
+    const mask = (text: string): string => this.maskStrong(text);
+    return mapStrings(value, mask, mask);
+  }
+
+  private maskStrong(text: string): string {
+    return this.replace(
+      text,
+      this.known.filter((secret) => !secret.weak),
+    );
+  }
+
+  /** The credentials that `value` gives away. */
+  leaksIn(value: Json): { label: string; given: boolean }[] {
+    const text = [...leaves(value)].map((leaf) => leaf.value).join('\n');
+    const given = this.known.filter(
+      (secret) => secret.credential && !secret.weak && text.search(secret.pattern) !== -1,
+    );
+    const rest = given.reduce((masked, secret) => masked.replace(secret.pattern, MASK), text);
+    const shaped = KNOWN_SHAPES.filter(([, pattern]) => rest.search(pattern) !== -1);
+    return uniqueBy(
+      [...given.map(({ label }) => ({ label, given: true })), ...shaped.map(([label]) => ({ label, given: false }))],
+      (leak) => leak.label,
+    );
+  }
+
+  private replace(text: string, secrets: Secret[]): string {
+    const masked = secrets.reduce((current, secret) => current.replace(secret.pattern, MASK), text);
+    return masked.length < 8
+      ? masked
+      : KNOWN_SHAPES.reduce((current, [, shape]) => current.replace(shape, MASK), masked);
+  }
+}

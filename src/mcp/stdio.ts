@@ -1,0 +1,98 @@
+import type { ChildProcess } from 'node:child_process';
+import spawn from 'cross-spawn';
+import { codeOf } from '../base/errors.js';
+import type { JsonObject } from '../base/json.js';
+import { LineReader } from './lines.js';
+import { ProcessTree } from './process-tree.js';
+import type { StdioTarget } from './target.js';
+import { MAX_MESSAGE_BYTES, TOO_LARGE, type Transport, type TransportEvents } from './transport.js';
+import { within } from './wait.js';
+
+export const EXIT_GRACE_SECONDS = 2;
+const SIGTERM_GRACE_MS = 500;
+/** How long the pipes may stay open after the exit. A child of the server can hold them for ever. */
+const DRAIN_MS = 200;
+const STDERR_LINES = 40;
+const STDERR_LINE_BYTES = 2 ** 16;
+
+const INHERITED =
+  process.platform === 'win32'
+    ? 'APPDATA COMSPEC HOMEDRIVE HOMEPATH LOCALAPPDATA PATH PATHEXT PROGRAMFILES SYSTEMDRIVE SYSTEMROOT TEMP USERNAME USERPROFILE'
+    : 'HOME LOGNAME PATH SHELL TERM USER';
+
+function minimalEnvironment(): NodeJS.ProcessEnv {
+  return Object.fromEntries(INHERITED.split(' ').map((name) => [name, process.env[name]]));
+}
+
+export class StdioTransport implements Transport {
+  readonly kind = 'stdio';
+  private readonly child: ChildProcess;
+  private readonly tree: ProcessTree | null;
+  private readonly stderrLines: string[] = [];
+  private readonly ended: Promise<boolean>;
+  private running = true;
+
+  constructor(target: StdioTarget, events: TransportEvents) {
+    const child = spawn(target.command, target.args ?? [], {
+      cwd: target.cwd,
+      env: { ...minimalEnvironment(), ...target.env },
+      // Its own process group, so that a server behind npx or a shell can be ended with its launcher.
+      detached: process.platform !== 'win32',
+      windowsHide: true,
+    });
+    this.child = child;
+    this.tree = child.pid === undefined ? null : new ProcessTree(child.pid);
+
+    const stdout = new LineReader(MAX_MESSAGE_BYTES, events.onText, () => events.onEnd(TOO_LARGE));
+    const keep = (line: string): void => {
+      if (this.stderrLines.push(line) > STDERR_LINES) this.stderrLines.shift();
+    };
+    const stderr = new LineReader(STDERR_LINE_BYTES, keep, () => keep('(a very long line)'));
+    child.stdout?.on('data', (chunk: Buffer) => stdout.push(chunk));
+    child.stderr?.on('data', (chunk: Buffer) => stderr.push(chunk));
+    // A write to a dead server fails, and its exit says more about why.
+    child.stdin?.on('error', () => {});
+
+    const drained = new Promise((resolve) => child.on('close', resolve));
+    const exited = new Promise<string>((resolve) => {
+      child.on('error', (error) => resolve(`could not be run (${codeOf(error) ?? error.message})`));
+      child.on('exit', (code, signal) => resolve(signal ? `was killed by ${signal}` : `exited with code ${code}`));
+    });
+    this.ended = exited.then(async (detail) => {
+      this.running = false;
+      await within(DRAIN_MS, drained);
+      stdout.flush();
+      stderr.flush();
+      events.onEnd({ kind: 'closed', detail, stderr: this.stderr() });
+      return true;
+    });
+  }
+
+  async send(message: JsonObject): Promise<undefined> {
+    this.child.stdin?.write(`${JSON.stringify(message)}\n`);
+  }
+
+  async close(): Promise<boolean | null> {
+    const wasRunning = this.running;
+    if (wasRunning) this.tree?.noteDescendants();
+    this.child.stdin?.end();
+    const exited = await within(EXIT_GRACE_SECONDS * 1000, this.ended);
+    await this.abort();
+    return wasRunning ? exited === true : null;
+  }
+
+  async abort(): Promise<void> {
+    if (this.running) {
+      this.tree?.noteDescendants();
+      this.tree?.signal('SIGTERM');
+      await within(SIGTERM_GRACE_MS, this.ended);
+    }
+    this.tree?.kill();
+    await this.ended;
+    for (const stream of [this.child.stdin, this.child.stdout, this.child.stderr]) stream?.destroy();
+  }
+
+  stderr(): string[] {
+    return [...this.stderrLines];
+  }
+}

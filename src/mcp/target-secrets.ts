@@ -1,0 +1,80 @@
+import { unescape as decodePercents } from 'node:querystring';
+import { objectOr, parseJson } from '../base/json.js';
+import { shellLine } from '../base/text.js';
+import { isSecretName, looksOpaque, MASK, Secrets } from './secrets.js';
+import type { OAuthOptions, StdioTarget, Target, UrlTarget } from './target.js';
+
+/** Every value in the target that is, or may be, a credential. */
+export function secretsOf(target: Target): Secrets {
+  const secrets = new Secrets();
+  if (target.kind === 'stdio') {
+    for (const [name, value] of Object.entries(target.env ?? {})) addNamed(secrets, name, value);
+    (target.args ?? []).forEach((word, index, words) => {
+      const [, name, value] = /^-{0,2}([\w-]+)(?:=|: ?)(?!\/\/)(.+)$/s.exec(word) ?? [];
+      const flag = words[index - 1] ?? '';
+      if (name && value && isSecretName(name)) addNamed(secrets, name, value);
+      else if (/^--[\w-]+$/.test(flag) && isSecretName(flag) && !word.startsWith('-')) addNamed(secrets, flag, word);
+      else addFromUrl(secrets, value ?? word);
+    });
+  } else if (target.kind === 'url') {
+    addFromUrl(secrets, target.url);
+    for (const [name, value] of Object.entries(target.headers ?? {})) addNamed(secrets, name, value);
+    if (target.oauth?.clientSecret) secrets.add('the OAuth client secret', target.oauth.clientSecret);
+  }
+  return secrets;
+}
+
+export function addNamed(secrets: Secrets, name: string, value: string): void {
+  if (isSecretName(name) && !/^(true|false|none)$/i.test(value))
+    secrets.add(name, value.replace(/^(Bearer|Basic|Token) +/i, ''));
+  else if (looksOpaque(value)) secrets.add(name, value, false);
+  addFromUrl(secrets, value);
+  // Some servers take all their headers as one variable of JSON.
+  for (const [key, inner] of Object.entries(objectOr(parseJson(value)))) {
+    if (typeof inner === 'string') addNamed(secrets, key, inner);
+  }
+}
+
+function addFromUrl(secrets: Secrets, text: string): void {
+  if (!text.includes('://') || !URL.canParse(text)) return;
+  const url = new URL(text);
+  if (url.password) secrets.add('the password in the URL', decodePercents(url.password));
+  for (const [name, value] of url.searchParams) if (!value.includes('://')) addNamed(secrets, name, value);
+  for (const part of [url.username, ...url.pathname.split('/')]) {
+    if (part.length >= 20 && looksOpaque(part)) secrets.add('a part of the URL', part, false);
+  }
+}
+
+/** The command-line words that reach `target`, with no secret among them. */
+export function targetWords(target: Target, secrets: Secrets): string[] {
+  if (target.words) return secrets.maskAll(target.words);
+  if (target.kind === 'file') return [target.path];
+  return target.kind === 'stdio' ? stdioWords(target, secrets) : urlWords(target, secrets);
+}
+
+function stdioWords({ command, args = [], env = {} }: StdioTarget, secrets: Secrets): string[] {
+  return [shellLine(secrets.maskAll([command, ...args])), ...envWords(env, secrets)];
+}
+
+/** A secret variable is named without its value, which `--env NAME` then takes from the user's shell. */
+export function envWords(env: Record<string, string>, secrets: Secrets): string[] {
+  return Object.entries(env).flatMap(([name, value]) => [
+    '--env',
+    secrets.mask(value) === value && !isSecretName(name) ? `${name}=${value}` : name,
+  ]);
+}
+
+function urlWords({ url, transport, headers = {}, oauth }: UrlTarget, secrets: Secrets): string[] {
+  const headerWords = Object.entries(headers).flatMap(([name, value]) => [
+    '--header',
+    `${name}: ${isSecretName(name) ? MASK : secrets.mask(value)}`,
+  ]);
+  return [secrets.mask(url), ...(transport ? ['--transport', transport] : []), ...headerWords, ...oauthWords(oauth)];
+}
+
+function oauthWords(oauth: OAuthOptions | undefined): string[] {
+  if (!oauth) return [];
+  const values = { 'client-id': oauth.clientId, scope: oauth.scope, issuer: oauth.issuer, port: oauth.port };
+  const words = Object.entries(values).flatMap(([name, value]) => (value ? [`--oauth-${name}`, String(value)] : []));
+  return oauth.browser || !oauth.clientSecret ? ['--oauth', ...words] : words;
+}

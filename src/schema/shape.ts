@@ -1,0 +1,88 @@
+import { arrayOr, isObject, type Json, type JsonObject, objectOr } from '../base/json.js';
+import { unique } from '../base/lists.js';
+import { resolveRef } from './refs.js';
+
+/** The schema and all others that describe the same value, through `$ref` and the combinators. */
+export function facetsOf(
+  root: JsonObject,
+  schema: Json | undefined,
+  combinators = ['allOf', 'anyOf', 'oneOf'],
+): JsonObject[] {
+  const facets = new Set<JsonObject>();
+  const visit = (current: Json | undefined): void => {
+    if (!isObject(current) || facets.has(current)) return;
+    facets.add(current);
+    if (typeof current.$ref === 'string') visit(resolveRef(root, current.$ref));
+    for (const keyword of combinators) for (const branch of arrayOr(current[keyword])) visit(branch);
+  };
+  visit(schema);
+  return [...facets];
+}
+
+/** The types that this one schema names, in order. */
+export function ownTypes(schema: JsonObject): string[] {
+  return [schema.type].flat().filter((type) => typeof type === 'string');
+}
+
+export function typesOf(root: JsonObject, schema: Json | undefined): string[] {
+  return unique(facetsOf(root, schema).flatMap(ownTypes));
+}
+
+/** Every value that an `enum` or `const` names for this schema. */
+export function choicesOf(root: JsonObject, schema: Json | undefined): Json[] {
+  return facetsOf(root, schema).flatMap((facet) => (facet.const === undefined ? arrayOr(facet.enum) : [facet.const]));
+}
+
+export function descriptionOf(root: JsonObject, schema: Json | undefined): string {
+  const texts = facetsOf(root, schema).map((facet) => facet.description);
+  return texts.find((text): text is string => typeof text === 'string' && text.trim() !== '') ?? '';
+}
+
+/** One plain schema for a value: `$ref` and `allOf` merged in, and the first union branch that is not null. */
+export function flatten(root: JsonObject, schema: Json | undefined): JsonObject {
+  const parts = new Set<JsonObject>();
+  const visit = (current: Json | undefined): void => {
+    for (const facet of facetsOf(root, current, ['allOf'])) {
+      if (parts.has(facet)) continue;
+      parts.add(facet);
+      const branches = arrayOr(facet.anyOf ?? facet.oneOf);
+      visit(branches.find((branch) => objectOr(branch).type !== 'null') ?? branches[0]);
+    }
+  };
+  visit(schema);
+  let merged: JsonObject = {};
+  for (const { $ref, allOf, anyOf, oneOf, ...part } of parts) {
+    const required = unique([...arrayOr(merged.required), ...arrayOr(part.required)]);
+    const properties = { ...objectOr(merged.properties), ...objectOr(part.properties) };
+    merged = { ...part, ...merged };
+    if (required.length > 0) merged.required = required;
+    if (Object.keys(properties).length > 0) merged.properties = properties;
+  }
+  return merged;
+}
+
+/** The type to generate for a flattened schema: the first one named, or else the one that its keywords imply. */
+export function mainType(flat: JsonObject): string {
+  const types = ownTypes(flat);
+  const named = types.find((type) => type !== 'null') ?? types[0];
+  if (named) return named;
+  if (flat.properties) return 'object';
+  if (flat.items || flat.prefixItems) return 'array';
+  return flat.minimum === undefined && flat.maximum === undefined ? 'string' : 'number';
+}
+
+export interface Field {
+  name: string;
+  schema: Json;
+  required: boolean;
+}
+
+export function fieldsOf(root: JsonObject, schema: Json | undefined): Field[] {
+  const flat = flatten(root, schema);
+  const required = arrayOr(flat.required);
+  return Object.entries(objectOr(flat.properties)).map(([name, child = true]) => ({
+    name,
+    schema: child,
+    required: required.includes(name),
+  }));
+}
