@@ -13,6 +13,8 @@ export interface Permissions {
   allow?: string[];
   /** Tools never to call. This wins over `allow`. */
   skip?: string[];
+  /** The same, but a name that the server does not list is no error. */
+  skipIfListed?: string[];
 }
 
 export interface ChosenTool {
@@ -55,10 +57,10 @@ export function selectTools(tools: Tool[], permissions: Permissions): Selection 
 function decide(
   tool: Tool,
   tools: Tool[],
-  { allowWrites, allow = [], skip = [] }: Permissions,
+  { allowWrites, allow = [], skip = [], skipIfListed = [] }: Permissions,
 ): ChosenTool | SkippedTool {
   const hold = (reason: string, flag: string | null = null): SkippedTool => ({ tool: tool.name, reason, flag });
-  if (skip.includes(tool.name)) return hold('--skip names it');
+  if ([...skip, ...skipIfListed].includes(tool.name)) return hold('you asked to skip it');
   if (!hasName(tool)) return hold('it has no name');
   if (!describesInput(tool)) return hold('it has no input schema to build a call from');
   if (objectOr(objectOr(tool.raw).execution).taskSupport === 'required') return hold('it runs only as a task');

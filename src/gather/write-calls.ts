@@ -9,7 +9,7 @@ import { type Draft, draftArguments, type Sources } from './arguments.js';
 import type { Caller } from './caller.js';
 import { type Fact, factsIn, sentFacts } from './facts.js';
 import { allowFlag, type ChosenTool } from './selection.js';
-import { invalidCases } from './variations.js';
+import { invalidCases, type Variation } from './variations.js';
 
 const creates = ({ tool }: ChosenTool): boolean => classify(tool).action === 'create';
 const removes = ({ tool }: ChosenTool): boolean => ['delete', 'wipe'].includes(classify(tool).action ?? '');
@@ -73,12 +73,18 @@ export class WriteCalls {
     const draft = this.draft(chosen);
     if (!draft.valid) return null;
     const call = await caller.call({ tool, purpose: 'typical', draft, repeatable: false });
-    // What executes, sends or spends is called once and no more.
-    if (classify(tool).kind !== 'write' || removes(chosen) || draft.inputs.some(({ origin }) => origin === 'given'))
-      return call;
-    for (const invalid of invalidCases(tool, this.draft(chosen), true))
-      await caller.call({ tool, ...invalid, repeatable: false });
+    for (const invalid of this.invalidCases(chosen)) await caller.call({ tool, ...invalid, repeatable: false });
     return call;
+  }
+
+  /** None for a tool that deletes, executes, sends or spends, or that works on a record of the user's choosing. */
+  invalidCases(chosen: ChosenTool): Variation[] {
+    const draft = this.draft(chosen);
+    const onceOnly =
+      classify(chosen.tool).kind !== 'write' ||
+      removes(chosen) ||
+      draft.inputs.some(({ origin }) => origin === 'given');
+    return onceOnly ? [] : invalidCases(chosen.tool, draft, true);
   }
 
   /** Takes as ours the keys that we sent, and the ID that the server gave the new record. */

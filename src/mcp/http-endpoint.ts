@@ -1,6 +1,6 @@
 import { unescape as decodePercents } from 'node:querystring';
 import { createParser, type EventSourceMessage } from 'eventsource-parser';
-import { messageOf } from '../base/errors.js';
+import { messageOf, UsageError } from '../base/errors.js';
 import type { Reply } from '../evidence/types.js';
 import type { OAuthSession } from './oauth.js';
 import type { Secrets } from './secrets.js';
@@ -30,7 +30,7 @@ export class HttpEndpoint {
     private readonly secrets: Secrets,
   ) {
     this.url = new URL(target.url);
-    this.headers = new Headers(target.headers);
+    this.headers = checkedHeaders(target.headers ?? {});
     const { username, password } = this.url;
     if (username === '' && password === '') return;
     // fetch refuses credentials in a URL.
@@ -66,6 +66,22 @@ export class HttpEndpoint {
     this.headers.set('authorization', `Bearer ${await this.oauth.accessToken(challenge)}`);
     return true;
   }
+}
+
+function checkedHeaders(given: Record<string, string>): Headers {
+  const headers = new Headers();
+  for (const [name, value] of Object.entries(given)) {
+    try {
+      headers.set(name, value);
+    } catch {
+      // The original error quotes the value, which may be a secret.
+      throw new UsageError(
+        `The header ${name} cannot be sent.`,
+        'Keep its name and value to printable ASCII on one line.',
+      );
+    }
+  }
+  return headers;
 }
 
 export function isEventStream(response: Response): boolean {

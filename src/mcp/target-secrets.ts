@@ -49,7 +49,9 @@ function addFromUrl(secrets: Secrets, text: string): void {
 export function targetWords(target: Target, secrets: Secrets): string[] {
   if (target.words) return secrets.maskAll(target.words);
   if (target.kind === 'file') return [target.path];
-  return target.kind === 'stdio' ? stdioWords(target, secrets) : urlWords(target, secrets);
+  return target.kind === 'stdio'
+    ? stdioWords(target, secrets)
+    : [secrets.mask(target.url), ...urlFlagWords(target, secrets)];
 }
 
 function stdioWords({ command, args = [], env = {} }: StdioTarget, secrets: Secrets): string[] {
@@ -64,12 +66,12 @@ export function envWords(env: Record<string, string>, secrets: Secrets): string[
   ]);
 }
 
-function urlWords({ url, transport, headers = {}, oauth }: UrlTarget, secrets: Secrets): string[] {
+export function urlFlagWords({ transport, headers = {}, oauth }: Partial<UrlTarget>, secrets: Secrets): string[] {
   const headerWords = Object.entries(headers).flatMap(([name, value]) => [
     '--header',
     `${name}: ${isSecretName(name) ? MASK : secrets.mask(value)}`,
   ]);
-  return [secrets.mask(url), ...(transport ? ['--transport', transport] : []), ...headerWords, ...oauthWords(oauth)];
+  return [...(transport ? ['--transport', transport] : []), ...headerWords, ...oauthWords(oauth)];
 }
 
 function oauthWords(oauth: OAuthOptions | undefined): string[] {

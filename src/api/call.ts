@@ -1,0 +1,61 @@
+import { UsageError } from '../base/errors.js';
+import type { JsonObject } from '../base/json.js';
+import { readReply } from '../evidence/reply.js';
+import { topInputs } from '../evidence/roles.js';
+import { toolOf, toolsOf } from '../evidence/tool.js';
+import type { Call } from '../evidence/types.js';
+import { Caller } from '../gather/caller.js';
+import { type ConnectOptions, withConnection } from '../gather/gather.js';
+import { coerce } from '../gather/given.js';
+import { listTools } from '../gather/listing.js';
+import type { Target } from '../mcp/target.js';
+import type { CallResult } from '../score/types.js';
+import { toTarget } from './assess.js';
+
+export interface CallToolOptions extends ConnectOptions {
+  /** Sent as they are, valid or not. */
+  arguments?: JsonObject;
+  /** Further arguments as text, each read as the type that the tool's schema gives it. */
+  textArguments?: Record<string, string>;
+  /** Told when the server does not list the tool. The call is made all the same. */
+  onUnlisted?: (listed: string[]) => void;
+}
+
+/** Makes one call, whatever the tool does, and returns the reply with secrets masked. */
+export async function callTool(
+  given: Target | string,
+  name: string,
+  options: CallToolOptions = {},
+): Promise<CallResult> {
+  const target = toTarget(given);
+  if (target.kind === 'file')
+    throw new UsageError('A saved file has no tools to call.', 'Give the command or URL of the server.');
+  return withConnection(target, options, async (connection) => {
+    const [greeting, { replyTokens }] = await Promise.all([connection.open(), import('../evidence/tokens.js')]);
+    const tools = toolsOf({ ...greeting, tools: (await listTools(connection)).tools });
+    const listed = tools.find((tool) => tool.name === name);
+    if (!listed) options.onUnlisted?.(tools.map((tool) => tool.name));
+    const tool = listed ?? toolOf({ name });
+
+    const typed = Object.entries(options.textArguments ?? {}).map(([key, text]) => {
+      const input = topInputs(tool).find(({ slot }) => slot.name === key);
+      return [key, input ? coerce(text, input.slot) : text];
+    });
+    const draft = { arguments: { ...options.arguments, ...Object.fromEntries(typed) }, inputs: [], valid: true };
+    const caller = new Caller(connection, (called) => options.onProgress?.({ stage: 'calling', tool: called }));
+    const call = (await caller.call({ tool, purpose: 'typical', draft, repeatable: false })) as Call;
+    // A write may still be on its way to disk, so the server gets its chance to end by itself.
+    if (readReply(call.reply).status !== 'broken') await connection.close();
+
+    const { secrets } = connection;
+    return {
+      format: 1,
+      tool: name,
+      arguments: secrets.maskAll(call.arguments),
+      ok: readReply(call.reply).status === 'ok',
+      milliseconds: call.milliseconds,
+      tokens: replyTokens(call),
+      reply: secrets.maskReply(call.reply),
+    };
+  });
+}

@@ -1,0 +1,100 @@
+import { type Command, InvalidArgumentError, Option } from 'commander';
+import { PROFILES, type Profile } from '../rules/settings.js';
+import { BUGS, type Bug } from '../sample/bugs.js';
+
+export interface TargetFlags {
+  mcpConfig?: string;
+  server?: string;
+  sample?: boolean;
+  bug?: Bug[];
+  config?: string;
+  env?: string[];
+  header?: string[];
+  transport?: 'http' | 'sse';
+  oauth?: boolean;
+  oauthClientId?: string;
+  oauthScope?: string;
+  oauthIssuer?: string;
+  oauthPort?: number;
+  timeout?: number;
+  json?: boolean;
+}
+
+export interface ReportFlags extends TargetFlags {
+  tool?: string;
+  failUnder?: string;
+  profile?: Profile[];
+  save?: string;
+  verbose?: boolean;
+}
+
+/** The words before `--`, and the server's command after it. */
+export interface Operands {
+  words: string[];
+  command: string[];
+}
+
+export const CLIENT_SECRET_VARIABLE = 'MCP_ASSAY_CLIENT_SECRET';
+const MAX_TIMEOUT_SECONDS = 86_400;
+
+export const collect = (value: string, previous: string[] = []): string[] => [...previous, value];
+
+function collectChoice(choices: readonly string[]): typeof collect {
+  return (value, previous) => {
+    if (!choices.includes(value)) throw new InvalidArgumentError(`Choose from ${choices.join(', ')}.`);
+    return collect(value, previous);
+  };
+}
+
+export function numberFlag(isValid: (value: number) => boolean, cure: string): (text: string) => number {
+  return (text) => {
+    if (text.trim() === '' || !isValid(Number(text))) throw new InvalidArgumentError(cure);
+    return Number(text);
+  };
+}
+
+export function bugOption(description: string): Option {
+  return new Option('--bug <name>', description).argParser(collectChoice(Object.keys(BUGS)));
+}
+
+export function addTargetFlags(command: Command): Command {
+  const seconds = numberFlag(
+    (value) => value > 0 && value <= MAX_TIMEOUT_SECONDS,
+    'Give a number of seconds, up to a day.',
+  );
+  const port = numberFlag(
+    (value) => Number.isInteger(value) && value > 0 && value < 65536,
+    'Give a port from 1 to 65535.',
+  );
+  return command
+    .optionsGroup('Target:')
+    .option('--mcp-config <file>', "take the server from an app's config file")
+    .option('--server <name>', 'which server in that file')
+    .option('--sample', 'use the bundled sample server')
+    .addOption(bugOption('switch on a fault in the sample (repeatable)'))
+    .option('--config <file>', 'read this instead of mcp-assay.config.{ts,yaml,json}')
+    .option('--env <name[=value]>', 'pass a variable to a stdio server (repeatable)', collect)
+    .option('--timeout <seconds>', 'how long to wait for each request (default: 30)', seconds)
+    .optionsGroup('HTTP:')
+    .option('--header <header>', 'send "Name: value" with each request (repeatable)', collect)
+    .addOption(new Option('--transport <kind>', 'use only this transport').choices(['http', 'sse']))
+    .option('--oauth', 'sign in through the browser')
+    .option(
+      '--oauth-client-id <id>',
+      `use this client; with ${CLIENT_SECRET_VARIABLE} set and no --oauth, no browser is needed`,
+    )
+    .option('--oauth-scope <scopes>', 'the scopes to ask for')
+    .option('--oauth-issuer <url>', 'send the client secret to this issuer only')
+    .option('--oauth-port <port>', "the loopback port for the browser's redirect", port);
+}
+
+export function addReportFlags(command: Command): Command {
+  return command
+    .optionsGroup('Report:')
+    .option('--fail-under <grade|quality>', 'exit 1 under this grade (B) or quality (7)')
+    .option('--tool <name>', "show one tool's checks, findings and keys")
+    .option('--profile <name>', 'warn about what this model API refuses: gemini', collectChoice(PROFILES))
+    .option('--save <file>', 'save the evidence, to grade it again offline')
+    .option('-v, --verbose', 'show every finding, metric and tool')
+    .option('--json', 'print the report as JSON');
+}

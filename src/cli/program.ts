@@ -1,0 +1,83 @@
+import { Command } from 'commander';
+import { VERSION } from '../base/package.js';
+import { BUGS } from '../sample/bugs.js';
+import type { ExitCode } from './exit-codes.js';
+import { addReportFlags, addTargetFlags, bugOption, collect, numberFlag, type Operands } from './flags.js';
+
+type Runner<Flags> = () => Promise<{ run(operands: Operands, flags: Flags): Promise<ExitCode> }>;
+
+const TARGET = 'a quoted command, a URL or a saved .json file; or put the command after --';
+const EXAMPLES = `
+Examples:
+  mcp-assay test --sample
+  mcp-assay test "node server.js"
+  mcp-assay test --env API_KEY -- npx -y some-server --its-flag
+  mcp-assay lint http://localhost:3000/mcp --fail-under 7`;
+
+/** Declares the commands. Each one's code is loaded only when it runs, which keeps `--help` and start-up quick. */
+export function createProgram(serverCommand: string[] = []): Command {
+  const program = new Command('mcp-assay')
+    .description('Tells whether an MCP server works for agents, what it costs them, and what to fix first.')
+    .version(VERSION)
+    .addHelpText('after', EXAMPLES)
+    .showHelpAfterError('Add --help to see the commands and flags.')
+    .exitOverride();
+
+  const define = <Flags>(name: string, description: string, load: Runner<Flags>): Command =>
+    program
+      .command(name)
+      .description(description)
+      .action(async function (this: Command) {
+        process.exitCode = await (await load()).run({ words: this.args, command: serverCommand }, this.opts() as Flags);
+      });
+
+  const test = define('test', 'lint a server, call its tools and grade it', () => import('./commands/test.js'))
+    .argument('[target]', TARGET)
+    .allowExcessArguments()
+    .optionsGroup('Calls:')
+    .option('--arg <[tool.]name=value>', 'a real value for an input (repeatable)', collect)
+    .option('--args-file <file>', 'such values from a JSON or YAML file')
+    .option('--allow-writes', 'also call tools that change data, on records that this run makes')
+    .option('--allow <tool>', 'call this tool, whatever it does (repeatable)', collect)
+    .option('--skip <tool>', 'never call this tool (repeatable)', collect)
+    .option('--dry-run', 'list what would be called and why, and call nothing')
+    .option(
+      '--seed <number>',
+      'the seed of generated values (default: 1)',
+      numberFlag(Number.isSafeInteger, 'Give a whole number.'),
+    );
+  addTargetFlags(addReportFlags(test));
+
+  const lint = define('lint', "grade a server's definitions, and call no tool", () => import('./commands/lint.js'));
+  addTargetFlags(addReportFlags(lint.argument('[target]', TARGET).allowExcessArguments()));
+
+  const call = define(
+    'call',
+    'make one call, whatever the tool does, and show the reply',
+    () => import('./commands/call.js'),
+  )
+    .argument('[target]', 'a quoted command or a URL; or put the command after --')
+    .argument('[tool]', 'the tool to call')
+    .allowExcessArguments()
+    .optionsGroup('Call:')
+    .option('--args <json>', 'the arguments, sent as they are')
+    .option('--arg <name=value>', "one argument, typed by the tool's schema (repeatable)", collect)
+    .option('--tool <name>', 'the tool, for a name that looks like a flag')
+    .option('--json', 'print the raw reply as JSON');
+  addTargetFlags(call);
+
+  const beside = 'keep the ignore file beside this config';
+  define('ignore', 'dismiss a finding', () => import('./commands/ignore.js'))
+    .argument('<key>', "the finding's key, or RULE:* for every finding of a rule")
+    .requiredOption('--reason <text>', 'why it does not apply')
+    .option('--config <file>', beside);
+  define('restore', 'bring back a dismissed finding', () => import('./commands/restore.js'))
+    .argument('<key>', 'the key that was ignored')
+    .option('--config <file>', beside);
+
+  const bugs = Object.entries(BUGS).map(([name, effect]) => `  ${name.padEnd(20)}${effect}`);
+  define('sample', 'run the sample notes server on stdio', () => import('./commands/sample.js'))
+    .addOption(bugOption('switch on a fault (repeatable)'))
+    .addHelpText('after', `\nFaults:\n${bugs.join('\n')}`);
+  return program;
+}

@@ -1,0 +1,72 @@
+import { existsSync } from 'node:fs';
+import { dirname, join, resolve } from 'node:path';
+import { messageOf, UsageError } from '../base/errors.js';
+import { readData, readText } from '../base/files.js';
+import { mapStrings } from '../base/json.js';
+import { excerpt, listOf } from '../base/text.js';
+import { expandVariables } from '../mcp/config-variables.js';
+import { checkedUrl, parseTarget, type Target } from '../mcp/target.js';
+import { type Config, type ConfigTarget, defineConfig } from './types.js';
+
+const NAMES = ['ts', 'yaml', 'yml', 'json'].map((extension) => `mcp-assay.config.${extension}`);
+
+export interface LoadedConfig {
+  config: Config;
+  /** `null` when there is no config file. */
+  path: string | null;
+}
+
+/** Reads the config at `path`, or else the one in `folder`, if there is one. */
+export async function loadConfig(path?: string, folder = '.'): Promise<LoadedConfig> {
+  const found = path ? [path] : NAMES.map((name) => join(folder, name)).filter(existsSync);
+  if (found.length > 1)
+    throw new UsageError(`There are several configs here: ${listOf(found, 4)}.`, 'Keep one, or choose with --config.');
+  const [file] = found;
+  if (file === undefined) return { config: {}, path: null };
+  const data = /\.[cm]?[jt]s$/.test(file) ? await runModule(file) : await readData(file);
+  return { config: (await import('./schema.js')).checkConfig(data, file), path: file };
+}
+
+async function runModule(path: string): Promise<unknown> {
+  const source = readText(path);
+  const { createJiti } = await import('jiti');
+  // The import of this package must work even where it is run by npx and not installed.
+  const jiti = createJiti(import.meta.url, {
+    virtualModules: { 'mcp-assay': { defineConfig } },
+    fsCache: false,
+    moduleCache: false,
+  });
+  let exported: { default?: unknown };
+  try {
+    exported = (await jiti.evalModule(source, {
+      filename: resolve(path),
+      async: true,
+      forceTranspile: true,
+    })) as typeof exported;
+  } catch (error) {
+    throw new UsageError(`${path} could not be loaded: ${excerpt(messageOf(error), 300)}`, 'Mend the file.');
+  }
+  if (Object.hasOwn(exported, 'default')) return exported.default;
+  throw new UsageError(`${path} has no default export.`, 'End it with: export default defineConfig({ … })');
+}
+
+/** The target that a config names. Its paths are relative to the config, and `${NAME}` reads the environment. */
+export async function targetOfConfig(
+  written: ConfigTarget,
+  path: string,
+  variables: Record<string, string> = {},
+): Promise<Target> {
+  const workspace = dirname(resolve(path));
+  const expand = (text: string): string =>
+    expandVariables(text, { path, workspace, variables: { ...process.env, ...variables } });
+  const target = mapStrings(written, expand, (key) => key);
+  if (typeof target === 'string') {
+    const parsed = parseTarget(target);
+    if (parsed.kind === 'file') return { ...parsed, path: resolve(workspace, parsed.path) };
+    return parsed.kind === 'stdio' ? { ...parsed, cwd: workspace } : parsed;
+  }
+  if ('url' in target) return { ...target, kind: 'url', url: checkedUrl(target.url) };
+  if ('command' in target) return { ...target, kind: 'stdio', cwd: resolve(workspace, target.cwd ?? '.') };
+  const { readAppConfig } = await import('../mcp/app-config.js');
+  return readAppConfig(resolve(workspace, target.mcpConfig), { server: target.server, variables });
+}

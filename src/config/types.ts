@@ -1,0 +1,39 @@
+import type { JsonObject } from '../base/json.js';
+import type { Budgets, Settings } from '../rules/settings.js';
+
+export type ConfigTarget =
+  /** A command line, a URL or the path of a saved listing. */
+  | string
+  | { command: string; args?: string[]; env?: Record<string, string>; cwd?: string }
+  | { url: string; transport?: 'http' | 'sse'; headers?: Record<string, string>; oauth?: ConfigOAuth }
+  | { mcpConfig: string; server?: string };
+
+export interface ConfigOAuth {
+  clientId?: string;
+  clientSecret?: string;
+  browser?: boolean;
+  scope?: string;
+  issuer?: string;
+  port?: number;
+}
+
+/** The contents of `mcp-assay.config.ts`, `.yaml` or `.json`. A flag wins over the same setting here. */
+export interface Config extends Partial<Omit<Settings, 'budgets'>> {
+  target?: ConfigTarget;
+  /** Seconds per request. */
+  timeout?: number;
+  /** Values for inputs, by `name`, by `tool.name`, or as `{ tool: { name: value } }`. */
+  args?: JsonObject;
+  allowWrites?: boolean;
+  allow?: string[];
+  skip?: string[];
+  seed?: number;
+  /** A grade, or a quality from 1 to 10. */
+  failUnder?: string | number;
+  budgets?: Partial<Budgets>;
+}
+
+/** Gives a TypeScript config its types. */
+export function defineConfig(config: Config): Config {
+  return config;
+}

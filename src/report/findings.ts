@@ -1,0 +1,26 @@
+import { listOf, plural } from '../base/text.js';
+import type { Finding } from '../score/types.js';
+import { bold, dim, type Page, type Style } from './layout.js';
+
+const STYLES: Record<Finding['severity'], Style> = { error: 'red', warning: 'yellow', note: 'cyan' };
+const INDENT = '   ';
+
+export function countFindings(findings: Finding[]): string {
+  const counts = (['error', 'warning', 'note'] as const).map(
+    (severity) => [severity, findings.filter((finding) => finding.severity === severity).length] as const,
+  );
+  return listOf(counts.filter(([, count]) => count > 0).map(([severity, count]) => plural(count, severity)));
+}
+
+export function writeFinding(page: Page, finding: Finding, position: number, verbose: boolean): void {
+  const { severity, key, message, evidence, fix, clients, reproduce, places } = finding;
+  page.line(`${position}.`.padEnd(INDENT.length), { text: severity, style: STYLES[severity] }, '  ', bold(key));
+  const unnamed = clients.filter((client) => !message.includes(client));
+  page.wrap(INDENT, unnamed.length > 0 ? `${message} Affects ${listOf(unnamed, 5)}.` : message);
+  const isNews = !message.includes(evidence.replace(/^"|"$/g, ''));
+  if (isNews && (verbose || severity !== 'note')) page.wrap(dim(`${INDENT}Seen: `), evidence, 'dim');
+  if (verbose) for (const place of places.slice(1)) page.wrap(dim(`${INDENT}Also: `), place.message, 'dim');
+  page.wrap(`${INDENT}Fix:  `, fix);
+  // A definition's fault is all there in its evidence. A call's has to be seen again.
+  if (reproduce.startsWith('mcp-assay call ')) page.line(dim(`${INDENT}$ ${reproduce}`));
+}

@@ -1,0 +1,87 @@
+import { styleText } from 'node:util';
+import stringWidth from 'string-width';
+import { visible } from '../base/text.js';
+
+export interface FormatOptions {
+  color?: boolean;
+  /** Columns to wrap at. */
+  width?: number;
+  /** Show every finding and every tool. */
+  verbose?: boolean;
+}
+
+export type Style = 'bold' | 'dim' | 'red' | 'yellow' | 'green' | 'cyan';
+export type Cell = string | { text: string; style?: Style };
+
+const DEFAULT_WIDTH = 100;
+const MIN_WIDTH = 40;
+const MAX_WIDTH = 120;
+
+/** Foreign text on one line, with nothing in it that a terminal would obey. */
+const plain = (text: string): string => visible(text).replace(/[\n\t]/g, ' ');
+const cellOf = (cell: Cell): { text: string; style?: Style } =>
+  typeof cell === 'string' ? { text: plain(cell) } : { ...cell, text: plain(cell.text) };
+
+/** Collects the lines of a report. All text passes through here, so none can reach the terminal unescaped. */
+export class Page {
+  readonly width: number;
+  private readonly lines: string[] = [];
+
+  constructor(private readonly options: FormatOptions) {
+    this.width = Math.min(Math.max(options.width ?? DEFAULT_WIDTH, MIN_WIDTH), MAX_WIDTH);
+  }
+
+  gap(): void {
+    if (this.lines.length > 0 && this.lines.at(-1) !== '') this.lines.push('');
+  }
+
+  /** One line that is never wrapped, as a command must not be. */
+  line(...cells: Cell[]): void {
+    this.lines.push(
+      cells
+        .map((cell) => this.paint(cellOf(cell)))
+        .join('')
+        .trimEnd(),
+    );
+  }
+
+  /** Text wrapped under its own start, after a label. */
+  wrap(label: Cell, text: string, style?: Style): void {
+    const indent = stringWidth(cellOf(label).text);
+    const rows = [''];
+    for (const word of plain(text).split(' ')) {
+      const row = rows.at(-1) ?? '';
+      if (row !== '' && indent + stringWidth(`${row} ${word}`) > this.width) rows.push(word);
+      else rows[rows.length - 1] = row === '' ? word : `${row} ${word}`;
+    }
+    for (const [index, row] of rows.entries())
+      this.line(index === 0 ? label : ' '.repeat(indent), { text: row, style });
+  }
+
+  /** `align` has an `l` or an `r` for each column. */
+  table(rows: Cell[][], align: string, indent = ''): void {
+    const cells = rows.map((row) => row.map(cellOf));
+    const widths = [...align].map((_, column) =>
+      cells.reduce((most, row) => Math.max(most, stringWidth(row[column]?.text ?? '')), 0),
+    );
+    for (const row of cells) {
+      const padded = row.flatMap((cell, column): Cell[] => {
+        const padding = ' '.repeat((widths[column] ?? 0) - stringWidth(cell.text));
+        return align[column] === 'r' ? [padding, cell, '  '] : [cell, padding, '  '];
+      });
+      this.line(indent, ...padded);
+    }
+  }
+
+  toString(): string {
+    return `${this.lines.join('\n').trimEnd()}\n`;
+  }
+
+  private paint({ text, style }: { text: string; style?: Style }): string {
+    // Newer versions of Node would otherwise decide by stdout, whatever the text is for.
+    return this.options.color && style && text ? styleText(style, text, { validateStream: false }) : text;
+  }
+}
+
+export const bold = (text: string): Cell => ({ text, style: 'bold' });
+export const dim = (text: string): Cell => ({ text, style: 'dim' });

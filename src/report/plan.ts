@@ -1,0 +1,31 @@
+import { plural } from '../base/text.js';
+import type { Plan } from '../score/types.js';
+import { bold, dim, type FormatOptions, Page } from './layout.js';
+
+/** What `test --dry-run` prints. */
+export function formatPlan({ tools }: Plan, options: FormatOptions = {}): string {
+  const page = new Page(options);
+  const called = tools.filter((tool) => tool.called);
+  const left = tools.filter((tool) => !tool.called);
+  page.line(
+    bold(`Would call ${called.length} of ${plural(tools.length, 'tool')}`),
+    tools.length > 0 ? ', and one name that does not exist' : '',
+  );
+  page.table(
+    called.map(({ name, reason, purposes }) => [name, reason, dim(purposes.join(', '))]),
+    'lll',
+    '  ',
+  );
+  if (left.length > 0) {
+    page.gap();
+    page.line(bold('Would not call'));
+    page.table(
+      left.map(({ name, reason, flag }) => [name, reason, dim(flag ? `needs ${flag}` : '')]),
+      'lll',
+      '  ',
+    );
+  }
+  page.gap();
+  page.line(dim('No tool was called.'));
+  return page.toString();
+}

@@ -1,0 +1,34 @@
+import { excerpt } from '../base/text.js';
+import type { Call } from '../evidence/types.js';
+
+/** What was sent, as the object of a sentence. */
+export function whatWasSent(call: Call): string {
+  const name = call.varied;
+  switch (call.purpose) {
+    case 'default':
+      return call.valid ? 'the default call' : 'a call without its required inputs';
+    case 'missing-input':
+      return `a call without the required ${name}`;
+    case 'wrong-type':
+      return `a ${name} of the wrong type`;
+    case 'outside-enum':
+      return `a ${name} outside its enum`;
+    case 'unknown-id':
+      return `a ${name} that does not exist`;
+    case 'unknown-tool':
+      return 'the call';
+    case 'edge':
+      return `a valid call with ${name} set to ${excerpt(JSON.stringify(call.arguments[name ?? '']), 30)}`;
+    default:
+      return 'a valid call';
+  }
+}
+
+/** The line of a dead server's stderr that most likely says why it died. */
+export function lastWords(call: Call): string {
+  if (call.reply.kind !== 'closed') return '';
+  const { stderr, detail } = call.reply;
+  const telling =
+    stderr.findLast((line) => /^\s*[\w.]*(error|exception)\b.*:|panic|fatal/i.test(line)) ?? stderr.at(-1);
+  return `the server ${detail}${telling ? `: ${excerpt(telling)}` : ''}`;
+}

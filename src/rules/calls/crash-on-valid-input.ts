@@ -1,0 +1,15 @@
+import { lastWords, whatWasSent } from '../call-wording.js';
+import { eachFailure, type Rule } from '../rule.js';
+
+export const crashOnValidInput: Rule = {
+  id: 'crash-on-valid-input',
+  severity: 'error',
+  summary:
+    'The server exited, or dropped the connection, during a valid call. For a read tool this is confirmed on a fresh process.',
+  fix: 'Catch the failure in the handler and return it with isError.',
+  check: eachFailure('crash-on-valid-input', ({ call }) => ({
+    cause: lastWords(call),
+    message: `crashes the server on ${whatWasSent(call)}.`,
+    evidence: lastWords(call),
+  })),
+};

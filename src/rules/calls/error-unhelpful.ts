@@ -1,0 +1,21 @@
+import { quote } from '../../base/text.js';
+import { isRawException } from '../../evidence/error-text.js';
+import { whatWasSent } from '../call-wording.js';
+import { guidanceForSlip } from '../guidance.js';
+import { eachCall, type Rule } from '../rule.js';
+
+export const errorUnhelpful: Rule = {
+  id: 'error-unhelpful',
+  severity: 'note',
+  summary:
+    'The error for an invalid call does not say what to correct. A raw exception, which shows that nothing checked the input, is a warning.',
+  fix: 'Name the input that is wrong, and say what it takes.',
+  check: eachCall((judged) => {
+    if (guidanceForSlip(judged) !== 'none') return null;
+    const { call, reading } = judged;
+    const evidence = quote(reading.text);
+    return isRawException(reading.text)
+      ? { evidence, severity: 'warning', message: `answers ${whatWasSent(call)} with a raw exception.` }
+      : { evidence, message: `refuses ${whatWasSent(call)} without saying what to correct.` };
+  }),
+};

@@ -1,0 +1,16 @@
+import { quote } from '../../base/text.js';
+import { whatWasSent } from '../call-wording.js';
+import { eachFailure, type Rule } from '../rule.js';
+
+export const invalidInputAccepted: Rule = {
+  id: 'invalid-input-accepted',
+  severity: 'warning',
+  summary:
+    'A call that breaks the schema was answered as a success. Most apps pass arguments on unchecked, so the agent takes a wrong answer for a right one.',
+  fix: 'Check the arguments against the schema, and return what is wrong with isError.',
+  check: eachFailure('invalid-input-accepted', ({ call, reading }) => ({
+    path: call.varied ?? undefined,
+    message: `accepts ${whatWasSent(call)}.`,
+    evidence: `it answered ${quote(reading.text, 100)}`,
+  })),
+};

@@ -1,0 +1,25 @@
+import { excerpt } from '../../base/text.js';
+import { inputNodes } from '../../evidence/tool.js';
+import { fit } from '../../schema/fit.js';
+import { eachTool, type Rule } from '../rule.js';
+
+export const defaultInvalid: Rule = {
+  id: 'default-invalid',
+  severity: 'warning',
+  summary: "An input's `default` does not fit its own schema. Models copy defaults, and are then refused.",
+  fix: 'Correct the default or remove it. For null, add "null" to the type.',
+  clients: ['apps that check arguments'],
+  check: eachTool((tool) =>
+    inputNodes(tool).flatMap(({ schema, path }) => {
+      if (schema.default === undefined) return [];
+      const result = fit(schema, schema.default, { root: tool.inputSchema });
+      if (result.verdict !== 'misfit') return [];
+      const value = excerpt(JSON.stringify(schema.default), 40);
+      return {
+        path,
+        message: `gives ${path} the default ${value}, which its own schema refuses.`,
+        evidence: excerpt(result.reason),
+      };
+    }),
+  ),
+};

@@ -1,0 +1,25 @@
+import { formatNumber } from '../../base/text.js';
+import { LIMITS } from '../limits.js';
+import { eachTool, type Rule } from '../rule.js';
+import { cutOf } from '../text-cut.js';
+
+export const descriptionCut: Rule = {
+  id: 'description-cut',
+  severity: 'warning',
+  summary: 'A description is so long that an app cuts it. The finding shows the first words that are lost.',
+  fix: `Put what matters first and stay under ${formatNumber(LIMITS.olderTextChars.value)} characters. Details of an input belong in that input's description.`,
+  clients: LIMITS.textChars.clients,
+  check: eachTool(({ description }) => {
+    const cut = cutOf(description);
+    if (!cut) return null;
+    const { clients, evidence, where } = cut;
+    const size = description.length;
+    return {
+      path: 'description',
+      size,
+      clients,
+      evidence,
+      message: `has a description of ${formatNumber(size)} characters, and ${where}.`,
+    };
+  }),
+};

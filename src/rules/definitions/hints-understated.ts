@@ -1,0 +1,50 @@
+import { listOf, quote } from '../../base/text.js';
+import { sentencesOf } from '../../base/words.js';
+import type { Tool } from '../../evidence/tool.js';
+import { spendingSentence } from '../../evidence/tool-class.js';
+import { wordingOf } from '../../evidence/verbs.js';
+import { eachTool, type Rule } from '../rule.js';
+
+const LAUNCHED = /\b(job|campaign|crawl|pipeline|workflow|build|deployment|instance|cluster|machine|release)s?\b/i;
+
+/** What the tool does that cannot be taken back, and whether doing it twice does it twice. */
+function consequence(tool: Tool): { does: string; repeats: boolean } | null {
+  const { name, lead } = wordingOf(tool);
+  if (spendingSentence(tool)) return { does: 'spends money or credits', repeats: true };
+  const verb = name && (name.plain || name.action === lead?.action) ? name : lead;
+  // A write that is marked read-only has a rule of its own.
+  if (!verb || tool.hints.readOnly || lead?.action === 'read') return null;
+  const opening = `${tool.name.replace(/[_-]/g, ' ')} ${sentencesOf(tool.description)[0] ?? ''}`;
+  if (verb.action === 'spend') return { does: 'spends money', repeats: true };
+  if (/^(launch|deploy|provision)$/.test(verb.word) || (verb.action === 'launch' && LAUNCHED.test(opening))) {
+    return { does: 'launches work', repeats: true };
+  }
+  if (verb.action === 'delete' || /^(wipe|purge|truncate)$/.test(verb.word))
+    return { does: 'deletes data', repeats: false };
+  return /^(overwrite|replace|update)$/.test(verb.word) ? { does: 'overwrites data', repeats: false } : null;
+}
+
+export const hintsUnderstated: Rule = {
+  id: 'hints-understated',
+  severity: 'warning',
+  summary:
+    'A tool that deletes, overwrites, spends or launches is marked as harmless, or one that spends or launches is marked as idempotent. An absent hint is fine, since the defaults are the cautious ones.',
+  fix: 'Set destructiveHint to true, which means "more than additive". Claim idempotentHint only if a repeat has no second effect or cost.',
+  check: eachTool((tool) => {
+    const effect = consequence(tool);
+    if (!effect) return null;
+    const { readOnly, destructive, idempotent } = tool.hints;
+    const claims = [
+      readOnly && 'read-only',
+      !readOnly && destructive === false && 'not destructive',
+      effect.repeats && idempotent && 'idempotent',
+    ].filter((claim) => typeof claim === 'string');
+    if (claims.length === 0) return null;
+    return {
+      path: 'annotations',
+      cause: effect.does,
+      message: `${effect.does}, yet is marked ${listOf(claims)}.`,
+      evidence: quote(spendingSentence(tool) ?? (tool.description || tool.name), 100),
+    };
+  }),
+};

@@ -1,0 +1,24 @@
+import { formatNumber } from '../../base/text.js';
+import { LIMITS } from '../limits.js';
+import { type Rule, wholeServer } from '../rule.js';
+import { cutOf } from '../text-cut.js';
+
+export const instructionsTooLong: Rule = {
+  id: 'instructions-too-long',
+  severity: 'warning',
+  summary:
+    "The server's instructions are longer than the `instructionChars` budget. Apps send them in every conversation, and some cut them.",
+  fix: 'Put the key rule first, and move what concerns one tool into its description.',
+  clients: LIMITS.textChars.clients,
+  check: wholeServer(({ evidence: { listing }, budgets }) => {
+    const text = listing.instructions ?? '';
+    if (text.length <= budgets.instructionChars) return null;
+    const length = `${formatNumber(text.length)} characters`;
+    const { where, clients, evidence } = cutOf(text) ?? {
+      where: `the budget is ${formatNumber(budgets.instructionChars)}`,
+      clients: [],
+      evidence: length,
+    };
+    return { path: 'instructions', clients, evidence, message: `The instructions have ${length}, and ${where}.` };
+  }),
+};

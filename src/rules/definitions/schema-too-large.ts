@@ -1,0 +1,25 @@
+import { formatNumber } from '../../base/text.js';
+import { withoutUnusedDefinitions } from '../../schema/refs.js';
+import { LIMITS } from '../limits.js';
+import { eachTool, type Rule } from '../rule.js';
+
+export const schemaTooLarge: Rule = {
+  id: 'schema-too-large',
+  severity: 'warning',
+  summary:
+    'An input schema is so large that an app strips the descriptions of its inputs. Unused definitions are left to `definitions-unused`.',
+  fix: 'Shorten the descriptions of the inputs, or split the tool.',
+  clients: LIMITS.schemaBytes.clients,
+  check: eachTool(({ inputSchema }) => {
+    const size = Buffer.byteLength(JSON.stringify(withoutUnusedDefinitions(inputSchema)));
+    const most = LIMITS.schemaBytes.value;
+    if (size <= most) return null;
+    const evidence = `${formatNumber(size)} bytes`;
+    return {
+      path: 'inputSchema',
+      size,
+      evidence,
+      message: `has an input schema of ${evidence}. Past ${formatNumber(most)}, its descriptions are stripped.`,
+    };
+  }),
+};

@@ -1,0 +1,20 @@
+import { plural } from '../../base/text.js';
+import { LIMITS } from '../limits.js';
+import { liveServer, type Rule } from '../rule.js';
+
+export const listingPaged: Rule = {
+  id: 'listing-paged',
+  severity: 'warning',
+  summary: 'The tools come in several pages. That is legal, but an app reads only the first.',
+  fix: 'Return all tools in one page.',
+  clients: LIMITS.pages.clients,
+  check: liveServer(({ pages, repeatedCursor }) => {
+    if (pages <= LIMITS.pages.value || repeatedCursor !== null) return null;
+    const evidence = plural(pages, 'page');
+    return {
+      path: 'tools/list',
+      evidence,
+      message: `The tools come in ${evidence}. That is legal, but ${LIMITS.pages.clients} is reported to read only the first.`,
+    };
+  }),
+};

@@ -1,0 +1,102 @@
+import { sum, unique, uniqueBy } from '../base/lists.js';
+import { printableJson, shellLine } from '../base/text.js';
+import type { Call, Source } from '../evidence/types.js';
+import { type Cause, messageOfCause, SEVERITIES, toolsIn } from '../rules/findings.js';
+import type { Context } from '../rules/rule.js';
+import type { Finding } from './types.js';
+import { SERVER_CHECKS, TOOL_CHECKS } from './weights.js';
+
+/** Within a severity: what endangers the user, then what loses the server, then what loses a tool or misleads. */
+const MOST_HARMFUL = [
+  'hidden-instruction',
+  'invisible-characters',
+  'secret-in-result',
+  'read-only-contradicted',
+  'input-schema-missing',
+  'tool-malformed',
+  'handshake-malformed',
+  'tools-capability-missing',
+  'stdout-noise',
+  'schema-root-type',
+  'schema-root-union',
+  'schema-invalid',
+  'crash-on-valid-input',
+  'crash-on-bad-input',
+  'call-timeout',
+  'call-failed',
+  'listed-id-refused',
+  'failure-as-success',
+  'optional-input-required',
+  'invalid-input-accepted',
+  'definitions-unused',
+  'result-too-large',
+];
+
+/** How many tools a cause hits. For a style note, how many points of quality it costs. */
+function reach({ occurrences }: Cause, toolCount: number): number {
+  const { rule, severity } = occurrences[0];
+  const perTool = uniqueBy(occurrences, ({ tool }) => tool);
+  const weight = [...TOOL_CHECKS, ...SERVER_CHECKS].find(({ rules }) => rules.includes(rule.id))?.weight ?? 0.1;
+  return sum(
+    perTool.map(
+      ({ tool, credit = 0 }) => (tool === null ? toolCount : 1) * (severity === 'note' ? weight * (1 - credit) : 1),
+    ),
+  );
+}
+
+export function byHarm(causes: Cause[], toolCount: number): Cause[] {
+  const rank = (cause: Cause): number[] => {
+    const { rule, severity } = cause.occurrences[0];
+    const listed = severity === 'note' ? -1 : MOST_HARMFUL.indexOf(rule.id);
+    return [SEVERITIES.indexOf(severity), listed === -1 ? MOST_HARMFUL.length : listed, -reach(cause, toolCount)];
+  };
+  const ranked = causes.map((cause) => ({ cause, rank: rank(cause) }));
+  ranked.sort(
+    (a, b) =>
+      a.rank.map((value, index) => value - (b.rank[index] ?? 0)).find((difference) => difference !== 0) ??
+      (a.cause.key < b.cause.key ? -1 : 1),
+  );
+  return ranked.map(({ cause }) => cause);
+}
+
+export function callCommand({ words }: Source, call: Call): string {
+  const args = Object.keys(call.arguments).length > 0 ? ['--args', printableJson(call.arguments)] : [];
+  const timeout = call.reply.kind === 'timeout' ? ['--timeout', String(call.reply.seconds)] : [];
+  // A name that looks like a flag must not be read as one.
+  const tool = call.tool.startsWith('-') ? `--tool=${call.tool}` : call.tool;
+  return shellLine(['mcp-assay', 'call', ...words, tool, ...args, ...timeout]);
+}
+
+function reproduce({ occurrences: [first] }: Cause, { evidence }: Context): string {
+  const [call] = first.calls ?? [];
+  if (call) return callCommand(evidence.source, call);
+  const { words } = evidence.source;
+  if (first.tool !== null) return shellLine(['mcp-assay', 'lint', ...words, '--tool', first.tool]);
+  // What the server does as a whole may show only while its tools are called.
+  return shellLine(['mcp-assay', evidence.calls ? 'test' : 'lint', ...words, '--verbose']);
+}
+
+export function findingOf(cause: Cause, context: Context): Finding {
+  const { key, occurrences } = cause;
+  const [first] = occurrences;
+  const places = occurrences.map(({ key, tool, path, message, evidence }) => ({
+    key,
+    tool,
+    path: path ?? null,
+    message: tool === null ? message : `${tool} ${message}`,
+    evidence,
+  }));
+  return {
+    rule: first.rule.id,
+    key,
+    severity: first.severity,
+    tools: toolsIn(cause),
+    message: messageOfCause(cause, context),
+    fix: first.fix ?? first.rule.fix,
+    path: first.path ?? null,
+    evidence: first.evidence,
+    clients: unique(occurrences.flatMap(({ clients, rule }) => clients ?? rule.clients ?? [])),
+    reproduce: reproduce(cause, context),
+    places: uniqueBy(places, (place) => JSON.stringify(place)),
+  };
+}

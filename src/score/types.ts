@@ -1,0 +1,179 @@
+import type { JsonObject } from '../base/json.js';
+import type { CallPurpose, Reply, SkippedTool } from '../evidence/types.js';
+import type { Severity } from '../rules/rule.js';
+import type { Budgets } from '../rules/settings.js';
+
+export const GRADES = ['A', 'B', 'C', 'D', 'F'] as const;
+export type Grade = (typeof GRADES)[number];
+
+/** What `lint` and `test` find. Whatever was not measured is `null`. */
+export interface Report {
+  format: 1;
+  server: { name: string | null; version: string | null; protocolVersion: string | null };
+  grade: Grade | null;
+  /** From 0 to 1. */
+  score: number | null;
+  /** From 0 to 10, by the listing alone. */
+  quality: number | null;
+  /** Why the grade is lower than its parts would make it. */
+  cap: 'error' | 'no-usable-tool' | null;
+  /** Why there is no grade. */
+  problem: Problem | null;
+  parts: Parts;
+  coverage: Coverage;
+  tools: ToolReport[];
+  /** The quality checks of the server as a whole. */
+  checks: CheckResult[];
+  /** In order of harm. */
+  findings: Finding[];
+  ignored: (Finding & { reason: string })[];
+  /** Tools that were called without a verdict either way. */
+  inconclusive: Inconclusive[];
+  skipped: SkippedTool[];
+  /** Rules that could not be run. */
+  unchecked: { rule: string; reason: string }[];
+  metrics: Metrics;
+  budgets: Budgets;
+  /** The text in every record that this run wrote. */
+  marker: string | null;
+}
+
+export interface Problem {
+  message: string;
+  cure: string;
+  stderr: string[];
+}
+
+/** Each from 0 to 1. */
+export interface Parts {
+  definitions: number | null;
+  validCalls: number | null;
+  invalidCalls: number | null;
+  cost: number | null;
+  effects: number | null;
+}
+
+export interface Tally {
+  passed: number;
+  failed: number;
+  inconclusive: number;
+}
+
+export interface Coverage {
+  tools: number | null;
+  /** Tools that got at least one call. */
+  called: number | null;
+  /** Tools for which a valid call passed or failed. */
+  settled: number | null;
+  calls: Tally | null;
+}
+
+export interface ToolReport {
+  name: string;
+  class: 'read' | 'write' | 'risky' | 'unknown';
+  quality: number | null;
+  /** Of the whole definition, as compact JSON. */
+  tokens: number;
+  /** Of the name, the description and the input schema. */
+  modelTokens: number;
+  checks: CheckResult[];
+  calls: Tally | null;
+  /** The median over its calls. */
+  latencyMs: number | null;
+  defaultResponseTokens: number | null;
+}
+
+export interface CheckResult {
+  check: string;
+  weight: number;
+  /** From 0 to 1, or `null` where the check does not apply. */
+  score: number | null;
+  /** The keys of the findings that lowered it. */
+  keys: string[];
+}
+
+export interface Finding {
+  rule: string;
+  /** What `ignore` takes. */
+  key: string;
+  severity: Severity;
+  /** Empty for the server as a whole. */
+  tools: string[];
+  message: string;
+  fix: string;
+  /** The path and the evidence of the first place. */
+  path: string | null;
+  evidence: string;
+  /** The apps and APIs that it hits. */
+  clients: string[];
+  /** A command that shows it again. */
+  reproduce: string;
+  places: Place[];
+}
+
+export interface Place {
+  /** Dismisses this rule for this tool alone. */
+  key: string;
+  tool: string | null;
+  path: string | null;
+  message: string;
+  evidence: string;
+}
+
+export interface Inconclusive {
+  tool: string;
+  arguments: JsonObject;
+  reason: string;
+  /** The flags that would settle it. */
+  settle: string | null;
+  reproduce: string;
+}
+
+/** Tokens are counted with o200k_base. Shares run from 0 to 1. */
+export interface Metrics {
+  /** The raw tools array as compact JSON. */
+  toolListTokens: number | null;
+  /** The names, descriptions and input schemas. */
+  modelTokens: number | null;
+  heaviestTools: { name: string; tokens: number }[];
+  instructionChars: number | null;
+  /** The largest result of a default call. */
+  defaultResponseTokens: number | null;
+  /** The share of read tools whose text repeats their structured content. */
+  duplicatePayload: number | null;
+  /** The largest error for an invalid call. */
+  errorTokens: number | null;
+  /** The share of those errors that say to correct the arguments or to retry. */
+  errorGuidance: number | null;
+  /** The share of annotated tools whose annotations nothing contradicts. */
+  annotationAccuracy: number | null;
+  /** The share of feed entries that are our own calls. */
+  selfNoise: number | null;
+}
+
+/** The calls that `test` would make. */
+export interface Plan {
+  format: 1;
+  tools: PlannedTool[];
+}
+
+export interface PlannedTool {
+  name: string;
+  class: ToolReport['class'];
+  called: boolean;
+  reason: string;
+  /** The flag that would have it called. */
+  flag: string | null;
+  purposes: CallPurpose[];
+}
+
+/** One call, as `call` prints it. */
+export interface CallResult {
+  format: 1;
+  tool: string;
+  arguments: JsonObject;
+  ok: boolean;
+  milliseconds: number;
+  tokens: number;
+  reply: Reply;
+}
