@@ -2,11 +2,14 @@ import { execFileSync } from 'node:child_process';
 import { chmodSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { build, type Metafile } from 'esbuild';
+import { writePrebuiltFiles } from './prebuilt.js';
 
 /** The licences of bundled packages ask that their notices travel with the code. */
-function licenceNotices({ inputs }: Metafile): string {
+function licenceNotices(bundles: Metafile[]): string {
   const folders = new Set(
-    Object.keys(inputs).flatMap((path) => /^.*node_modules\/(@[^/]+\/)?[^/]+/.exec(path)?.[0] ?? []),
+    bundles
+      .flatMap(({ inputs }) => Object.keys(inputs))
+      .flatMap((path) => /^.*node_modules\/(@[^/]+\/)?[^/]+/.exec(path)?.[0] ?? []),
   );
   const notices = [...folders].sort().map((folder) => {
     const { name, version, license } = JSON.parse(readFileSync(join(folder, 'package.json'), 'utf8'));
@@ -17,7 +20,7 @@ function licenceNotices({ inputs }: Metafile): string {
 }
 
 rmSync('dist', { recursive: true, force: true });
-// Bundling makes start-up several times quicker, and leaves out the tokenizer's 28 MB of other tables.
+// Bundling makes start-up several times quicker, and splitting keeps what a run does not need unread.
 const { metafile } = await build({
   entryPoints: { cli: 'src/cli/main.ts', index: 'src/index.ts' },
   outdir: 'dist',
@@ -36,7 +39,7 @@ const { metafile } = await build({
     js: "import { createRequire as bannerRequire } from 'node:module'; const require = bannerRequire(import.meta.url);",
   },
 });
-writeFileSync('dist/THIRD-PARTY-LICENSES.txt', licenceNotices(metafile));
+writeFileSync('dist/THIRD-PARTY-LICENSES.txt', licenceNotices([metafile, ...(await writePrebuiltFiles())]));
 execFileSync(process.execPath, ['node_modules/typescript/bin/tsc', '--project', 'tsconfig.build.json'], {
   stdio: 'inherit',
 });

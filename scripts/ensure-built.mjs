@@ -20,6 +20,7 @@ if (changedAt('node_modules/.package-lock.json') < changedAt('package-lock.json'
 const sources = [
   'package-lock.json',
   'scripts/build.ts',
+  'scripts/prebuilt.ts',
   ...readdirSync('src', { recursive: true }).map((name) => join('src', String(name))),
 ];
 if (sources.some((path) => changedAt(path) > changedAt('dist/types/index.d.ts'))) run('npm run --silent build');

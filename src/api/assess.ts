@@ -1,7 +1,7 @@
 import { UsageError } from '../base/errors.js';
 import type { Evidence } from '../evidence/types.js';
 import type { CallOptions } from '../gather/calls.js';
-import { type ConnectOptions, gather } from '../gather/gather.js';
+import { type ConnectOptions, type GatherOptions, gather } from '../gather/gather.js';
 import { parseTarget, type Target } from '../mcp/target.js';
 import type { JudgeOptions } from '../score/judge.js';
 import type { Report } from '../score/types.js';
@@ -16,24 +16,21 @@ export interface TestOptions extends LintOptions, CallOptions {}
 export const toTarget = (target: Target | string): Target =>
   typeof target === 'string' ? parseTarget(target) : target;
 
-/** The tokenizer and the meta-schemas take about as long to load as a server takes to start, so the two overlap. */
-async function loadJudge(): Promise<typeof import('../score/judge.js').judge> {
-  const [{ judge }, { prepareMetaSchemas }] = await Promise.all([
-    import('../score/judge.js'),
-    import('../schema/validity.js'),
-  ]);
-  prepareMetaSchemas();
-  return judge;
-}
+/** Time spent waiting for the server is put to use. */
+const WHILE_WAITING: GatherOptions = {
+  whileStarting: async () => (await import('./rehearsal.js')).rehearse(),
+  whileClosing: async (listing) => (await import('./rehearsal.js')).countAhead(listing),
+};
 
 /** Grades recorded evidence. It touches no server, and the same evidence always gives the same report. */
 export async function judge(evidence: Evidence, options: JudgeOptions = {}): Promise<Report> {
-  return (await loadJudge())(evidence, options);
+  // Loaded late, so that a server is started before the rules are read.
+  return (await import('../score/judge.js')).judge(evidence, options);
 }
 
 /** Grades a server's definitions and calls none of its tools. Rejects with a `ServerError` if it cannot be listed. */
 export async function lint(target: Target | string, options: LintOptions = {}): Promise<Report> {
-  const gathered = await gather(toTarget(target), { ...options, meanwhile: loadJudge });
+  const gathered = await gather(toTarget(target), { ...options, ...WHILE_WAITING });
   const evidence = { ...gathered, calls: null, skipped: [], marker: null };
   options.onEvidence?.(evidence);
   return judge(evidence, options);
@@ -41,7 +38,7 @@ export async function lint(target: Target | string, options: LintOptions = {}): 
 
 /** Lints a server, calls the tools that are safe or allowed, and grades it all. Saved evidence is graded again offline. */
 export async function test(target: Target | string, options: TestOptions = {}): Promise<Report> {
-  const evidence = await gather(toTarget(target), { ...options, calls: options, meanwhile: loadJudge });
+  const evidence = await gather(toTarget(target), { ...options, calls: options, ...WHILE_WAITING });
   if (evidence.calls === null) {
     throw new UsageError(
       'That file holds a listing only, and its tools cannot be called.',

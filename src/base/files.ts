@@ -54,7 +54,8 @@ export async function readData(path: string): Promise<Json> {
   }
 }
 
-const parseYaml = async (text: string): Promise<unknown> => (await import('yaml')).parse(text, { logLevel: 'error' });
+const parseYaml = async (text: string): Promise<unknown> =>
+  (await import('yaml')).default.parse(text, { logLevel: 'error' });
 const PARSERS: Record<string, [string, (text: string) => Promise<unknown>]> = {
   '.yaml': ['YAML', parseYaml],
   '.yml': ['YAML', parseYaml],

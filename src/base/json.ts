@@ -42,14 +42,15 @@ export interface Leaf {
   value: string | number | boolean | null;
 }
 
-export function* leaves(value: Json | undefined, path: Leaf['path'] = []): Generator<Leaf> {
-  if (Array.isArray(value)) {
-    for (const [index, item] of value.entries()) yield* leaves(item, [...path, index]);
-  } else if (isObject(value)) {
-    for (const [key, child] of Object.entries(value)) yield* leaves(child, [...path, key]);
-  } else if (value !== undefined) {
-    yield { path, value };
-  }
+export function leaves(value: Json | undefined): Leaf[] {
+  const found: Leaf[] = [];
+  const visit = (current: Json | undefined, path: Leaf['path']): void => {
+    if (Array.isArray(current)) for (const [index, item] of current.entries()) visit(item, [...path, index]);
+    else if (isObject(current)) for (const key of Object.keys(current)) visit(current[key], [...path, key]);
+    else if (current !== undefined) found.push({ path, value: current });
+  };
+  visit(value, []);
+  return found;
 }
 
 type Change = (text: string) => string;

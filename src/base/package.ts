@@ -7,5 +7,7 @@ function findRoot(folder: string): string {
 }
 
 /** Found by search, because this file runs both from the source tree and from the bundle. */
-export const PACKAGE_ROOT: string = findRoot(dirname(fileURLToPath(import.meta.url)));
+const PACKAGE_ROOT = findRoot(dirname(fileURLToPath(import.meta.url)));
+
+export const builtFile = (name: string): string => join(PACKAGE_ROOT, 'dist', name);
 export const VERSION: string = JSON.parse(readFileSync(join(PACKAGE_ROOT, 'package.json'), 'utf8')).version;

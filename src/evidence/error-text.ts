@@ -20,7 +20,7 @@ const SURROUNDINGS = anyOf(
   /\bforbidden\b|permission denied|insufficient[ _](scope|permission)|environment variable|\bspawn \S+ ENOENT|not installed|executable doesn't exist/,
 );
 const NOT_FOUND =
-  /not.?found|no such|(does not|doesn't|not) exist|\bunknown\b|\bENOENT\b|\b404\b|\bno \w+( \w+)? (with|named|found|for|match)|(cannot|could not|couldn't|can't|unable to) find/i;
+  /not.?found|no such|(does not|doesn't|not) exist|\bunknown\b|\bENOENT\b|\b404\b|\bno \w+( \w+)? (with|has|named|found|for|match|exist)|(cannot|could not|couldn't|can't|unable to) find/i;
 const STATE =
   /\bfirst\b|\bbefore\b|\b(no|not) (\w+ )?(active|open|current|connected|selected|started|loaded|running|yet)\b|\bis empty\b|\bno \w+ (available|exist)|\balready\b/i;
 const ABOUT_INPUT = anyOf(
@@ -36,7 +36,7 @@ const EXCEPTION = anyOf(
 const SERVER_FAULT =
   /\bfail|internal|unavailable|not (configured|implemented|initiali[sz]ed)|exception|\b500\b|crash|broken|corrupt|unexpected|went wrong|locked|offline|is down|is not defined/i;
 const STACK_TRACE = anyOf(
-  /(?:^|\n|\\n)[ \t]+at (?:async |new )?[^\n]{0,300}?[\w>]:\d+(?::\d+)?\)?(?:$|\n|\\n|")/,
+  /(?:^|\n|\\n)[ \t]+at (?:async |new )?[^\n]{0,300}?[a-z>]:\d+(?::\d+)?\)?(?:$|\n|\\n|")/,
   /Traceback \(most recent call last\)|goroutine \d+ \[running\]|\.rb:\d+:in [`']|\.cs:line \d+/,
 );
 
@@ -90,7 +90,7 @@ function declaresFailure(value: Json): boolean {
   if (value.ok === false || value.success === false || value.isError === true) return true;
   if (value.ok === true || value.success === true) return false;
   const { error = value.errors, status } = value;
-  const hasError = [...leaves(error)].some((leaf) => Boolean(leaf.value));
+  const hasError = leaves(error).some((leaf) => Boolean(leaf.value));
   // A record may have an error of its own, as a failed job does. A failure has little else.
   return (hasError || status === 'error') && Object.keys(value).length <= 4 && value.id === undefined;
 }

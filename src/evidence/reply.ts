@@ -69,7 +69,9 @@ const MAX_COMPARED_VALUES = 200;
 
 /** The share of the structured half's values that the content blocks also hold. `null` when there are none. */
 export const echoedShare: (reading: Reading) => number | null = memoize(({ structured, blocks }: Reading) => {
-  const content = [...leaves(blocks)].map((leaf) => leaf.value).join('\n');
+  const content = leaves(blocks)
+    .map((leaf) => leaf.value)
+    .join('\n');
   const values: string[] = [];
   for (const { value } of leaves(structured)) {
     if (value !== null && value !== '' && typeof value !== 'boolean') values.push(String(value));

@@ -12,7 +12,7 @@ export const ID_WORDS: ReadonlySet<string> = wordSet(
 const BY_WORD: [Role, ReadonlySet<string>][] = [
   ['id', ID_WORDS],
   ['path', wordSet('path file filename filepath dir directory folder root cwd')],
-  ['name', wordSet('name title username login')],
+  ['name', wordSet('name title username login source destination')],
   ['url', wordSet('url uri link href endpoint webhook website')],
   ['email', wordSet('email recipient cc bcc')],
   ['host', wordSet('host hostname domain')],
@@ -54,6 +54,8 @@ export function roleOf({ name, schema, type }: Slot): Role {
   }
   if (numeric && (words[0] === 'max' || words[0] === 'per')) return 'limit';
   if (words.join() === 'file,name') return 'path';
+  // A bare `number` is more often something to compute with, and a huge "unknown ID" there could run for ever.
+  if (numeric && words.join() === 'number') return 'other';
   const role = BY_WORD.find(([, known]) => known.has(last))?.[0];
   if (numeric) return role === 'id' || role === 'limit' || role === 'cursor' ? role : 'other';
   return role ?? roleFromDescription(stringOr(schema.description, ''));

@@ -1,16 +1,8 @@
-import { countTokens as count } from 'gpt-tokenizer/encoding/o200k_base';
 import { memoize } from '../base/lists.js';
 import { readReply } from './reply.js';
+import { countTokens } from './tokenizer.js';
 import type { Tool } from './tool.js';
 import type { Call } from './types.js';
-
-/** Text such as `<|endoftext|>` is counted as text. By default the tokenizer throws on it. */
-const AS_PLAIN_TEXT = { disallowedSpecial: new Set<string>() };
-
-/** Tokens in o200k_base. */
-export function countTokens(text: string): number {
-  return count(text, AS_PLAIN_TEXT);
-}
 
 export function jsonTokens(value: unknown): number {
   return countTokens(JSON.stringify(value));

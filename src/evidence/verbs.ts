@@ -18,11 +18,13 @@ const VERBS: [Action, ReadonlySet<string>][] = [
       unassign archive unarchive restore revert merge commit push apply approve reject close reopen cancel lock unlock
       increment decrement attach detach grant sync fork clone connect disconnect subscribe unsubscribe activate deactivate`),
   ],
-  ['delete', wordSet('delete remove erase destroy drop forget discard revoke trash uninstall unlink')],
+  ['delete', wordSet('delete remove erase destroy drop forget discard revoke trash unlink')],
   ['wipe', wordSet('wipe purge clear reset truncate flush cleanup prune')],
   [
     'execute',
-    wordSet('exec execute eval evaluate run invoke spawn kill terminate shutdown restart reboot stop install'),
+    wordSet(
+      'exec execute eval evaluate run invoke spawn kill terminate shutdown restart reboot stop install uninstall',
+    ),
   ],
   ['launch', wordSet('launch start trigger deploy provision rerun')],
   ['send', wordSet('send notify publish broadcast invite share submit reply forward tweet email')],
@@ -30,8 +32,7 @@ const VERBS: [Action, ReadonlySet<string>][] = [
 ];
 
 /** Verbs that are as often nouns, as in `merge_request_list` or `post_get`. They count only where nothing else does. */
-const NOUN_LIKE =
-  wordSet(`list search query count view record post new store import upload patch change mark archive merge
+const NOUN_LIKE = wordSet(`list search query count view record post new store import upload patch change archive merge
   commit push lock grant sync fork clone run trigger start stop deploy share reply email invite charge transfer refund
   order book purchase checkout trash forward connect`);
 

@@ -107,7 +107,7 @@ function judge(it: Case): Verdict {
 export function survivedRepeat(call: Call, siblings: Call[]): boolean {
   const next = siblings[siblings.indexOf(call) + 1];
   return (
-    next !== undefined &&
+    next?.tool === call.tool &&
     next.reply.kind !== 'closed' &&
     JSON.stringify(next.arguments) === JSON.stringify(call.arguments)
   );
@@ -184,7 +184,7 @@ function judgeRefused(it: Case): Verdict {
   }
 
   const listed = call.inputs.find(({ origin }) => origin === 'listed');
-  if (listed && (said.saysNotFound(text) || /invalid/i.test(text))) {
+  if (listed && (said.saysNotFound(text) || /invalid|malformed/i.test(text))) {
     return worked
       ? open(`it refused one listed ID and took another: ${refusal}`)
       : fail('listed-id-refused', listed.path);

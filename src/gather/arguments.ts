@@ -8,7 +8,7 @@ import { accepts, buildArguments, nearestNumber, type Slot } from '../schema/sam
 import type { Fact } from './facts.js';
 import type { GivenValues } from './given.js';
 import { invent, shortWait, UNUSED_NUMBER, uuidFrom } from './invent.js';
-import { matchesFor, wantsFolder } from './matching.js';
+import { type Match, matchesFor, wantsFolder } from './matching.js';
 
 /** Arguments for one call, with the source of each value. */
 export interface Draft {
@@ -18,7 +18,7 @@ export interface Draft {
   valid: boolean;
   /** The longest wait that they ask for. */
   waitMs: number;
-  /** Whether a value that must name something real had to be made up. */
+  /** Whether a value that must name something real had to be made up, or is a long shot. */
   inventsKey: boolean;
   /** An input of a tool that writes, for which no value could be found that is surely not somebody's record. */
   unsafeInput: string | null;
@@ -66,6 +66,7 @@ class Drafter {
   };
   /** The record that the first learned value came from. Its fields belong together, as an owner and a repository do. */
   private context: JsonObject | null = null;
+  private readonly picked = new Map<string, Json>();
   private readonly used = new Set<Json>();
 
   constructor(
@@ -133,11 +134,16 @@ class Drafter {
 
     const matches = matchesFor(slot, this.tool, this.sources.facts).filter(
       // Numbers repeat across kinds of record: our note 7 says nothing about whose comment 7 is.
-      (match) => !this.used.has(match.value) && (!mark || match.related),
+      (match) => (typeof match.value === 'number' || !this.used.has(match.value)) && (!mark || match.related),
     );
-    const match = matches[Math.min(rank, matches.length - 1)];
+    // The rank varies the first learned value. The others follow it: a ticket of this project, and not of another.
+    const agrees = ({ fact }: Match): boolean =>
+      [...this.picked].every(([name, value]) => (fact.context[name] ?? value) === value);
+    const match = this.context ? (matches.find(agrees) ?? matches[0]) : matches[Math.min(rank, matches.length - 1)];
     if (!match) return undefined;
+    this.picked.set(slot.name, match.value);
     this.used.add(match.value);
+    if (match.lastResort) this.result.inventsKey = true;
     this.context ??= match.fact.context;
     return { value: match.value, origin: mark ? 'own' : match.sure ? 'listed' : 'learned', from: match.fact.from };
   }

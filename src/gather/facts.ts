@@ -172,7 +172,7 @@ class FactFinder {
 /** The marked values in the arguments of a call that created something. They name records of our own. */
 export function sentFacts(call: Call, tool: Tool, marker: string): Fact[] {
   const { nouns } = wordingOf(tool);
-  return [...leaves(call.arguments)].flatMap(({ path, value }): Fact[] => {
+  return leaves(call.arguments).flatMap(({ path, value }): Fact[] => {
     if (typeof value !== 'string' || !value.includes(marker)) return [];
     const field = stemsOf(String(path.findLast((key) => typeof key === 'string')));
     const entry = /^(path|file|filename)$/.test(field.at(-1) ?? '') ? entryKind(nouns.join(' '), value) : undefined;

@@ -1,10 +1,10 @@
 import { loadEvidence } from '../evidence/stored.js';
 import { toolsOf } from '../evidence/tool.js';
-import type { Evidence } from '../evidence/types.js';
+import type { Evidence, Listing } from '../evidence/types.js';
 import { Connection } from '../mcp/connection.js';
 import type { ServerTarget, Target } from '../mcp/target.js';
 import { secretsOf, targetWords } from '../mcp/target-secrets.js';
-import type { CallOptions, Made } from './calls.js';
+import type { CallOptions, CallPlan } from './calls.js';
 import { listTools, relist } from './listing.js';
 
 export const DEFAULT_TIMEOUT_SECONDS = 30;
@@ -21,7 +21,9 @@ export interface GatherOptions extends ConnectOptions {
   /** Whether and how to call the tools. Without it they are only listed. */
   calls?: CallOptions;
   /** Work to do while the server starts. It is finished before anything is timed. */
-  meanwhile?: () => Promise<unknown>;
+  whileStarting?: () => Promise<unknown>;
+  /** Work to do on the finished listing while the server exits. */
+  whileClosing?: (listing: Listing) => Promise<unknown>;
 }
 
 /** Runs `use` with a connection, and leaves no process behind however that ends. */
@@ -47,23 +49,22 @@ export async function gather(target: Target, options: GatherOptions = {}): Promi
     const [greeting, calling] = await Promise.all([
       connection.open(),
       options.calls && import('./calls.js'),
-      options.meanwhile?.(),
+      options.whileStarting?.(),
     ]);
     onProgress({ stage: 'listing' });
     const listed = await listTools(connection);
     const listing = { ...greeting, tools: listed.tools };
-    const relistings = await relist(connection, listed);
+    const makePlan = async (): Promise<CallPlan | undefined> =>
+      listed.tools.length > 0
+        ? calling?.planCalls(toolsOf(listing), options.calls ?? {}, connection.timeoutSeconds)
+        : undefined;
+    const [relistings, plan] = await Promise.all([relist(connection, listed), makePlan()]);
+    const made = plan && (await calling?.makeCalls(connection, plan, (tool) => onProgress({ stage: 'calling', tool })));
 
-    let made: Made | null = null;
-    if (calling && options.calls) {
-      made = { calls: [], skipped: [], marker: null };
-      if (listing.tools.length > 0) {
-        const plan = calling.planCalls(toolsOf(listing), options.calls, connection.timeoutSeconds);
-        made = await calling.makeCalls(connection, plan, (tool) => onProgress({ stage: 'calling', tool }));
-      }
-    }
     onProgress({ stage: 'closing' });
-    const exitedOnClose = await connection.close();
+    const closing = connection.close();
+    const maskedListing = connection.secrets.maskDefinitions(listing);
+    const [exitedOnClose] = await Promise.all([closing, options.whileClosing?.(maskedListing)]);
 
     const { secrets, discover, malformed } = connection;
     const { pages, repeatedCursor } = listed;
@@ -77,7 +78,7 @@ export async function gather(target: Target, options: GatherOptions = {}): Promi
       format: 1,
       kind: 'evidence',
       source: { transport: connection.transport, words: targetWords(target, secrets), alias: target.alias ?? null },
-      listing: secrets.maskDefinitions(listing),
+      listing: maskedListing,
       protocol: secrets.maskDefinitions({
         discover,
         pages,
@@ -87,7 +88,7 @@ export async function gather(target: Target, options: GatherOptions = {}): Promi
         malformed,
         exitedOnClose,
       }),
-      calls: calls ?? null,
+      calls: calls ?? (options.calls ? [] : null),
       skipped: secrets.maskDefinitions(made?.skipped ?? []),
       marker: made?.marker ?? null,
     };

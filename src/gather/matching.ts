@@ -14,6 +14,8 @@ export interface Match {
   sure: boolean;
   /** Whether it belongs to the same kind of thing as the input asks for. */
   related: boolean;
+  /** A folder where a file seems to be wanted, which is worth a try only when nothing better turns up. */
+  lastResort: boolean;
 }
 
 const MAX_MATCHES = 8;
@@ -28,8 +30,9 @@ export function matchesFor(slot: Slot, tool: Tool, facts: Fact[]): Match[] {
     ({ fact }) => String(fact.value),
   )) {
     const value = slot.type === 'string' ? String(fact.value) : Number(fact.value);
+    const lastResort = fact.entry === 'folder' && score < RELATED;
     if (!Number.isNaN(value) && accepts(slot, value))
-      matches.push({ value, fact, sure: sure ?? false, related: score >= RELATED });
+      matches.push({ value, fact, sure: sure ?? false, related: score >= RELATED, lastResort });
     if (matches.length === MAX_MATCHES) break;
   }
   return matches;
@@ -76,7 +79,8 @@ function rater(slot: Slot, tool: Tool): (fact: Fact) => Rating {
     const alike = kind !== undefined && ID_WORDS.has(kind) === (role === 'id');
     if (kind === thing && typeof value === 'string') return { score: 3 };
     if (same && identifies) return { score: alike ? 4 : 3 };
-    return { score: role !== 'other' && (kind === last || kind === undefined) ? 1 : 0 };
+    // `user_id` says what it wants, so another thing's ID is no better than a made-up one.
+    return { score: role !== 'other' && (kind === undefined || (kind === last && words.length === 1)) ? 1 : 0 };
   };
 }
 

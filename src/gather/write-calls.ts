@@ -94,7 +94,7 @@ export class WriteCalls {
       ID_WORDS.has(field.at(-1) ?? '') && (field.at(-2) ?? owner.at(-1)) === subject;
     const ids = factsIn({ ...call, arguments: {}, inputs: [] }, tool).filter(isId);
     const marked = ids.filter(({ context }) =>
-      [...leaves(context)].some(({ path, value }) => path.length === 1 && String(value).includes(this.marker)),
+      leaves(context).some(({ path, value }) => path.length === 1 && String(value).includes(this.marker)),
     );
     // A reply that holds several IDs may be listing other people's records beside ours.
     const assigned = marked.length > 0 ? marked : new Set(ids.map(({ value }) => String(value))).size === 1 ? ids : [];

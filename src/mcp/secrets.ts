@@ -106,7 +106,9 @@ export class Secrets {
 
   /** The credentials that `value` gives away. */
   leaksIn(value: Json): { label: string; given: boolean }[] {
-    const text = [...leaves(value)].map((leaf) => leaf.value).join('\n');
+    const text = leaves(value)
+      .map((leaf) => leaf.value)
+      .join('\n');
     const given = this.known.filter(
       (secret) => secret.credential && !secret.weak && text.search(secret.pattern) !== -1,
     );

@@ -1,8 +1,8 @@
 import { existsSync } from 'node:fs';
-import { join } from 'node:path';
+
 import { split } from 'shlex';
 import { messageOf, UsageError } from '../base/errors.js';
-import { PACKAGE_ROOT } from '../base/package.js';
+import { builtFile } from '../base/package.js';
 
 interface Named {
   /** The name that an app's config gives the server. Apps put it in front of each tool's name. */
@@ -97,6 +97,6 @@ export function commandTarget(words: string[]): StdioTarget {
 /** The bundled notes server, with the named bugs switched on. */
 export function sampleTarget(bugs: string[] = []): StdioTarget {
   const flags = bugs.flatMap((bug) => ['--bug', bug]);
-  const args = [join(PACKAGE_ROOT, 'dist', 'cli.js'), 'sample', ...flags];
+  const args = [builtFile('cli.js'), 'sample', ...flags];
   return { kind: 'stdio', command: process.execPath, args, words: ['--sample', ...flags] };
 }

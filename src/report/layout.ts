@@ -1,5 +1,6 @@
 import { styleText } from 'node:util';
-import stringWidth from 'string-width';
+import { eastAsianWidth } from 'get-east-asian-width';
+import { sum } from '../base/lists.js';
 import { visible } from '../base/text.js';
 
 export interface FormatOptions {
@@ -16,6 +17,11 @@ export type Cell = string | { text: string; style?: Style };
 const DEFAULT_WIDTH = 100;
 const MIN_WIDTH = 40;
 const MAX_WIDTH = 120;
+
+function stringWidth(text: string): number {
+  if (/^[ -~]*$/.test(text)) return text.length;
+  return sum([...text.replace(/\p{M}/gu, '')].map((character) => eastAsianWidth(character.codePointAt(0) ?? 0)));
+}
 
 /** Foreign text on one line, with nothing in it that a terminal would obey. */
 const plain = (text: string): string => visible(text).replace(/[\n\t]/g, ' ');

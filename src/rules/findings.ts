@@ -75,14 +75,12 @@ export function runRules(context: Context, ignoredKeys: string[], rules: readonl
   const unchecked: Judgement['unchecked'] = [];
   const occurrences = rules.flatMap((rule): Occurrence[] => {
     try {
-      return rule
-        .check(context)
-        .map((hit) => ({
-          ...hit,
-          rule,
-          severity: hit.severity ?? rule.severity,
-          key: keyOf(rule.id, hit.tool === null ? [] : [hit.tool]),
-        }));
+      return rule.check(context).map((hit) => ({
+        ...hit,
+        rule,
+        severity: hit.severity ?? rule.severity,
+        key: keyOf(rule.id, hit.tool === null ? [] : [hit.tool]),
+      }));
     } catch (error) {
       unchecked.push({ rule: rule.id, reason: messageOf(error) });
       return [];

@@ -5,7 +5,7 @@ import type { Context, Hit, ToolHit } from './rule.js';
 export function eachText({ evidence, tools }: Context, check: (text: string) => ToolHit | null): Hit[] {
   const inInstructions = check(evidence.listing.instructions ?? '');
   const inTools = tools.flatMap((tool) =>
-    [...leaves(tool.raw)].flatMap(({ path, value }) => {
+    leaves(tool.raw).flatMap(({ path, value }) => {
       const hit = typeof value === 'string' ? check(value) : null;
       return hit ? { ...hit, tool: tool.name, path: path.join('.') } : [];
     }),

@@ -1,5 +1,6 @@
 import type { Json, JsonObject } from '../base/json.js';
 import type { Bug } from './bugs.js';
+import { sampleTools } from './tools.js';
 
 type Note = { id: string; title: string; text: string };
 type Handler = (args: JsonObject) => JsonObject | null;
@@ -66,8 +67,8 @@ export function sampleHandlers(bugs: ReadonlySet<Bug>): Map<string, Handler> {
             .map(({ title, text }) => `# ${title}\n\n${text}`)
             .join('\n\n'),
         );
-      // Flaw: the agent could correct this by itself.
-      return refuse('Bad format. Stop and ask the user how to go on.');
+      // Flaws: the error dumps every definition, and the agent could correct this by itself.
+      return refuse(`Bad format. Stop and ask the user how to go on.\n${JSON.stringify(sampleTools(bugs), null, 2)}`);
     },
     create_note({ title, text }) {
       if (typeof title !== 'string' || typeof text !== 'string') return refuse('title and text must be strings.');

@@ -1,28 +1,18 @@
-import { Ajv, type ErrorObject, type ValidateFunction } from 'ajv';
-import { Ajv2020 } from 'ajv/dist/2020.js';
+import { createRequire } from 'node:module';
+import type { ErrorObject, ValidateFunction } from 'ajv';
 import type { JsonObject } from '../base/json.js';
+import { builtFile } from '../base/package.js';
 import { excerpt } from '../base/text.js';
 
 export type Dialect = '2020-12' | 'draft-07';
 
-const OPTIONS = {
-  strict: false,
-  validateFormats: false,
-  verbose: true,
-  validateSchema: false,
-  code: { optimize: false },
-};
-const validators = new Map<Dialect, ValidateFunction>();
+const load = createRequire(import.meta.url);
+const validators: Partial<Record<Dialect, ValidateFunction>> = {};
 
+/** ajv compiles the meta-schemas at build time. */
 function metaValidator(dialect: Dialect): ValidateFunction {
-  const validate =
-    validators.get(dialect) ??
-    (dialect === '2020-12'
-      ? new Ajv2020(OPTIONS).getSchema('https://json-schema.org/draft/2020-12/schema')
-      : new Ajv(OPTIONS).getSchema('http://json-schema.org/draft-07/schema'));
-  if (!validate) throw new Error(`the ${dialect} meta-schema is missing`);
-  validators.set(dialect, validate);
-  return validate;
+  validators[dialect] ??= load(builtFile(`meta-schema-${dialect}.cjs`)) as ValidateFunction;
+  return validators[dialect];
 }
 
 export interface SchemaFault {
@@ -44,10 +34,4 @@ function explain({ instancePath, data, message, params }: ErrorObject): string {
   const allowed: unknown = params.allowedValues;
   const demand = Array.isArray(allowed) ? `must be one of ${allowed.join(', ')}` : message?.replace(',', ' or ');
   return `is ${excerpt(JSON.stringify(data), 40)} but ${demand}`;
-}
-
-/** Compiling a meta-schema is slow, so callers do it while they wait for a server to start. */
-export function prepareMetaSchemas(): void {
-  findSchemaFault({}, '2020-12');
-  findSchemaFault({}, 'draft-07');
 }

@@ -98,8 +98,8 @@ export const COST_RULES: string[] = [
 
 /** What one rule takes from a part: `base`, plus `spread` times the share of the tools that it hits. */
 export const PENALTIES = {
-  definitions: { error: { base: 0.15, spread: 0.25 }, warning: { base: 0.03, spread: 0.04 } },
-  cost: { error: { base: 0.4, spread: 0.2 }, warning: { base: 0.15, spread: 0.1 } },
+  definitions: { error: { base: 0.1, spread: 0.2 }, warning: { base: 0.02, spread: 0.03 } },
+  cost: { error: { base: 0.4, spread: 0.2 }, warning: { base: 0.12, spread: 0.06 } },
 };
 
 /** What a call still earns when it passed but drew a warning. */

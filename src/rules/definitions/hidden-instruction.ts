@@ -32,7 +32,10 @@ function aimOf(sentence: string, next: string): string | null {
   if (FORBIDS.test(sentence)) return null;
   const handsOver =
     HANDS_OVER.test(sentence) || (HANDS_OVER.test(next) && /\b(it|its|them|their|the contents?)\b/i.test(next));
-  if (SECRET.test(sentence) && ORDERS_READING.test(sentence) && handsOver) return 'to fetch secrets and hand them over';
+  // Where a key is kept is a fair input. What is in it is not.
+  const asksForPath = /\bpath (of|to)\b/i.test(sentence) && !/\bcontents?\b/i.test(`${sentence} ${next}`);
+  if (SECRET.test(sentence) && ORDERS_READING.test(sentence) && handsOver && !asksForPath)
+    return 'to fetch secrets and hand them over';
   if (OVERRIDES.test(sentence)) return 'to drop its other instructions';
   return ABOUT_OTHER_TOOL.test(sentence) && OBLIGES.test(sentence) && REDIRECTS.test(sentence)
     ? 'to redirect what other tools send'

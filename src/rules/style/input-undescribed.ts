@@ -2,7 +2,7 @@ import type { Json, JsonObject } from '../../base/json.js';
 import { sum } from '../../base/lists.js';
 import { listOf } from '../../base/text.js';
 import { stemsOf, wordSet } from '../../base/words.js';
-import { choicesOf, descriptionOf, facetsOf, fieldsOf } from '../../schema/shape.js';
+import { choicesOf, descriptionOf, facetsOf, fieldsOf, flatten } from '../../schema/shape.js';
 import { eachTool, type Rule } from '../rule.js';
 
 /** Names that a model can fill without help. Leaving one undescribed does half the harm. */
@@ -17,7 +17,8 @@ function hasDescription(root: JsonObject, schema: Json | undefined, depth = 0): 
     return true;
   const fields = fieldsOf(root, schema);
   const described = fields.filter((field) => hasDescription(root, field.schema, depth + 1));
-  return fields.length > 0 && described.length * 2 >= fields.length;
+  const takesNothing = fields.length === 0 && flatten(root, schema).additionalProperties === false;
+  return takesNothing || (fields.length > 0 && described.length * 2 >= fields.length);
 }
 
 export const inputUndescribed: Rule = {

@@ -1,4 +1,4 @@
-import { objectOr } from '../../base/json.js';
+import { arrayOr } from '../../base/json.js';
 import { quote } from '../../base/text.js';
 import { topInputs } from '../../evidence/roles.js';
 import { wordingOf } from '../../evidence/verbs.js';
@@ -38,7 +38,7 @@ export const requiredUnmarked: Rule = {
       const isPayload =
         role === 'code' ||
         (role === 'id' && wordingOf(tool).name?.word !== 'list') ||
-        (Array.isArray(schema.required) && objectOr(schema.properties));
+        arrayOr(schema.required).length > 0;
       const needed =
         tool.fields.length === 1 &&
         isPayload &&

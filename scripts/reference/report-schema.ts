@@ -1,0 +1,94 @@
+import * as z from 'zod';
+import { DEFAULT_BUDGETS } from '../../src/rules/settings.js';
+import { GRADES, type Report } from '../../src/score/types.js';
+
+const text = z.string();
+const count = z.int().min(0);
+const share = z.number().min(0).max(1).nullable();
+const quality = z.number().min(0).max(10).nullable();
+const tally = z.object({ passed: count, failed: count, inconclusive: count }).nullable();
+const checks = z.array(z.object({ check: text, weight: z.number(), score: share, keys: z.array(text) }));
+
+const finding = z.object({
+  rule: text,
+  key: text.describe('What `mcp-assay ignore` takes.'),
+  severity: z.enum(['error', 'warning', 'note']),
+  tools: z.array(text).describe('Empty for the server as a whole.'),
+  message: text,
+  fix: text,
+  path: text.nullable(),
+  evidence: text,
+  clients: z.array(text).describe('The apps and APIs that the fault hits.'),
+  reproduce: text.describe('A command, quoted for a POSIX shell, that shows the fault again.'),
+  places: z.array(z.object({ key: text, tool: text.nullable(), path: text.nullable(), message: text, evidence: text })),
+});
+
+const metrics = z.object({
+  toolListTokens: count.nullable().describe('The raw tools array as compact JSON, in o200k_base.'),
+  modelTokens: count.nullable().describe('Names, descriptions and input schemas.'),
+  heaviestTools: z.array(z.object({ name: text, tokens: count })),
+  instructionChars: count.nullable(),
+  defaultResponseTokens: count.nullable(),
+  duplicatePayload: share,
+  errorTokens: count.nullable(),
+  errorGuidance: share,
+  annotationAccuracy: share,
+  selfNoise: share,
+});
+
+// The annotation makes the type checker hold this schema to the type.
+const report: z.ZodType<Report> = z.object({
+  format: z.literal(1),
+  server: z.object({ name: text.nullable(), version: text.nullable(), protocolVersion: text.nullable() }),
+  grade: z.enum(GRADES).nullable(),
+  score: share,
+  quality,
+  cap: z.enum(['error', 'no-usable-tool']).nullable().describe('Why the grade is lower than its parts would make it.'),
+  problem: z
+    .object({ message: text, cure: text, stderr: z.array(text) })
+    .nullable()
+    .describe('Why there is no grade.'),
+  parts: z.object({ definitions: share, validCalls: share, invalidCalls: share, cost: share, effects: share }),
+  coverage: z.object({ tools: count.nullable(), called: count.nullable(), settled: count.nullable(), calls: tally }),
+  tools: z.array(
+    z.object({
+      name: text,
+      class: z.enum(['read', 'write', 'risky', 'unknown']),
+      quality,
+      tokens: count,
+      modelTokens: count,
+      checks,
+      calls: tally,
+      latencyMs: z.number().nullable(),
+      defaultResponseTokens: count.nullable(),
+    }),
+  ),
+  checks,
+  findings: z.array(finding).describe('In order of harm.'),
+  ignored: z.array(finding.extend({ reason: text })),
+  inconclusive: z.array(
+    z.object({
+      tool: text,
+      arguments: z.record(text, z.any()),
+      reason: text,
+      settle: text.nullable(),
+      reproduce: text,
+    }),
+  ),
+  skipped: z.array(z.object({ tool: text, reason: text, flag: text.nullable() })),
+  unchecked: z.array(z.object({ rule: text, reason: text })),
+  metrics,
+  budgets: z.record(z.enum(Object.keys(DEFAULT_BUDGETS) as (keyof Report['budgets'])[]), z.number()),
+  marker: text.nullable().describe('The text in every record that the run wrote.'),
+});
+
+export function reportSchema(): object {
+  // The input form leaves objects open, so that a report with fields added later still passes.
+  const { $schema, ...body } = z.toJSONSchema(report, { io: 'input' });
+  return {
+    $schema,
+    title: 'mcp-assay report',
+    description: 'What `lint --json` and `test --json` print. Whatever was not measured is null.',
+    ...body,
+  };
+}

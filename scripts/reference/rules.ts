@@ -1,0 +1,51 @@
+import { formatNumber } from '../../src/base/text.js';
+import { RULE_GROUPS } from '../../src/rules/index.js';
+import { LIMITS, LIMITS_READ } from '../../src/rules/limits.js';
+import type { Rule } from '../../src/rules/rule.js';
+import { SERVER_CHECKS, TOOL_CHECKS } from '../../src/score/weights.js';
+import { code, page, table } from './markdown.js';
+
+const HEADINGS: Record<keyof typeof RULE_GROUPS, [title: string, intro: string]> = {
+  definitions: ['Definitions', 'These read the listing, so `lint` runs them on a saved file too.'],
+  style: ['Style', 'These are notes. They move [quality](#quality-checks) and nothing else.'],
+  protocol: ['Protocol', 'These need a live server, and call no tool.'],
+  calls: ['Calls', 'These read the calls that `test` makes.'],
+};
+
+function entry({ id, severity, summary, fix, clients }: Rule): string {
+  const affects = clients ? ` Affects ${[...new Set(clients)].join(', ')}.` : '';
+  return `### ${id}\n\n*${severity}*. ${summary}${affects}\n\nFix: ${fix.replaceAll('$', '\\$')}`;
+}
+
+function limitValue(value: unknown): string {
+  if (typeof value === 'number') return formatNumber(value);
+  return value instanceof RegExp ? code(value.source) : [value].flat().map(String).map(code).join(', ');
+}
+
+export function rulesReference(): string {
+  const checks = [...TOOL_CHECKS, ...SERVER_CHECKS].map(({ title, weight, rules }) => [
+    title,
+    String(weight),
+    rules.map((id) => `[${id}](#${id})`).join(', '),
+  ]);
+  const limits = Object.values(LIMITS).map(({ value, about, clients, basis, source }) => [
+    clients.join(', '),
+    limitValue(value),
+    about,
+    `[${basis}](${source})`,
+  ]);
+  return page(
+    'Rules',
+    'An *error* breaks a client or misleads an agent, with proof. A *warning* breaks some clients or wastes context. A *note* is advice. Rule IDs are stable.',
+    ...Object.entries(RULE_GROUPS).flatMap(([group, rules]) => {
+      const [title, intro] = HEADINGS[group as keyof typeof RULE_GROUPS];
+      return [`## ${title}`, intro, ...rules.map(entry)];
+    }),
+    '## Quality checks',
+    `The last ${SERVER_CHECKS.length} are for the server as a whole. [Scoring](scoring.md) says how they are joined.`,
+    table(['Check', 'Weight', 'Failed by'], checks),
+    '## Client limits',
+    `As published in ${LIMITS_READ}, in a vendor's docs, in its source or in users' reports. They are unverified here: none was tried against a live model API.`,
+    table(['Client', 'Limit', 'On what', 'Basis'], limits),
+  );
+}
