@@ -1,0 +1,144 @@
+import { describe, expect, it, vi } from 'vitest';
+import { lint, test } from '../../src/index.js';
+import { CLI, cli, start } from '../support/cli.js';
+import { file, isRunning, object, rulesOf, server, string, tool } from '../support/fixtures.js';
+
+const passed = (report) =>
+  report.tools.filter(({ calls }) => calls?.passed > 0 && calls.failed === 0).map(({ name }) => name);
+const allEnded = (target) => vi.waitFor(() => expect(target.pids().filter(isRunning)).toEqual([]), { timeout: 10_000 });
+
+describe('one bad tool', () => {
+  const around = (run) =>
+    server([
+      tool('list_ants'),
+      tool('get_poster', { inputSchema: object({ size: string({ enum: ['s', 'm'] }) }), run }),
+      tool('list_bees'),
+    ]);
+
+  it('that crashes costs no other tool its pass', async () => {
+    const report = await test(around(() => process.exit(1)));
+    expect(passed(report)).toEqual(['list_ants', 'list_bees']);
+    expect(report).toMatchObject({ grade: 'C', findings: [{ rule: 'crash-on-valid-input', tools: ['get_poster'] }] });
+  });
+
+  it('that blocks the whole process is called once, and the rest on a fresh one', async () => {
+    const target = around(() => Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0));
+    const report = await test(target, { timeout: 3 });
+    expect(passed(report)).toEqual(['list_ants', 'list_bees']);
+    expect(rulesOf(report)).toEqual(['call-timeout']);
+    expect(target.calls('get_poster')).toHaveLength(1);
+    await allEnded(target);
+  });
+
+  it('that floods stdout past the limit is cut off', async () => {
+    const report = await test(around(() => void process.stdout.write('x'.repeat(65 * 2 ** 20))));
+    expect(passed(report)).toEqual(['list_ants', 'list_bees']);
+    expect(report.findings).toMatchObject([{ rule: 'result-too-large', severity: 'error' }]);
+  });
+});
+
+describe('no process outlives us', () => {
+  const stubborn = (tools) =>
+    server({
+      tools,
+      onStart: (log) => {
+        process.on('SIGTERM', () => {});
+        setInterval(() => {}, 1000);
+        const { pid } = spawn(process.execPath, ['-e', 'setInterval(() => {}, 1000)'], {
+          stdio: 'ignore',
+          detached: process.argv.includes('escape'),
+        });
+        appendFileSync(log, `{"started":${pid}}\n`);
+      },
+    });
+
+  it('behind npx, with a child that left the process group', async () => {
+    const target = stubborn([tool('list_ants')]);
+    const { code, stdout } = await cli(['test', '--', 'npx', '--offline', '-c', `node '${target.script}' escape`]);
+    expect([code, stdout]).toEqual([0, expect.stringContaining('never-exits')]);
+    expect(target.pids()).toHaveLength(2);
+    await allEnded(target);
+  });
+
+  it.each([
+    ['SIGINT', 130],
+    ['SIGTERM', 130],
+    ['SIGKILL', null],
+  ])('after %s in the middle of a call', async (signal, code) => {
+    const target = stubborn([tool('get_poster', { run: () => undefined })]);
+    const { child, done } = start(process.execPath, [CLI, 'test', '--', 'sh', '-c', `${target.line}; true`]);
+    await vi.waitFor(() => expect(target.calls()).not.toEqual([]), { timeout: 30_000 });
+    child.kill(signal);
+    expect((await done).code).toBe(code);
+    await allEnded(target);
+  });
+});
+
+describe('a server that cannot be assessed', () => {
+  it('gets exit 3, its stderr, the cure and no grade', async () => {
+    const script = file(
+      'server.mjs',
+      'console.error("starting"); throw new Error("SHOP_API_KEY environment variable is required");',
+    );
+    const { code, stdout, stderr } = await cli(['test', `node ${script}`]);
+    expect([code, stdout]).toEqual([3, '']);
+    expect(stderr).toMatch(
+      /Could not start.*exited with code 1[\s\S]*SHOP_API_KEY environment[\s\S]*--env SHOP_API_KEY/,
+    );
+    const asJson = await cli(['test', `node ${script}`, '--json', '--fail-under', 'B']);
+    expect([asJson.code, asJson.json()]).toMatchObject([
+      3,
+      { grade: null, score: null, quality: null, metrics: { toolListTokens: null } },
+    ]);
+  });
+
+  it.each([
+    ['a missing program', () => 'no-such-program-anywhere', /was not found/],
+    ['a missing script', () => 'node no-such-file.js', /file or package is missing/],
+    ['a hang at the handshake', () => server({ tools: [], intercept: () => true }), /speaks MCP/],
+    ['an exit while listing', () => server({ tools: [], list: () => process.exit(2) }), /Run the command yourself/],
+    [
+      'a listing that is no list',
+      () => server({ tools: [], list: () => ({ tools: 'none' }) }),
+      /Run the command yourself/,
+    ],
+    [
+      'a listing with no end',
+      () =>
+        server({ tools: [], list: ({ cursor = 'a' }) => ({ tools: [{ name: cursor }], nextCursor: `${cursor}a` }) }),
+      /last page/,
+    ],
+  ])('is explained after %s', async (_, target, cure) => {
+    await expect(lint(target(), { timeout: 2 })).rejects.toMatchObject({
+      name: 'ServerError',
+      cure: expect.stringMatching(cure),
+    });
+  });
+
+  it.each([
+    ['lists no tools', { tools: [] }],
+    [
+      'has no tools at all',
+      {
+        tools: [],
+        intercept: ({ id, method }) =>
+          method === 'tools/list' && send({ jsonrpc: '2.0', id, error: { code: -32601, message: 'No' } }),
+      },
+    ],
+  ])('gets no grade when it %s', async (_, spec) => {
+    const { code, json } = await cli(['test', server(spec).line, '--json']);
+    expect([code, json()]).toMatchObject([3, { grade: null, quality: null, findings: [], coverage: { tools: 0 } }]);
+  });
+
+  it('gets no grade and no blame when every call wants a sign-in, and the replies are shown', async () => {
+    const locked = { unchecked: true, run: () => refuse('Please sign in first.') };
+    const target = server([
+      tool('list_ants', locked),
+      tool('get_ant', { ...locked, inputSchema: object({ id: string() }, ['id']) }),
+    ]);
+    const { code, stdout } = await cli(['test', target.line]);
+    expect(code).toBe(3);
+    expect(stdout).toMatch(/No grade[\s\S]*not assessed[\s\S]*Please sign in first[\s\S]*mcp-assay call .* list_ants/);
+    expect(stdout).not.toMatch(/error|warning/);
+  });
+});

@@ -1,0 +1,52 @@
+import { readdirSync, readFileSync } from 'node:fs';
+import { dirname, join, relative, sep } from 'node:path';
+import { expect, it } from 'vitest';
+import { generatedFiles } from '../scripts/generated-files.js';
+import { RULE_GROUPS } from '../src/rules/index.js';
+import { ROOT } from './support/cli.js';
+
+const SOURCE = join(ROOT, 'src');
+
+/** What each folder may import, besides `base`. After `type:` come folders whose types alone it may import. */
+const MAY_IMPORT = {
+  base: '',
+  schema: '',
+  evidence: 'schema',
+  mcp: 'schema type:evidence',
+  gather: 'schema evidence mcp',
+  rules: 'schema evidence',
+  score: 'evidence rules',
+  report: 'evidence score',
+  config: 'mcp rules type:score',
+  sample: 'mcp',
+  api: 'schema evidence mcp gather rules score',
+};
+
+it('keeps the import directions of the architecture', () => {
+  const wrong = readdirSync(SOURCE, { recursive: true }).flatMap((path) => {
+    const [from] = path.split(sep);
+    if (!path.endsWith('.ts') || from === 'cli' || from === 'index.ts') return [];
+    const allowed = [from, 'base', ...MAY_IMPORT[from].split(' ')];
+    const imports = readFileSync(join(SOURCE, path), 'utf8').matchAll(/import(?: (type )?[^;']*?from |\()'(\.[^']+)'/g);
+    return [...imports].flatMap(([, typeOnly, specifier]) => {
+      const [to] = relative(SOURCE, join(SOURCE, dirname(path), specifier)).split(sep);
+      return allowed.includes(to) || (typeOnly && allowed.includes(`type:${to}`)) ? [] : `${path} imports ${specifier}`;
+    });
+  });
+  expect(wrong).toEqual([]);
+});
+
+it('has one file for each rule, named after it', () => {
+  for (const [group, rules] of Object.entries(RULE_GROUPS)) {
+    expect(readdirSync(join(SOURCE, 'rules', group)).sort()).toEqual(rules.map(({ id }) => `${id}.ts`).sort());
+  }
+});
+
+it.each(Object.entries(generatedFiles()))('has an up-to-date %s (npm run generate)', (path, content) => {
+  expect(readFileSync(join(ROOT, path), 'utf8')).toBe(content);
+});
+
+it('exports its API from the built package', async () => {
+  const { test, sampleTarget, formatReport } = await import(join(ROOT, 'dist/index.js'));
+  expect(formatReport(await test(sampleTarget()))).toContain('Grade B');
+});
