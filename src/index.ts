@@ -30,4 +30,4 @@ export type { Severity } from './rules/rule.js';
 export { type Budgets, DEFAULT_BUDGETS } from './rules/settings.js';
 export { type Gate, gateFailure } from './score/gate.js';
 export type { Ignore, JudgeOptions } from './score/judge.js';
-export type { CallResult, Finding, Grade, Metrics, Plan, Report, ToolReport } from './score/types.js';
+export type * from './score/types.js';

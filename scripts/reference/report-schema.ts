@@ -66,6 +66,7 @@ const report: z.ZodType<Report> = z.object({
   checks,
   findings: z.array(finding).describe('In order of harm.'),
   ignored: z.array(finding.extend({ reason: text })),
+  unusedIgnores: z.array(text).describe('Ignored keys that match no finding.'),
   inconclusive: z.array(
     z.object({
       tool: text,

@@ -7,6 +7,8 @@ import type { JudgeOptions } from '../score/judge.js';
 import type { Report } from '../score/types.js';
 
 export interface LintOptions extends ConnectOptions, JudgeOptions {
+  /** A tool that the server must list. If it does not, the run ends before any call. */
+  tool?: string;
   /** Receives the evidence before it is judged, for example to save it. */
   onEvidence?: (evidence: Evidence) => void;
 }

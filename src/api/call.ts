@@ -3,12 +3,12 @@ import type { JsonObject } from '../base/json.js';
 import { readReply } from '../evidence/reply.js';
 import { topInputs } from '../evidence/roles.js';
 import { toolOf, toolsOf } from '../evidence/tool.js';
-import type { Call } from '../evidence/types.js';
 import { Caller } from '../gather/caller.js';
 import { type ConnectOptions, withConnection } from '../gather/gather.js';
 import { coerce } from '../gather/given.js';
 import { listTools } from '../gather/listing.js';
 import type { Target } from '../mcp/target.js';
+import { addArguments } from '../mcp/target-secrets.js';
 import type { CallResult } from '../score/types.js';
 import { toTarget } from './assess.js';
 
@@ -43,7 +43,8 @@ export async function callTool(
     });
     const draft = { arguments: { ...options.arguments, ...Object.fromEntries(typed) }, inputs: [], valid: true };
     const caller = new Caller(connection, (called) => options.onProgress?.({ stage: 'calling', tool: called }));
-    const call = (await caller.call({ tool, purpose: 'typical', draft, repeatable: false })) as Call;
+    addArguments(connection.secrets, draft.arguments);
+    const call = await caller.send({ tool, purpose: 'typical', draft });
     // A write may still be on its way to disk, so the server gets its chance to end by itself.
     if (readReply(call.reply).status !== 'broken') await connection.close();
 

@@ -2,8 +2,8 @@ import { definitionTokens, modelFacingTokens } from '../evidence/tokens.js';
 import { toolOf, toolsOf } from '../evidence/tool.js';
 import type { Call, Evidence, Listing } from '../evidence/types.js';
 import { draftArguments } from '../gather/arguments.js';
+import { sourcesFor } from '../gather/calls.js';
 import { factsIn } from '../gather/facts.js';
-import { GivenValues } from '../gather/given.js';
 import { edgeCases, invalidCases } from '../gather/variations.js';
 import { judge } from '../score/judge.js';
 
@@ -38,7 +38,7 @@ export function rehearse(): void {
   if (rehearsed) return;
   rehearsed = true;
   const tool = toolOf(TOOLS[0] ?? null);
-  const base = draftArguments(tool, { given: new GivenValues({}, [tool]), facts: [], seed: 1 });
+  const base = draftArguments(tool, sourcesFor([tool]));
   const calls = [...edgeCases(tool, base), ...invalidCases(tool, base, false)].map(
     ({ purpose, draft, varied }): Call => {
       const text = draft.valid ? JSON.stringify(draft.arguments) : 'id is required';

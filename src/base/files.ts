@@ -54,8 +54,18 @@ export async function readData(path: string): Promise<Json> {
   }
 }
 
-const parseYaml = async (text: string): Promise<unknown> =>
-  (await import('yaml')).default.parse(text, { logLevel: 'error' });
+/** A number that would not print as it was written, such as 01234 or 1.10, is kept as text. It is likely an ID. */
+async function parseYaml(text: string): Promise<unknown> {
+  const { parseDocument, visit } = (await import('yaml')).default;
+  const document = parseDocument(text, { merge: true });
+  if (document.errors[0]) throw document.errors[0];
+  visit(document, {
+    Scalar(_, node) {
+      if (typeof node.value === 'number' && String(node.value) !== node.source) node.value = node.source;
+    },
+  });
+  return document.toJS();
+}
 const PARSERS: Record<string, [string, (text: string) => Promise<unknown>]> = {
   '.yaml': ['YAML', parseYaml],
   '.yml': ['YAML', parseYaml],

@@ -28,6 +28,7 @@ export async function runAssessment(
     budgets,
     listingMode,
     ignores,
+    tool: flags.tool,
     profiles: flags.profile ?? config.profiles,
     onEvidence: (evidence) => recorded.push(evidence),
   };

@@ -10,8 +10,12 @@ const text = z.preprocess(
   (value) => (typeof value === 'number' || typeof value === 'boolean' ? String(value) : value),
   z.string(),
 );
-const size = z.number().positive().optional();
-const share = z.number().min(0).max(1).optional();
+const numeric = (schema: z.ZodNumber): z.ZodOptional<z.ZodType<number>> =>
+  z
+    .preprocess((value) => (typeof value === 'string' && /^[\d.]+$/.test(value) ? Number(value) : value), schema)
+    .optional();
+const size = numeric(z.number().positive());
+const share = numeric(z.number().min(0).max(1));
 
 const oauth = z.strictObject({
   clientId: text.optional(),

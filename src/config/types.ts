@@ -1,21 +1,13 @@
 import type { JsonObject } from '../base/json.js';
+import type { OAuthOptions } from '../mcp/target.js';
 import type { Budgets, Settings } from '../rules/settings.js';
 
 export type ConfigTarget =
   /** A command line, a URL or the path of a saved listing. */
   | string
   | { command: string; args?: string[]; env?: Record<string, string>; cwd?: string }
-  | { url: string; transport?: 'http' | 'sse'; headers?: Record<string, string>; oauth?: ConfigOAuth }
+  | { url: string; transport?: 'http' | 'sse'; headers?: Record<string, string>; oauth?: Omit<OAuthOptions, 'open'> }
   | { mcpConfig: string; server?: string };
-
-export interface ConfigOAuth {
-  clientId?: string;
-  clientSecret?: string;
-  browser?: boolean;
-  scope?: string;
-  issuer?: string;
-  port?: number;
-}
 
 /** The contents of `mcp-assay.config.ts`, `.yaml` or `.json`. A flag wins over the same setting here. */
 export interface Config extends Partial<Omit<Settings, 'budgets'>> {

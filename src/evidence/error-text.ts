@@ -4,25 +4,31 @@ import { wordsOf } from '../base/words.js';
 import type { Reading } from './reply.js';
 
 /** The cause of an error is at its start. What follows can be a whole schema, in which any word may turn up. */
-const opening = (text: string): string => text.slice(0, 600);
+const opening = (text: string): string =>
+  text.slice(0, 600).replace(/^(MCP error -?\d+|Error (executing|calling) tool \S+):/, '');
 
 const CREDENTIALS = anyOf(
   /\b(sign|log)[ -]?in (first|required|to)\b|\b(please|must|need to|not) (be )?(sign|log)(ged|ed)?[ -]?in\b/,
-  /\bunauthori[sz]ed\b|\bunauthenticated\b|\bnot (authenticated|authori[sz]ed)\b|\b(re-?)?authenticate\b/,
+  /\bunauthori[sz]ed\b|\bunauthenticated\b|\bnot (authenticated|authori[sz]ed)\b/,
+  /\b(please|must|to) (re-?)?authenticate\b|\b(session|login) (has )?expired|\brun \W?\S+ (auth )?login\b|\bno account (is )?(connected|linked)/,
   /\bauth(entication|orization)? (is )?(required|failed|error|needed)|\b(HTTP|status|code|error)\W{1,3}401\b/,
-  /\b(invalid|missing|expired|bad|no|requires?( an?)?) (api[ _-]?key|(access |auth )?token|credentials)/,
-  /(api[ _-]?key|token|credentials?)\b.{0,30}\b(invalid|missing|expired|required|not (set|valid|found|configured|provided))/,
+  /\b(invalid|missing|expired|bad|no|requires?( an?)?) (api[ _-]?key|(access|auth|api|bearer)[ _]token|credentials|token\W*$)/,
+  /\btoken (has |is )?(expired|revoked)|(api[ _-]?key|(access|auth|api|bearer)[ _]token|[a-z]_token|credentials?)\b.{0,30}\b(invalid|missing|expired|required|not (set|valid|found|configured|provided))/,
 );
 const SURROUNDINGS = anyOf(
   /\bE(CONN\w+|NOTFOUND|AI_AGAIN|TIMEDOUT|NETUNREACH|HOSTUNREACH)\b|fetch failed|getaddrinfo|socket hang up/,
   /\b(network|connection|connect) ?(error|refused|failed|reset|timed)|\b(cannot|could not|failed to|unable to) (connect|reach|resolve)/,
   /name resolution|timed out|\btimeout\b|rate.?limit|too many requests|quota|\b(HTTP|status|code)\W{1,3}(402|403|429|50[234])\b/,
-  /\bforbidden\b|permission denied|insufficient[ _](scope|permission)|environment variable|\bspawn \S+ ENOENT|not installed|executable doesn't exist/,
+  /\bforbidden\b|permission denied|insufficient[ _](scope|permission)|environment variable|\bspawn \S+ ENOENT|not installed/,
+  /executable doesn't exist|\b(binary|executable|browser|chrom\w+|distribution)\b.{0,40}\bnot found|command not found/,
 );
 const NOT_FOUND =
   /not.?found|no such|(does not|doesn't|not) exist|\bunknown\b|\bENOENT\b|\b404\b|\bno \w+( \w+)? (with|has|named|found|for|match|exist)|(cannot|could not|couldn't|can't|unable to) find/i;
-const STATE =
-  /\bfirst\b|\bbefore\b|\b(no|not) (\w+ )?(active|open|current|connected|selected|started|loaded|running|yet)\b|\bis empty\b|\bno \w+ (available|exist)|\balready\b/i;
+const STATE = anyOf(
+  /\b(first|before|already|nothing|right now|currently|at the moment)\b|\bthen (try|retry|call)|\bis empty\b/,
+  /\b(no|not) (\w+ )?(active|open|current|connected|selected|started|loaded|running|playing|yet|enabled)\b/,
+  /\bno \w+ (available|exist|found)|\bnot (in )?an? (\w+ )?(repository|project|workspace)|\bonly (available|works)\b|\bupgrade\b/,
+);
 const ABOUT_INPUT = anyOf(
   /invalid|\bmust\b|required|requires|missing|expected|should be|\bspecify\b|\bprovide\b|\beither\b|at (least|most)|one of/,
   /malformed|syntax|\bpars(e|ing)\b|not (a |an )?(valid|allowed|supported|permitted)|unsupported|unrecogni[sz]ed|out of range/,
@@ -33,8 +39,10 @@ const EXCEPTION = anyOf(
   /\bReferenceError\b|\b(Attribute|Name|Key|Index|ZeroDivision|UnboundLocal)Error\b|'NoneType' object|object has no attribute/,
   /NullPointerException|NullReferenceException|nil pointer dereference|\bpanicked at\b|maximum call stack/,
 );
-const SERVER_FAULT =
-  /\bfail|internal|unavailable|not (configured|implemented|initiali[sz]ed)|exception|\b500\b|crash|broken|corrupt|unexpected|went wrong|locked|offline|is down|is not defined/i;
+const SERVER_FAULT = anyOf(
+  /\bfail|internal|unavailable|not (configured|implemented|initiali[sz]ed|defined)|exception|\b500\b|crash|broken|corrupt/,
+  /unexpected (error|fail)|went wrong|locked|offline|is down|\berror \w+ing\b|\b\w+ error\b|no such (table|column)|^Traceback/,
+);
 const STACK_TRACE = anyOf(
   /(?:^|\n|\\n)[ \t]+at (?:async |new )?[^\n]{0,300}?[a-z>]:\d+(?::\d+)?\)?(?:$|\n|\\n|")/,
   /Traceback \(most recent call last\)|goroutine \d+ \[running\]|\.rb:\d+:in [`']|\.cs:line \d+/,
@@ -85,14 +93,24 @@ export function guidanceOf(text: string, inputs: string[]): Guidance {
   return /\b(retry|try again)\b/i.test(ends) ? 'retry' : 'none';
 }
 
+const OPENS_WITH_ERROR = anyOf(
+  /^\W*(?:[^\n:]{1,300}: )?(\w*error|failed|failure|exception)\b(?! ?(count|rate|log)s?\b)/,
+  /^\s*(❌|🚫|an? (\w+ )?error (has )?occurred|Traceback \(most recent)/,
+);
+
 function declaresFailure(value: Json): boolean {
   if (!isObject(value)) return false;
   if (value.ok === false || value.success === false || value.isError === true) return true;
   if (value.ok === true || value.success === true) return false;
   const { error = value.errors, status } = value;
+  const code = Number(value.status_code ?? value.statusCode ?? status);
   const hasError = leaves(error).some((leaf) => Boolean(leaf.value));
   // A record may have an error of its own, as a failed job does. A failure has little else.
-  return (hasError || status === 'error') && Object.keys(value).length <= 4 && value.id === undefined;
+  return (
+    (hasError || status === 'error' || (code >= 400 && code < 600)) &&
+    Object.keys(value).length <= 4 &&
+    value.id === undefined
+  );
 }
 
 /**
@@ -102,7 +120,6 @@ function declaresFailure(value: Json): boolean {
 export function failureInBody({ status, data, text }: Reading): 'data' | 'text' | null {
   if (status !== 'ok') return null;
   if (data.some(declaresFailure)) return 'data';
-  const opensWithError =
-    /^\W*(?:[^\n:]{1,300}: )?(\w*error|failed|failure|exception)\b(?! ?(count|rate|log)s?\b)/i.test(text);
+  const opensWithError = OPENS_WITH_ERROR.test(text.slice(0, 400));
   return opensWithError && !/^\s*[[{]/.test(text) ? 'text' : null;
 }

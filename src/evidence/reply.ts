@@ -33,7 +33,8 @@ export const readReply: (reply: Reply) => Reading = memoize((reply: Reply): Read
     case 'oversized':
       return bare('broken', reply.detail);
     case 'http':
-      return bare('refused', `HTTP ${reply.status} ${reply.body}`.trim());
+      // A success with no reply in it leaves a client waiting.
+      return bare(reply.status < 300 ? 'broken' : 'refused', `HTTP ${reply.status} ${reply.body}`.trim());
     case 'error': {
       const { code, message, data } = objectOr(reply.error);
       const text = stringOr(message, JSON.stringify(reply.error));

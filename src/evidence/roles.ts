@@ -1,4 +1,6 @@
 import { type JsonObject, stringOr } from '../base/json.js';
+import { unique } from '../base/lists.js';
+import { shellQuote } from '../base/text.js';
 import { stemsOf, wordSet } from '../base/words.js';
 import { type Slot, slotOf } from '../schema/sample.js';
 import type { Tool } from './tool.js';
@@ -98,6 +100,12 @@ export function topInputs(tool: Tool): TopInput[] {
     const slot = slotOf(tool.inputSchema, schema, name, name);
     return { slot, role: roleOf(slot), required };
   });
+}
+
+/** The flags that would give these inputs real values. */
+export function argFlags(tool: Tool, paths: string[]): string {
+  const names = unique(paths.map((path) => topName(path, tool)));
+  return names.map((name) => `--arg ${shellQuote(`${tool.name}.${name}=`)}…`).join(' ');
 }
 
 /** The name of the top-level input that a path such as `entities[].name` lies in. */

@@ -52,6 +52,7 @@ const evidenceSchema: z.ZodType<Evidence> = z.object({
       relistings: z.array(strings),
       strayOutput: strings,
       malformed: z.array(z.object({ method: z.string(), fault: z.string() })),
+      breakdowns: z.array(z.object({ after: z.string(), reply })),
       exitedOnClose: z.boolean().nullable(),
     })
     .nullable(),

@@ -44,8 +44,16 @@ export interface ProtocolEvidence {
   strayOutput: string[];
   /** Replies that broke JSON-RPC or the result's required shape. */
   malformed: { method: string; fault: string }[];
+  /** Times when the server died or jammed between calls. */
+  breakdowns: Breakdown[];
   /** Whether the process ended once its stdin closed. `null` when there is no process to watch. */
   exitedOnClose: boolean | null;
+}
+
+export interface Breakdown {
+  /** The tool that it had last answered for. */
+  after: string;
+  reply: Reply;
 }
 
 export type Reply =

@@ -34,7 +34,7 @@ const VERBS: [Action, ReadonlySet<string>][] = [
 /** Verbs that are as often nouns, as in `merge_request_list` or `post_get`. They count only where nothing else does. */
 const NOUN_LIKE = wordSet(`list search query count view record post new store import upload patch change archive merge
   commit push lock grant sync fork clone run trigger start stop deploy share reply email invite charge transfer refund
-  order book purchase checkout trash forward connect`);
+  order book purchase checkout trash forward`);
 
 const JOINERS = wordSet('and or then');
 
@@ -49,7 +49,7 @@ export interface Verb {
   plain: boolean;
 }
 
-function verbOf(word: string): Verb | null {
+export function verbOf(word: string): Verb | null {
   const action = actionOf(word);
   return action ? { word, action, plain: !NOUN_LIKE.has(word) } : null;
 }
@@ -92,13 +92,39 @@ export const wordingOf: (tool: Tool) => Wording = memoize((tool: Tool) => {
 const OPENING_WORDS =
   wordSet(`this tool function endpoint use it to will can is used be allow let you the a an permanently
   irreversibly immediately recursively automatically also purpose`);
-const READING_WORDS = wordSet('return give report display provide tell look check calculate compute preview');
+const READING_WORDS = wordSet(`return give report display provide tell look check calculate compute preview obtain load
+  enumerate discover locate filter match scan analyse analyze summarise summarize compare identify determine extract
+  print output yield offer help answer detect estimate verify validate convert echo explore access`);
+const OBJECT_STARTS = wordSet('a an the one all every each any your thi up off two new');
+
+function openingWords(description: string): string[] {
+  const [sentence = ''] = sentencesOf(description.slice(0, 500));
+  const stems = stemsOf(sentence.replace(/^[^|]{1,30}\|/, ''));
+  const start = stems.findIndex((stem) => !OPENING_WORDS.has(stem));
+  return start === -1 ? [] : stems.slice(start, start + 2);
+}
 
 /** The verb that a description opens with, after any "This tool" or "Service |". */
-function leadVerb(description: string): Verb | null {
-  const [sentence = ''] = sentencesOf(description.slice(0, 500));
-  const word = stemsOf(sentence.replace(/^[^|]{1,30}\|/, '')).find((stem) => !OPENING_WORDS.has(stem)) ?? '';
-  return READING_WORDS.has(word) ? { word, action: 'read', plain: true } : verbOf(word);
+export function leadVerb(description: string): Verb | null {
+  const [word = '', next = ''] = openingWords(description);
+  if (READING_WORDS.has(word)) return { word, action: 'read', plain: true };
+  const verb = verbOf(word);
+  // "Orders a taxi" is a verb, and "Order status" is not.
+  return verb && { ...verb, plain: verb.plain || OBJECT_STARTS.has(next) };
+}
+
+/** The verb that a description opens with, if it is none that we know to read, as in "Claims the next task". */
+export function foreignLead(description: string): string | null {
+  const [word = '', next = ''] = openingWords(description);
+  const isVerb = /^[a-z]+$/.test(word) && (OBJECT_STARTS.has(next) || word === 'manage');
+  return isVerb && leadVerb(description) === null ? word : null;
+}
+
+/** The kind of thing that a tool is about: `note` for `get_note_by_id` and for `list_notes`. */
+export function subjectOf(tool: Tool): string | undefined {
+  const { nouns } = wordingOf(tool);
+  const end = nouns.findIndex((noun) => /^(by|for|in|with|of|to|from)$/.test(noun));
+  return (end > 0 ? nouns.slice(0, end) : nouns).filter((noun) => !/^(detail|info|all)$/.test(noun)).at(-1);
 }
 
 const OTHER_VERBS =

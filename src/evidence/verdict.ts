@@ -1,8 +1,9 @@
 import { groupBy, memoize, unique } from '../base/lists.js';
-import { quote, shellLine } from '../base/text.js';
+import { quote } from '../base/text.js';
 import * as said from './error-text.js';
+import { asksForSignIn, isBuiltToFail, isGuess, optionalsNamedIn, succeeded } from './outcome.js';
 import { type Reading, readReply } from './reply.js';
-import { isAddressRole, isKeyRole, topName } from './roles.js';
+import { argFlags, isAddressRole, isKeyRole } from './roles.js';
 import { type Tool, toolOf, toolsOf } from './tool.js';
 import type { Call, Evidence, Input } from './types.js';
 
@@ -23,8 +24,10 @@ export type Fault =
 
 export type Verdict =
   | { outcome: 'pass' }
-  | { outcome: 'fail'; fault: Fault; input?: string }
-  | { outcome: 'inconclusive'; reason: string; settle: string | null; credentials?: true };
+  /** A `doubtful` failure has an error that we cannot read, and that may be a fair one. */
+  | { outcome: 'fail'; fault: Fault; input?: string; doubtful?: true }
+  /** `lacks` is set when the cause is in the set-up, and no choice of arguments would help. */
+  | { outcome: 'inconclusive'; reason: string; settle: string | null; lacks?: 'credentials' | 'surroundings' };
 
 export interface JudgedCall {
   call: Call;
@@ -38,30 +41,19 @@ export interface JudgedCall {
 const PASS: Verdict = { outcome: 'pass' };
 const fail = (fault: Fault, input?: string): Verdict => ({ outcome: 'fail', fault, input });
 const open = (reason: string, settle: string | null = null): Verdict => ({ outcome: 'inconclusive', reason, settle });
-
-export function isBuiltToFail(call: Call): boolean {
-  return !call.valid || call.purpose === 'unknown-id' || call.purpose === 'unknown-tool';
-}
-
-const isGuess = ({ origin }: Input): boolean => origin === 'invented' || origin === 'learned' || origin === 'shared';
-
-/** Some servers leave `isError` off when they only want a sign-in. */
-function asksForSignIn({ status, text }: Reading): boolean {
-  return (status === 'refused' || text.length < 200) && said.needsCredentials(text);
-}
-
-/** Whether a valid call did its work, as opposed to being turned away with or without `isError`. */
-export function succeeded(call: Call): boolean {
-  const reading = readReply(call.reply);
-  if (reading.status !== 'ok' || asksForSignIn(reading)) return false;
-  const failure = said.failureInBody(reading);
-  if (failure === 'data') return false;
-  const guessed = call.inputs.some((input) => isGuess(input) && input.role !== 'query' && input.role !== 'text');
-  const aboutUs = said.blamesSurroundings(reading.text) || (guessed && said.blamesInput(reading.text));
-  if (failure === 'text' && aboutUs) return false;
-  const inventedKey = call.inputs.some((input) => input.origin === 'invented' && isKeyRole(input.role));
-  return !(inventedKey && reading.text.length < 200 && reading.data.length === 0 && said.saysNotFound(reading.text));
-}
+const lacking = (lacks: 'credentials' | 'surroundings', text: string): Verdict => ({
+  outcome: 'inconclusive',
+  reason: `${lacks === 'credentials' ? 'it wants credentials' : 'something around it is missing'}: ${quote(text, 100)}`,
+  settle: null,
+  lacks,
+});
+const flagsFor = (tool: Tool, inputs: Input[]): string =>
+  argFlags(
+    tool,
+    inputs.map(({ path }) => path),
+  );
+const madeUpAddresses = (call: Call): Input[] =>
+  call.inputs.filter(({ origin, role }) => origin === 'invented' && isAddressRole(role));
 
 /** Every call with its verdict. A verdict can rest on the same tool's other calls. */
 export const judgeCalls: (evidence: Evidence) => JudgedCall[] = memoize((evidence: Evidence) => {
@@ -88,41 +80,24 @@ function judge(it: Case): Verdict {
   const { call, reading } = it;
   if (reading.status === 'broken') return judgeBroken(it);
   if (reading.status === 'needs-client') return open('it needs a person or a client feature to go on');
-  if (asksForSignIn(reading)) {
-    return {
-      outcome: 'inconclusive',
-      reason: `it wants credentials: ${quote(reading.text, 100)}`,
-      settle: null,
-      credentials: true,
-    };
-  }
+  if (asksForSignIn(reading)) return lacking('credentials', reading.text);
   if (isBuiltToFail(call)) return judgeInvalid(it);
   if (succeeded(call)) return PASS;
   if (said.isRawException(reading.text)) return fail('call-failed');
-  if (said.blamesSurroundings(reading.text)) return open(`something around it is missing: ${quote(reading.text, 100)}`);
+  if (said.blamesSurroundings(reading.text) && madeUpAddresses(call).length === 0)
+    return lacking('surroundings', reading.text);
   return call.purpose === 'edge' ? judgeRefusedEdge(it) : judgeRefused(it);
 }
 
-/** Whether a fresh process answered the very call that the one before it died on. */
-export function survivedRepeat(call: Call, siblings: Call[]): boolean {
-  const next = siblings[siblings.indexOf(call) + 1];
-  return (
-    next?.tool === call.tool &&
-    next.reply.kind !== 'closed' &&
-    JSON.stringify(next.arguments) === JSON.stringify(call.arguments)
-  );
-}
-
-function judgeBroken({ call, tool, siblings }: Case): Verdict {
+function judgeBroken({ call, tool }: Case): Verdict {
   switch (call.reply.kind) {
     case 'timeout': {
-      const address = call.inputs.filter((input) => input.origin === 'invented' && isAddressRole(input.role));
-      return address.length > 0
-        ? open('it may be waiting on a made-up address', argFlags(tool, address))
+      const addresses = madeUpAddresses(call);
+      return addresses.length > 0
+        ? open('it may be waiting on a made-up address', flagsFor(tool, addresses))
         : fail('call-timeout');
     }
     case 'closed':
-      if (survivedRepeat(call, siblings)) return open('the server ended, but not because of this call');
       return fail(isBuiltToFail(call) ? 'crash-on-bad-input' : 'crash-on-valid-input');
     case 'oversized':
       return fail('result-too-large');
@@ -134,7 +109,7 @@ function judgeBroken({ call, tool, siblings }: Case): Verdict {
 function judgeInvalid({ call, tool, reading }: Case): Verdict {
   if (reading.status === 'refused') {
     const reachedFurther = said.blamesSurroundings(reading.text) && !said.blamesInput(reading.text);
-    return reachedFurther ? open(`something around it is missing: ${quote(reading.text, 100)}`) : PASS;
+    return reachedFurther ? lacking('surroundings', reading.text) : PASS;
   }
   // A validator's answer to a bad value is rightly a successful "this is wrong".
   const validates = /valid|verif|lint|check|health|status/i.test(tool.name) && call.purpose === 'unknown-id';
@@ -170,8 +145,9 @@ function judgeRefused(it: Case): Verdict {
 
   const guesses = call.inputs.filter(isGuess);
   const worked = siblings.some((other) => !isBuiltToFail(other) && succeeded(other));
-  const rightful =
-    said.blamesInput(text) || said.blamesState(text) || tool.fields.some((field) => said.namesInput(text, field.name));
+  const aboutInput =
+    tool.fields.length > 0 && (said.blamesInput(text) || tool.fields.some(({ name }) => said.namesInput(text, name)));
+  const rightful = aboutInput || said.blamesState(text);
   if (guesses.length > 0) {
     // Free text, a count or the user's own value cannot excuse an error that admits a fault and blames no input.
     const excusable = guesses.some(
@@ -180,7 +156,7 @@ function judgeRefused(it: Case): Verdict {
     if (!excusable && !rightful && !worked && said.admitsFault(text)) return fail('call-failed');
     const kind = guesses.some(({ origin }) => origin === 'invented') ? 'a made-up value' : 'the values that were tried';
     const keys = guesses.filter(({ role }) => isKeyRole(role) || isAddressRole(role));
-    return open(`it refused ${kind}: ${refusal}`, argFlags(tool, keys.length > 0 ? keys : guesses));
+    return open(`it refused ${kind}: ${refusal}`, flagsFor(tool, keys.length > 0 ? keys : guesses));
   }
 
   const listed = call.inputs.find(({ origin }) => origin === 'listed');
@@ -190,23 +166,11 @@ function judgeRefused(it: Case): Verdict {
       : fail('listed-id-refused', listed.path);
   }
   const given = call.inputs.some(({ origin }) => origin === 'given');
-  if (reading.status === 'refused' && !worked && (!rightful || (given && !said.blamesState(text))))
-    return fail('call-failed');
-  const named = optionalsNamedIn(text, tool, call);
-  return open(
-    `it answered ${refusal}`,
-    named.length > 0
-      ? argFlags(
-          tool,
-          named.slice(0, 1).map((path) => ({ path })),
-        )
-      : null,
-  );
-}
-
-export function optionalsNamedIn(text: string, tool: Tool, call: Call): string[] {
-  const absent = tool.fields.filter(({ name, required }) => !required && !(name in call.arguments));
-  return absent.map(({ name }) => name).filter((name) => said.namesInput(text, name));
+  if (!worked && !said.blamesState(text)) {
+    if (given || (!aboutInput && said.admitsFault(text))) return fail('call-failed');
+    if (!aboutInput) return { outcome: 'fail', fault: 'call-failed', doubtful: true };
+  }
+  return open(`it answered ${refusal}`, argFlags(tool, optionalsNamedIn(text, tool, call).slice(0, 1)) || null);
 }
 
 /** The one optional input without which the call is refused. "An ID or a URL" is a choice, and no fault. */
@@ -223,10 +187,4 @@ function neededOptional({ call, tool, reading: { text }, siblings }: Case): stri
   });
   const names = unique(proved.map((retry) => retry.varied ?? ''));
   return names.length === 1 ? (names[0] ?? null) : null;
-}
-
-/** The flags that would give these inputs real values. */
-export function argFlags(tool: Tool, inputs: { path: string }[]): string {
-  const names = unique(inputs.map(({ path }) => topName(path, tool)));
-  return names.map((name) => `--arg ${shellLine([`${tool.name}.${name}=`])}…`).join(' ');
 }

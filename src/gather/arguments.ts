@@ -1,10 +1,11 @@
 import { arrayOr, type Json, type JsonObject } from '../base/json.js';
-import { stemsOf } from '../base/words.js';
+import { stemsOf, wordSet } from '../base/words.js';
 import { isAddressRole, isKeyRole, roleOf } from '../evidence/roles.js';
+import { choiceActs } from '../evidence/signs.js';
 import type { Tool } from '../evidence/tool.js';
 import type { Input, Origin, Role } from '../evidence/types.js';
 import { fit } from '../schema/fit.js';
-import { accepts, buildArguments, nearestNumber, type Slot } from '../schema/sample.js';
+import { accepts, buildArguments, nearestNumber, numberOr, type Slot } from '../schema/sample.js';
 import type { Fact } from './facts.js';
 import type { GivenValues } from './given.js';
 import { invent, shortWait, UNUSED_NUMBER, uuidFrom } from './invent.js';
@@ -27,6 +28,8 @@ export interface Draft {
 export interface Sources {
   given: GivenValues;
   facts: Fact[];
+  /** The kinds of thing that the server's tools are about. */
+  subjects: ReadonlySet<string | undefined>;
   seed: number;
 }
 
@@ -52,6 +55,14 @@ interface Filled {
 export function draftArguments(tool: Tool, sources: Sources, options: DraftOptions = {}): Draft {
   return new Drafter(tool, sources, options).draft();
 }
+
+const POSITIONS = wordSet('number num no index idx position line row parent');
+const QUANTITIES =
+  wordSet(`amount quantity qty price cost total value width height length weight age year month day hour score
+  rating priority level volume temperature lat latitude lon lng longitude x y z percent rate serving minute`);
+
+const isQuantity = ({ name, schema, type }: Slot): boolean =>
+  type === 'null' || stemsOf(name).some((word) => QUANTITIES.has(word)) || numberOr(schema.maximum, Infinity) <= 10;
 
 const isWait = (role: Role): boolean => role === 'wait' || role === 'timeout';
 
@@ -150,9 +161,13 @@ class Drafter {
 
   private madeUp(slot: Slot, role: Role): Json {
     const { mark } = this.options;
-    const marked = mark && !isAddressRole(role) ? markedValue(slot, role, mark()) : undefined;
+    // To a tool that writes, the number 1 may be somebody's ticket.
+    const mayBeKey = isKeyRole(role) || (role === 'other' && slot.type !== 'string' && !isQuantity(slot));
+    const isNumberedKey =
+      mayBeKey && stemsOf(slot.name).some((word) => POSITIONS.has(word) || this.sources.subjects.has(word));
+    const marked = mark && !isAddressRole(role) ? markedValue(slot, isNumberedKey ? 'id' : role, mark()) : undefined;
     if (marked !== undefined) return marked;
-    if (mark && isKeyRole(role)) this.result.unsafeInput ??= slot.path;
+    if (mark && mayBeKey) this.result.unsafeInput ??= slot.path;
     if (role === 'path' && wantsFolder(slot, this.tool) && accepts(slot, '.')) return '.';
     if (isKeyRole(role) || (role === 'other' && slot.type === 'string')) this.result.inventsKey = true;
     return invent(slot, role, this.sources.seed);
@@ -165,8 +180,8 @@ function declaredValue({ schema, type, ...slot }: Slot, role: Role): Json | unde
   const fallback = schema.default;
   const usable = fallback !== undefined && fallback !== null && fallback !== '' && !isAddressRole(role);
   if (usable && accepts({ ...slot, schema, type }, fallback)) return fallback;
-  const choices = arrayOr(schema.enum);
-  if (choices.length > 0) return choices.find((choice) => choice !== null && choice !== '') ?? choices[0];
+  const choices = arrayOr(schema.enum).filter((choice) => choice !== null && choice !== '');
+  if (schema.enum) return choices.find((choice) => !choiceActs(choice)) ?? choices[0] ?? arrayOr(schema.enum)[0];
   return type === 'boolean' ? false : undefined;
 }
 

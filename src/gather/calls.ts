@@ -1,9 +1,9 @@
 import { UsageError } from '../base/errors.js';
 import type { JsonObject } from '../base/json.js';
-import { topName } from '../evidence/roles.js';
+import { argFlags, topName } from '../evidence/roles.js';
 import { type Tool, toolOf } from '../evidence/tool.js';
-import type { Call, SkippedTool } from '../evidence/types.js';
-import { argFlags } from '../evidence/verdict.js';
+import type { Breakdown, Call, SkippedTool } from '../evidence/types.js';
+import { subjectOf } from '../evidence/verbs.js';
 import type { Connection } from '../mcp/connection.js';
 import { fit } from '../schema/fit.js';
 import { draftArguments, type Sources } from './arguments.js';
@@ -27,10 +27,14 @@ export interface CallPlan extends Selection {
   writer: WriteCalls;
 }
 
+export function sourcesFor(tools: Tool[], { args = {}, seed = 1 }: CallOptions = {}): Sources {
+  return { given: new GivenValues(args, tools), facts: [], subjects: new Set(tools.map(subjectOf)), seed };
+}
+
 /** Decides which tools to call, without calling any. */
 export function planCalls(tools: Tool[], options: CallOptions, timeoutSeconds: number): CallPlan {
-  const sources: Sources = { given: new GivenValues(options.args ?? {}, tools), facts: [], seed: options.seed ?? 1 };
-  const writer = new WriteCalls(sources);
+  const sources = sourcesFor(tools, options);
+  const writer = new WriteCalls(sources, tools);
   const { chosen, skipped } = selectTools(tools, options);
   const objections = chosen.flatMap(
     (one) => waitsTooLong(one, sources, timeoutSeconds) ?? (one.writes ? writer.objection(one) : null) ?? [],
@@ -70,6 +74,7 @@ export interface Made {
   calls: Call[];
   skipped: SkippedTool[];
   marker: string | null;
+  breakdowns: Breakdown[];
 }
 
 export async function makeCalls(
@@ -80,15 +85,12 @@ export async function makeCalls(
   const { chosen, sources, writer } = plan;
   const caller = new Caller(connection, onCall);
   const writing = chosen.filter(({ writes }) => writes);
-  const reader = new ReadCalls(
-    chosen.filter(({ writes }) => !writes).map(({ tool }) => tool),
-    caller,
-    sources,
-  );
+  const readers = chosen.filter(({ writes }) => !writes).map(({ tool }) => tool);
+  const reader = new ReadCalls(readers, caller, sources);
 
   await reader.callValid();
   if (writing.length > 0) {
-    await writer.callCreators(writing, caller);
+    await writer.callCreators(writing, readers, caller);
     await reader.callAgain();
   }
   await reader.callInvalid();
@@ -102,7 +104,12 @@ export async function makeCalls(
   const reached = new Set(caller.calls.filter((call) => call.valid).map((call) => call.tool));
   const missed = chosen.filter(({ tool }) => !reached.has(tool.name)).map(({ tool }) => missedBecause(tool, caller));
   const wrote = writing.some(({ tool }) => reached.has(tool.name));
-  return { calls: caller.calls, skipped: [...plan.skipped, ...missed], marker: wrote ? writer.marker : null };
+  return {
+    calls: caller.calls,
+    breakdowns: caller.breakdowns,
+    skipped: [...plan.skipped, ...missed],
+    marker: wrote ? writer.marker : null,
+  };
 }
 
 function missedBecause(tool: Tool, caller: Caller): SkippedTool {
@@ -113,7 +120,7 @@ function missedBecause(tool: Tool, caller: Caller): SkippedTool {
       reason: broke ? 'it crashed or hung on an invalid call' : (caller.lost ?? ''),
       flag: null,
     };
-  const required = tool.fields.filter((field) => field.required).map(({ name }) => ({ path: name }));
+  const required = tool.fields.filter((field) => field.required).map(({ name }) => name);
   const flag = argFlags(tool, required) || null;
   return { tool: tool.name, reason: 'no arguments could be made that are known to fit its schema', flag };
 }

@@ -3,7 +3,8 @@ import { stemsOf, wordSet } from '../base/words.js';
 import { readReply } from '../evidence/reply.js';
 import type { Tool } from '../evidence/tool.js';
 import type { Call } from '../evidence/types.js';
-import { wordingOf } from '../evidence/verbs.js';
+import { subjectOf, wordingOf } from '../evidence/verbs.js';
+import { tableRecords, valuesInLine } from './facts-text.js';
 
 const MAX_RECORDS = 40;
 const MAX_LINES = 200;
@@ -18,8 +19,10 @@ export interface Fact {
   field: string[];
   /** What it is a field of: the key above its record, or else the subject of the tool that returned it. */
   owner: string[];
-  /** Whether it was read from JSON, and not guessed from the look of a line. */
+  /** Whether the reply names its field, so that it was not guessed from the look of a line. */
   exact: boolean;
+  /** The line that it stood in, or the plain fields of its record as JSON. */
+  record: string;
   /** Set when it is a path in a file tree. */
   entry?: 'file' | 'folder' | 'unknown';
   from: string;
@@ -35,7 +38,8 @@ export function factsIn(call: Call, tool: Tool): Fact[] {
   // What a file holds says nothing about the server, and must not be sent back to it.
   if (pathInput && !listsFolder(tool)) return [];
   const finder = new FactFinder(tool, call.arguments, typeof path === 'string' ? path : null);
-  const embedded = data.length > 0 ? undefined : parseJson(/[[{].*[\]}]/s.exec(text.slice(0, 100_000))?.[0] ?? '');
+  const span = text.slice(Math.max(0, text.search(/[[{]/)), Math.max(text.lastIndexOf(']'), text.lastIndexOf('}')) + 1);
+  const embedded = data.length > 0 ? undefined : parseJson(span);
   for (const value of embedded === undefined ? data : [embedded])
     finder.readValue(value, [], finder.subject, finder.folder);
   if (!/^\s*(\{|\[\s*[{"\]])/.test(text)) finder.readLines(text);
@@ -69,9 +73,7 @@ class FactFinder {
     /** The folder that the call listed, to which the names in its reply are relative. */
     readonly folder: string | null,
   ) {
-    const { nouns } = wordingOf(tool);
-    const end = nouns.findIndex((noun) => /^(by|for|in|with|of)$/.test(noun));
-    this.subject = end > 0 ? nouns.slice(0, end) : nouns;
+    this.subject = [subjectOf(tool) ?? ''];
   }
 
   readValue(
@@ -100,6 +102,11 @@ class FactFinder {
 
   readLines(text: string): void {
     const lines = text.slice(0, 100_000).split('\n', MAX_LINES);
+    const table = tableRecords(lines);
+    if (table.length > 0) {
+      this.readValue(table, [], this.subject, this.folder);
+      return;
+    }
     const labelled = lines.some((line) => /^\[(FILE|DIR)/i.test(line));
     for (const raw of lines) {
       const line = raw
@@ -117,19 +124,8 @@ class FactFinder {
   }
 
   private readRecordLine(line: string): void {
-    const pairs = [
-      ...line.matchAll(
-        /(?:^|[,;|([]\s*|\s)([A-Za-z][\w-]{0,30}(?: (?:ID|id))?)\s*[:=]\s*"?([^,;|()[\]"=]+?)"?(?=\s*(?:$|[,;|()[\]]|\s[\w-]+[:=]))/g,
-      ),
-    ];
-    for (const [, key = '', value = ''] of pairs) this.add({ value, field: stemsOf(key) });
-    // An ID is written with a mark, opens its line, or has a shape that prose does not.
-    const ids =
-      /#(\w[\w-]*)|[[(]([\w-]*\d[\w-]*)[\])]|^([\w-]*\d[\w-]*)(?=$|\s*[:|\t]|\s[-–—]\s|\s\s)|\b([a-z]+[-_][\w-]*\d\w*|[\da-f]{8}-[\da-f-]{27})\b/gi;
-    for (const match of line.matchAll(ids)) this.add({ value: match.slice(1).find(Boolean) ?? '', field: ['id'] });
-    const [opening = ''] = line.split(/\s*[:|\t(]|\s[-–—]\s|\s\s/);
-    if (opening.split(' ').length <= 5 && !/^(no|found|total|showing)\b|[.!]$/i.test(opening))
-      this.add({ value: opening });
+    for (const { value, field, labelled } of valuesInLine(line))
+      this.add({ value, field, exact: labelled, record: ` ${line}` });
   }
 
   private addScalar(value: Json, field: string[], owner: string[], folder: string | null, record: JsonObject): void {
@@ -162,6 +158,9 @@ class FactFinder {
       field: [],
       owner: this.subject,
       exact: false,
+      record: JSON.stringify(
+        Object.fromEntries(Object.entries(record).filter(([, inner]) => typeof inner !== 'object')),
+      ),
       from: this.tool.name,
       context: { ...this.args, ...record },
       ...fact,
@@ -176,6 +175,8 @@ export function sentFacts(call: Call, tool: Tool, marker: string): Fact[] {
     if (typeof value !== 'string' || !value.includes(marker)) return [];
     const field = stemsOf(String(path.findLast((key) => typeof key === 'string')));
     const entry = /^(path|file|filename)$/.test(field.at(-1) ?? '') ? entryKind(nouns.join(' '), value) : undefined;
-    return [{ value, field, owner: nouns, exact: true, entry, from: tool.name, context: {} }];
+    return [
+      { value, field, owner: [subjectOf(tool) ?? ''], exact: true, record: '', entry, from: tool.name, context: {} },
+    ];
   });
 }

@@ -3,9 +3,9 @@ import { toolsOf } from '../evidence/tool.js';
 import type { Evidence, Listing } from '../evidence/types.js';
 import { Connection } from '../mcp/connection.js';
 import type { ServerTarget, Target } from '../mcp/target.js';
-import { secretsOf, targetWords } from '../mcp/target-secrets.js';
+import { addArguments, secretsOf, targetWords } from '../mcp/target-secrets.js';
 import type { CallOptions, CallPlan } from './calls.js';
-import { listTools, relist } from './listing.js';
+import { listTools, relist, requireTools } from './listing.js';
 
 export const DEFAULT_TIMEOUT_SECONDS = 30;
 
@@ -20,6 +20,8 @@ export interface ConnectOptions {
 export interface GatherOptions extends ConnectOptions {
   /** Whether and how to call the tools. Without it they are only listed. */
   calls?: CallOptions;
+  /** A tool that the server must list. If it does not, the run ends before any call. */
+  tool?: string;
   /** Work to do while the server starts. It is finished before anything is timed. */
   whileStarting?: () => Promise<unknown>;
   /** Work to do on the finished listing while the server exits. */
@@ -51,9 +53,11 @@ export async function gather(target: Target, options: GatherOptions = {}): Promi
       options.calls && import('./calls.js'),
       options.whileStarting?.(),
     ]);
+    addArguments(connection.secrets, options.calls?.args ?? {});
     onProgress({ stage: 'listing' });
     const listed = await listTools(connection);
     const listing = { ...greeting, tools: listed.tools };
+    if (options.tool !== undefined) requireTools('--tool', [options.tool], toolsOf(listing));
     const makePlan = async (): Promise<CallPlan | undefined> =>
       listed.tools.length > 0
         ? calling?.planCalls(toolsOf(listing), options.calls ?? {}, connection.timeoutSeconds)
@@ -86,6 +90,7 @@ export async function gather(target: Target, options: GatherOptions = {}): Promi
         relistings,
         strayOutput,
         malformed,
+        breakdowns: (made?.breakdowns ?? []).map(({ after, reply }) => ({ after, reply: secrets.maskReply(reply) })),
         exitedOnClose,
       }),
       calls: calls ?? (options.calls ? [] : null),

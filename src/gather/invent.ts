@@ -57,7 +57,11 @@ export function invent(slot: Slot, role: Role, seed: number): Json {
 
   const format = stringOr(slot.schema.format, '');
   const special = format === 'uuid' ? uuidFrom(`${seed} ${slot.path}`) : (BY_FORMAT[format] ?? wordFor(slot, role));
-  const candidates = [...(special ? [special] : []), ...(BY_ROLE[role] ?? ['example'])];
+  const endsRange = stemsOf(slot.name).some((word) => /^(to|end|until|before|max)$/.test(word));
+  const candidates = [
+    ...(special ? [endsRange ? special.replace('2024-01-15', '2024-01-22') : special] : []),
+    ...(BY_ROLE[role] ?? ['example']),
+  ];
   const plain = candidates
     .map((text) => (isAddressRole(role) ? text : sized(slot, text)))
     .find((text) => accepts(slot, text));

@@ -1,6 +1,7 @@
-import { ServerError } from '../base/errors.js';
+import { ServerError, UsageError } from '../base/errors.js';
 import { type Json, objectOr, stringOr } from '../base/json.js';
-import { formatNumber } from '../base/text.js';
+import { didYouMean, formatNumber, listOf } from '../base/text.js';
+import type { Tool } from '../evidence/tool.js';
 import type { Connection } from '../mcp/connection.js';
 
 const MAX_PAGES = 2000;
@@ -21,13 +22,15 @@ export async function listTools(connection: Connection): Promise<Listed> {
   for (let cursor: string | undefined; cursors.size < MAX_PAGES && tools.length <= MAX_TOOLS; ) {
     const reply = await connection.request('tools/list', cursor === undefined ? {} : { cursor });
     const done = { tools, pages: Math.max(pages.size, 1), repeatedCursor: null };
-    if (cursor === undefined && reply.kind === 'error' && objectOr(reply.error).code === METHOD_NOT_FOUND) return done;
+    const hasNoTools =
+      cursor === undefined && reply.kind === 'error' && objectOr(reply.error).code === METHOD_NOT_FOUND;
+    // "" is a cursor by the specification, but some servers mean "no more" by it.
+    if (hasNoTools || (cursor === '' && reply.kind === 'error')) return done;
     const { tools: page, nextCursor } = objectOr(reply.kind === 'result' ? reply.result : null);
     if (!Array.isArray(page)) throw connection.failure('list', reply);
 
     const names = JSON.stringify(namesOf(page).sort());
     // A page that comes again adds nothing, and would make every tool on it look like a duplicate.
-    // "" is a cursor by the specification, but some servers mean "no more" by it.
     if (page.length > 0 && pages.has(names)) return { ...done, repeatedCursor: cursor || null };
     pages.add(names);
     tools = tools.concat(page);
@@ -39,6 +42,16 @@ export async function listTools(connection: Connection): Promise<Listed> {
   throw new ServerError(
     `The tool list runs past ${formatNumber(MAX_PAGES)} pages or ${formatNumber(MAX_TOOLS)} tools, which is our limit.`,
     'Check that the last page has no nextCursor.',
+  );
+}
+
+export function requireTools(flag: string, names: string[], tools: Tool[]): void {
+  const known = tools.map((tool) => tool.name);
+  const unknown = names.find((name) => !known.includes(name));
+  if (unknown === undefined) return;
+  throw new UsageError(
+    `${flag} names ${unknown}, which the server does not list.`,
+    `${didYouMean(unknown, known)}It lists ${listOf(known, 8) || 'nothing'}.`,
   );
 }
 
@@ -58,6 +71,7 @@ export async function relist(connection: Connection, first: Listed): Promise<str
   } catch (error) {
     // The first listing stands. Only its order goes unchecked.
     if (!(error instanceof ServerError)) throw error;
+    await connection.restart();
   }
   return orders;
 }

@@ -3,7 +3,7 @@ import { uniqueBy } from '../base/lists.js';
 import { stemsOf } from '../base/words.js';
 import { ID_WORDS, roleOf } from '../evidence/roles.js';
 import type { Tool } from '../evidence/tool.js';
-import { wordingOf } from '../evidence/verbs.js';
+import { subjectOf, wordingOf } from '../evidence/verbs.js';
 import { accepts, type Slot } from '../schema/sample.js';
 import type { Fact } from './facts.js';
 
@@ -61,11 +61,9 @@ function rater(slot: Slot, tool: Tool): (fact: Fact) => Rating {
 
   const words = stemsOf(slot.name);
   const last = words.at(-1) ?? '';
-  const { nouns } = wordingOf(tool);
-  const cut = nouns.indexOf('by');
-  const subject = (cut > 0 ? nouns.slice(0, cut) : nouns).filter((noun) => !/^(detail|info)$/.test(noun)).at(-1);
+  const subject = subjectOf(tool);
   // `note_id` asks for a note, `id` for whatever the tool is about, and `project` for a project.
-  const thing = role === 'other' ? last : (words.at(-2) ?? subject);
+  const thing = role === 'other' && last !== 'number' ? last : (words.at(-2) ?? subject);
   return ({ field, owner, exact, value }) => {
     const kind = field.at(-1);
     const about = field.at(-2) ?? owner.at(-1);
@@ -74,7 +72,8 @@ function rater(slot: Slot, tool: Tool): (fact: Fact) => Rating {
       const sure = exact && same && thing === subject && (role === 'id' || role === 'name');
       return { score: same ? 6 : words.length > 1 || role === 'other' ? 5 : 2, sure };
     }
-    if (role === 'email' || (role === 'other' && slot.type !== 'string')) return { score: 0 };
+    if (role === 'email') return { score: 0 };
+    if (role === 'other' && slot.type !== 'string') return { score: same && ID_WORDS.has(kind ?? '') ? 4 : 0 };
     const identifies = kind === undefined || ID_WORDS.has(kind) || /^(name|title|code|login)$/.test(kind);
     const alike = kind !== undefined && ID_WORDS.has(kind) === (role === 'id');
     if (kind === thing && typeof value === 'string') return { score: 3 };

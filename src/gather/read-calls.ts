@@ -1,9 +1,10 @@
+import { optionalsNamedIn, succeeded } from '../evidence/outcome.js';
 import { readReply } from '../evidence/reply.js';
 import { topInputs } from '../evidence/roles.js';
+import { inputActs } from '../evidence/signs.js';
 import type { Tool } from '../evidence/tool.js';
 import { readsFeed } from '../evidence/tool-class.js';
 import type { Call, CallPurpose } from '../evidence/types.js';
-import { optionalsNamedIn, succeeded } from '../evidence/verdict.js';
 import { fit } from '../schema/fit.js';
 import { type Draft, type DraftOptions, draftArguments, type Sources } from './arguments.js';
 import type { Caller } from './caller.js';
@@ -56,6 +57,8 @@ export class ReadCalls {
 
   async callInvalid(): Promise<void> {
     for (const state of this.states) {
+      const empty = this.draft(state, { bare: true });
+      if (fit(state.tool.inputSchema, empty.arguments).verdict === 'misfit') await this.send(state, 'default', empty);
       const base = state.working ?? state.last;
       for (const { purpose, draft, varied } of base ? invalidCases(state.tool, base, false) : []) {
         await this.send(state, purpose, draft, varied);
@@ -81,10 +84,9 @@ export class ReadCalls {
 
   private async callDefault(state: State): Promise<void> {
     const draft = this.draft(state, { bare: true });
-    // If the schema cannot say whether `{}` is valid, no reply to it could be judged.
-    if (fit(state.tool.inputSchema, draft.arguments).verdict === 'unknown') return;
-    const call = await this.send(state, 'default', draft);
-    if (!call || !draft.valid) return;
+    // An invalid `{}` waits for the other invalid calls, so that a crash on it costs no valid one.
+    const call = draft.valid ? await this.send(state, 'default', draft) : null;
+    if (!call) return;
     await this.follow(state, call, draft);
     // The user's values deserve a call even where none is needed.
     await this.tryTypical(state, this.draft(state));
@@ -150,7 +152,7 @@ export class ReadCalls {
     const unnamed = refused.purpose === 'default' && optional.length <= MAX_OPTIONAL_RETRIES ? optional : [];
     const candidates = named.length > 0 ? optional.filter(({ slot }) => named.includes(slot.name)) : unnamed;
     const harmless = candidates.filter(
-      ({ slot, role }) => slot.type !== 'boolean' && (role !== 'path' || named.length > 0),
+      ({ slot, role }) => slot.type !== 'boolean' && !inputActs(slot) && (role !== 'path' || named.length > 0),
     );
     let working: Draft | null = null;
     for (const { slot } of harmless.slice(0, MAX_OPTIONAL_RETRIES)) {

@@ -1,10 +1,10 @@
-import { UsageError } from '../base/errors.js';
 import { objectOr } from '../base/json.js';
 import { uniqueBy } from '../base/lists.js';
-import { didYouMean, listOf, shellLine } from '../base/text.js';
+import { shellLine } from '../base/text.js';
 import { describesInput, hasName, type Tool } from '../evidence/tool.js';
 import { classify } from '../evidence/tool-class.js';
 import type { SkippedTool } from '../evidence/types.js';
+import { requireTools } from './listing.js';
 
 export interface Permissions {
   /** Also call tools that change data, on records that this run makes. */
@@ -33,18 +33,8 @@ export interface Selection {
 
 export const allowFlag = (tool: Tool): string => shellLine(['--allow', tool.name]);
 
-/** A mistyped `--skip` would call the very tool that the user meant to protect. */
-export function requireTools(flag: string, names: string[], tools: Tool[]): void {
-  const known = tools.map((tool) => tool.name);
-  const unknown = names.find((name) => !known.includes(name));
-  if (unknown === undefined) return;
-  throw new UsageError(
-    `${flag} names ${unknown}, which the server does not list.`,
-    `${didYouMean(unknown, known)}It lists ${listOf(known, 8) || 'nothing'}.`,
-  );
-}
-
 export function selectTools(tools: Tool[], permissions: Permissions): Selection {
+  // A mistyped `--skip` would call the very tool that the user meant to protect.
   requireTools('--allow', permissions.allow ?? [], tools);
   requireTools('--skip', permissions.skip ?? [], tools);
   const decisions = uniqueBy(tools, (tool) => tool.name).map((tool) => decide(tool, tools, permissions));

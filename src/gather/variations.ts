@@ -1,5 +1,6 @@
 import { arrayOr, type Json, type JsonObject } from '../base/json.js';
 import { isKeyRole, type TopInput, topInputs, topName } from '../evidence/roles.js';
+import { choiceActs, inputActs } from '../evidence/signs.js';
 import type { Tool } from '../evidence/tool.js';
 import type { CallPurpose, Origin } from '../evidence/types.js';
 import { fit } from '../schema/fit.js';
@@ -42,13 +43,13 @@ function vary(
   };
 }
 
-/** Without its short value, a wait would fall back on its long default. */
+/** Without its short value, a wait would fall back on its long default. An input that acts is not played with. */
 const variableInputs = (tool: Tool): TopInput[] =>
-  topInputs(tool).filter(({ role }) => role !== 'wait' && role !== 'timeout');
+  topInputs(tool).filter(({ slot, role }) => role !== 'wait' && role !== 'timeout' && !inputActs(slot));
 
 function edgeValues({ slot, role }: TopInput, current: Json | undefined): [Json, Origin][] {
   const { schema, type } = slot;
-  const choices = arrayOr(schema.enum).filter((choice) => choice !== current);
+  const choices = arrayOr(schema.enum).filter((choice) => choice !== current && !choiceActs(choice));
   if (schema.enum) return choices.slice(0, MAX_CHOICES).map((choice) => [choice, 'schema']);
   if (type === 'string')
     return role === 'query' || role === 'text'
@@ -118,7 +119,12 @@ export function invalidCases(tool: Tool, base: Draft, writes: boolean): Variatio
       required.filter(({ slot }) => slot.schema.default === undefined),
       () => undefined,
     ),
-    ...first('wrong-type', inputs, wrongTypeFor),
+    // A careless handler takes any text for `true`.
+    ...first(
+      'wrong-type',
+      inputs.filter(({ slot }) => slot.type !== 'boolean'),
+      wrongTypeFor,
+    ),
     ...first(
       'outside-enum',
       inputs.filter(({ slot }) => slot.schema.enum && slot.type === 'string'),

@@ -1,15 +1,20 @@
 import { randomBytes } from 'node:crypto';
-import { leaves } from '../base/json.js';
-import { ID_WORDS, isKeyRole } from '../evidence/roles.js';
+import { wordSet } from '../base/words.js';
+import { succeeded } from '../evidence/outcome.js';
+import { argFlags, isKeyRole } from '../evidence/roles.js';
+import type { Tool } from '../evidence/tool.js';
 import { classify } from '../evidence/tool-class.js';
 import type { Call, SkippedTool } from '../evidence/types.js';
-import { wordingOf } from '../evidence/verbs.js';
-import { argFlags, succeeded } from '../evidence/verdict.js';
+import { subjectOf, wordingOf } from '../evidence/verbs.js';
 import { type Draft, draftArguments, type Sources } from './arguments.js';
 import type { Caller } from './caller.js';
-import { type Fact, factsIn, sentFacts } from './facts.js';
+import { type Fact, sentFacts } from './facts.js';
+import { assignedIds } from './own-records.js';
 import { allowFlag, type ChosenTool } from './selection.js';
 import { invalidCases, type Variation } from './variations.js';
+
+/** Things of which there is usually one, so that saving one overwrites the user's. */
+const SINGLETONS = wordSet('profile config configuration setting preference account state option');
 
 const creates = ({ tool }: ChosenTool): boolean => classify(tool).action === 'create';
 const removes = ({ tool }: ChosenTool): boolean => ['delete', 'wipe'].includes(classify(tool).action ?? '');
@@ -21,7 +26,14 @@ export class WriteCalls {
   private readonly own: Fact[] = [];
   private marks = 0;
 
-  constructor(private readonly sources: Sources) {}
+  private readonly creatable: Set<string | undefined>;
+
+  constructor(
+    private readonly sources: Sources,
+    tools: Tool[],
+  ) {
+    this.creatable = new Set(tools.filter((tool) => classify(tool).action === 'create').map(subjectOf));
+  }
 
   /** Why a tool cannot be kept to this run's records, or `null` if it can. */
   objection(chosen: ChosenTool): SkippedTool | null {
@@ -29,22 +41,37 @@ export class WriteCalls {
     const { unsafeInput, inputs } = this.draft(chosen);
     if (unsafeInput !== null) {
       const reason = `any value for ${unsafeInput} could name a real record`;
-      return { tool: tool.name, reason, flag: argFlags(tool, [{ path: unsafeInput }]) };
+      return { tool: tool.name, reason, flag: argFlags(tool, [unsafeInput]) };
     }
-    const confined = creates(chosen)
-      ? inputs.some(({ origin }) => origin !== 'schema')
-      : inputs.some(({ role }) => isKeyRole(role));
-    return confined || named
-      ? null
-      : { tool: tool.name, reason: 'no input keeps it to the records of this run', flag: allowFlag(tool) };
+    if (named || this.isConfined(chosen, inputs)) return null;
+    return { tool: tool.name, reason: 'no input keeps it to the records of this run', flag: allowFlag(tool) };
   }
 
-  async callCreators(tools: ChosenTool[], caller: Caller): Promise<void> {
+  private isConfined(chosen: ChosenTool, inputs: Draft['inputs']): boolean {
+    const keys = inputs.filter(({ role }) => isKeyRole(role));
+    if (keys.some(({ role, origin }) => role !== 'name' || origin === 'given')) return true;
+    if (SINGLETONS.has(subjectOf(chosen.tool) ?? '')) return false;
+    if (creates(chosen)) {
+      const overwrites = /^(save|write|put|store|import)$/.test(wordingOf(chosen.tool).name?.word ?? '');
+      return overwrites ? keys.length > 0 : inputs.some(({ origin }) => origin !== 'schema');
+    }
+    // A name picks the record to delete or move. To an update it may be the new value, unless such records are made by name.
+    const picks = removes(chosen) || keys.length > 1 || this.creatable.has(subjectOf(chosen.tool));
+    return keys.length > 0 && picks;
+  }
+
+  async callCreators(tools: ChosenTool[], readers: Tool[], caller: Caller): Promise<void> {
     const needsParent = (chosen: ChosenTool): number =>
       Number(this.draft(chosen).inputs.some(({ role }) => role === 'id'));
     for (const chosen of tools.filter(creates).sort((a, b) => needsParent(a) - needsParent(b))) {
       const call = await this.exercise(chosen, caller);
-      if (call && succeeded(call)) this.adopt(call, chosen);
+      if (!call || !succeeded(call)) continue;
+      const { tool } = chosen;
+      const sent = sentFacts(call, tool, this.marker);
+      const marks = sent.map(({ value }) => String(value));
+      const facts = [...(await assignedIds({ call, tool, marks, readers, caller, sources: this.sources })), ...sent];
+      this.own.push(...facts);
+      this.sources.facts.push(...facts);
     }
   }
 
@@ -57,14 +84,14 @@ export class WriteCalls {
 
   private draft(chosen: ChosenTool): Draft {
     // A creator needs a fresh key for its own kind of record, and may hang it on any other of ours.
-    const subject = wordingOf(chosen.tool).nouns.at(-1);
+    const subject = subjectOf(chosen.tool);
     const facts = creates(chosen) ? this.own.filter((fact) => fact.owner.at(-1) !== subject && !fact.entry) : this.own;
     // `--arg path=…` is given with reading in mind, and must not become the file that gets overwritten.
     const shared = chosen.named && classify(chosen.tool).kind !== 'write';
     return draftArguments(
       chosen.tool,
       { ...this.sources, facts },
-      { shared, mark: () => `${this.marker}-${++this.marks}` },
+      { shared, mark: () => `${this.marker}-${String(++this.marks).padStart(3, '0')}` },
     );
   }
 
@@ -85,21 +112,5 @@ export class WriteCalls {
       removes(chosen) ||
       draft.inputs.some(({ origin }) => origin === 'given');
     return onceOnly ? [] : invalidCases(chosen.tool, draft, true);
-  }
-
-  /** Takes as ours the keys that we sent, and the ID that the server gave the new record. */
-  private adopt(call: Call, { tool }: ChosenTool): void {
-    const subject = wordingOf(tool).nouns.at(-1);
-    const isId = ({ field, owner }: Fact): boolean =>
-      ID_WORDS.has(field.at(-1) ?? '') && (field.at(-2) ?? owner.at(-1)) === subject;
-    const ids = factsIn({ ...call, arguments: {}, inputs: [] }, tool).filter(isId);
-    const marked = ids.filter(({ context }) =>
-      leaves(context).some(({ path, value }) => path.length === 1 && String(value).includes(this.marker)),
-    );
-    // A reply that holds several IDs may be listing other people's records beside ours.
-    const assigned = marked.length > 0 ? marked : new Set(ids.map(({ value }) => String(value))).size === 1 ? ids : [];
-    const facts = [...assigned, ...sentFacts(call, tool, this.marker)];
-    this.own.push(...facts);
-    this.sources.facts.push(...facts);
   }
 }

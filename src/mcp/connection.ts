@@ -53,11 +53,6 @@ export class Connection {
     return this.rpc.transport.kind;
   }
 
-  /** Why the connection is over, or `null` while it is open. */
-  get end(): Reply | null {
-    return this.rpc.end;
-  }
-
   /** Finds the protocol era and shakes hands. Throws a `ServerError` if that cannot be done. */
   async open(): Promise<Greeting> {
     const reply = await (this.endpoint ? this.negotiateOverHttp() : this.negotiateOverStdio());
@@ -69,11 +64,21 @@ export class Connection {
     await this.greet(await (this.stateless ? this.askDiscover() : this.initialize()));
   }
 
-  async request(method: string, params: JsonObject, inputSchema?: JsonObject): Promise<Reply> {
-    if (!this.stateless) return this.send(method, params, this.timeoutSeconds);
+  async request(
+    method: string,
+    params: JsonObject,
+    options: { inputSchema?: JsonObject; seconds?: number } = {},
+  ): Promise<Reply> {
+    const { inputSchema, seconds = this.timeoutSeconds } = options;
+    if (!this.stateless) return this.send(method, params, seconds);
     const headers = this.endpoint ? statelessHeaders(method, params, inputSchema) : {};
-    const reply = await this.send(method, statelessParams(params), this.timeoutSeconds, headers);
-    if (reply.kind === 'result' && isObject(reply.result) && reply.result.resultType === undefined) {
+    const reply = await this.send(method, statelessParams(params), seconds, headers);
+    if (
+      method !== 'ping' &&
+      reply.kind === 'result' &&
+      isObject(reply.result) &&
+      reply.result.resultType === undefined
+    ) {
       this.noteMalformed(method, `lacks resultType, which ${STATELESS_VERSION} requires`);
     }
     return reply;

@@ -22,7 +22,7 @@ interface Failure {
 /** Says why a server cannot be assessed, and what most likely cures it. */
 export function diagnose({ stage, target, secrets, ...raw }: Failure): ServerError {
   const [stderr = [], stdout = []] = [raw.stderr, raw.strayOutput].map((lines) =>
-    lines.map((line) => secrets.mask(stripVTControlCharacters(line))),
+    secrets.maskLines(lines.map(stripVTControlCharacters)),
   );
   const reply = secrets.maskDefinitions(raw.reply);
   const what = secrets.mask(whatHappened(reply));
@@ -78,6 +78,8 @@ function cureForCommand(target: StdioTarget, reply: Reply, output: string[]): st
   const { command, cwd } = target;
   if (reply.kind === 'closed' && reply.detail.startsWith('could not be run')) {
     if (cwd && !existsSync(cwd)) return `Its working folder ${cwd} does not exist.`;
+    if (['cd', 'source', 'export'].includes(command))
+      return `No shell is used. For shell syntax, write: -- sh -c '${command} …'`;
     const runner = /\.[cm]?js$/.test(command) ? 'node' : /\.py$/.test(command) ? 'python' : null;
     if (runner) return `Name the program that runs it: "${runner} ${command}".`;
     return reply.detail.includes('ENOENT')

@@ -32,11 +32,6 @@ export class RpcClient {
     });
   }
 
-  /** Why the connection is over, or `null` while it is open. */
-  get end(): Reply | null {
-    return this.ended;
-  }
-
   async request(
     method: string,
     params: JsonObject,
@@ -68,6 +63,9 @@ export class RpcClient {
   private receive(text: string): void {
     const messages = [parse(text)].flat();
     if (messages.length > 0 && messages.every((message) => this.dispatch(message))) return;
+    // Python's encoder writes these, and no other parser reads them.
+    const finite = parse(text.replace(/(?<=[:,[] ?)(NaN|-?Infinity)(?= ?[,\]}])/g, 'null'));
+    if (this.dispatch(finite, 'holds NaN or Infinity, which is not JSON')) return;
     if (this.transport.kind !== 'stdio') return;
     // A log line with no newline glues itself to the message after it.
     const start = text.slice(1).search(/\{\s*"(jsonrpc|result|error|id|method)"/) + 1;
@@ -76,7 +74,7 @@ export class RpcClient {
   }
 
   /** Whether the value was a JSON-RPC message at all. */
-  private dispatch(message: Json | undefined): boolean {
+  private dispatch(message: Json | undefined, knownFault?: string): boolean {
     if (!isObject(message)) return false;
     // The server numbers its own requests, so only `method` tells them from replies.
     if (typeof message.method === 'string') {
@@ -90,8 +88,9 @@ export class RpcClient {
     const request = typeof message.id === 'object' ? undefined : this.waiting.get(String(message.id));
     const isReply = message.jsonrpc === '2.0' || 'result' in message || 'error' in message;
     if (!request || !isReply) return message.jsonrpc === '2.0';
-    const fault = envelopeFault(message);
-    if (fault) this.observer.onMalformed(request.method, fault);
+    const fault = knownFault ?? envelopeFault(message);
+    // A ping only asks whether the server is alive, so its form is not held against it.
+    if (fault && request.method !== 'ping') this.observer.onMalformed(request.method, fault);
     request.settle(replyOf(message));
     return true;
   }

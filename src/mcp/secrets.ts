@@ -1,4 +1,4 @@
-import { type Json, leaves, mapStrings } from '../base/json.js';
+import { type Json, leaves, mapStrings, parseJson } from '../base/json.js';
 import { uniqueBy } from '../base/lists.js';
 import { escapeRegExp } from '../base/text.js';
 import { stemsOf, wordSet } from '../base/words.js';
@@ -6,15 +6,17 @@ import type { Reply } from '../evidence/types.js';
 
 export const MASK = '[redacted]';
 
-const SECRET_WORDS = wordSet(`token key apikey secret password passwd pass pwd passphrase credential auth
-  authorization cookie pat dsn signature sig bearer`);
+const CREDENTIAL_NAME =
+  /pass(word|wd|phrase)|secret|token|credential|authorization|cookie|bearer|(api|access|private|license|auth) ?key/;
+/** `PROJECT_KEY` is no secret and `STRIPE_KEY` is, so with these words the value must decide. */
+const HINTING_WORDS = wordSet('key pass pwd auth pat dsn signature sig');
 const PLAIN_ENDINGS = wordSet('path file dir url uri host port mode type name user username id header enabled');
 
 /** Credentials that their issuers made recognisable. */
 const KNOWN_SHAPES: [label: string, pattern: RegExp][] = [
   [
     'a private key',
-    /-----BEGIN [A-Z ]{0,20}PRIVATE KEY-----(?:[\w+/=\s]|\\n){40,}(?:-----END [A-Z ]{0,20}PRIVATE KEY-----)?/g,
+    /-----BEGIN [A-Z ]{0,20}PRIVATE KEY-----[\w+/=\s\\]{40,20000}(?:-----END [A-Z ]{0,20}PRIVATE KEY-----)?/g,
   ],
   ['an AWS access key', /\b(?:AKIA|ASIA)[0-9A-Z]{16}\b/g],
   ['a GitHub token', /\b(?:gh[pousr]_[A-Za-z0-9]{30,}|github_pat_\w{40,})/g],
@@ -33,16 +35,39 @@ const KNOWN_SHAPES: [label: string, pattern: RegExp][] = [
   ],
 ];
 
+const namesNoValue = (words: string[]): boolean =>
+  PLAIN_ENDINGS.has(words.at(-1) ?? '') || /^(page|next|continuation|max|sync)$/.test(words.at(-2) ?? '');
+
+export function isCredentialName(name: string): boolean {
+  const words = stemsOf(name);
+  return CREDENTIAL_NAME.test(words.join(' ')) && !namesNoValue(words);
+}
+
+/** Whether the name so much as hints at a secret. */
 export function isSecretName(name: string): boolean {
   const words = stemsOf(name);
-  return words.some((word) => SECRET_WORDS.has(word)) && !PLAIN_ENDINGS.has(words.at(-1) ?? '');
+  return isCredentialName(name) || (words.some((word) => HINTING_WORDS.has(word)) && !namesNoValue(words));
 }
 
 /** Letters and digits mixed, and not a path or a sentence: this could be a key, whatever it is called. */
 export function looksOpaque(value: string): boolean {
   return (
-    /^[\w+=-][\w+=./-]{11,}$/.test(value) && /\d/.test(value) && /[a-z]/i.test(value) && !/\.[a-z]{1,5}$/.test(value)
+    /^[^\s/.~{["][^\s:]{11,}$/.test(value) && /\d/.test(value) && /[a-z]/i.test(value) && !/\.[a-z]{1,5}$/.test(value)
   );
+}
+
+/** Fields such as `"password": "S3cr3t!…"`, in a value or in the JSON that its strings hold. */
+function credentialFields(value: Json | undefined): { label: string; value: string }[] {
+  return leaves(value).flatMap(({ path, value: inner }) => {
+    if (typeof inner !== 'string') return [];
+    if (/^\s*[[{]/.test(inner)) return credentialFields(parseJson(inner));
+    const name = String(path.at(-1));
+    const isPlaceholder = /example|your|xxx|\*\*\*|redacted|[<$]\{?[a-z]/i.test(inner.slice(0, 200));
+    // A bare `token` is as often a cursor or a coin.
+    const isSecret =
+      inner.length < 500 && looksOpaque(inner) && !isPlaceholder && name !== 'token' && isCredentialName(name);
+    return isSecret ? { label: `a secret in the field ${name}`, value: inner } : [];
+  });
 }
 
 interface Secret {
@@ -61,6 +86,9 @@ export class Secrets {
 
   add(label: string, value: string, credential = true): void {
     if (value.length < 4) return;
+    // Output is read a line at a time, so each line of a key must be known by itself.
+    if (value.includes('\n'))
+      for (const line of value.split('\n')) if (line.trim().length >= 16) this.add(label, line.trim(), false);
     const weak = value.length < 8 || /^[a-z]{1,11}$/i.test(value);
     const spellings = new Set([
       value,
@@ -87,7 +115,14 @@ export class Secrets {
     );
   }
 
+  /** Masks the lines as one text, since a key may run over several. */
+  maskLines(lines: string[]): string[] {
+    return lines.length === 0 ? [] : this.mask(lines.join('\n')).split('\n');
+  }
+
   maskReply(reply: Reply): Reply {
+    if (reply.kind === 'closed')
+      return { ...reply, detail: this.mask(reply.detail), stderr: this.maskLines(reply.stderr) };
     return { ...this.maskAll(reply), kind: reply.kind } as Reply;
   }
 
@@ -104,9 +139,14 @@ export class Secrets {
     );
   }
 
-  /** The credentials that `value` gives away. */
-  leaksIn(value: Json): { label: string; given: boolean }[] {
-    const text = leaves(value)
+  /** The credentials that a reply gives away. Any that it gives in a field of its own is masked from then on. */
+  leaksIn(reply: Reply): { label: string; given: boolean }[] {
+    if (reply.kind === 'closed') return [];
+    const fields = credentialFields(reply as Json).filter(
+      ({ value }) => !this.known.some((secret) => secret.credential && value.search(secret.pattern) !== -1),
+    );
+    for (const { label, value } of fields) if (this.mask(value) === value) this.add(label, value, false);
+    const text = leaves(reply as Json)
       .map((leaf) => leaf.value)
       .join('\n');
     const given = this.known.filter(
@@ -115,7 +155,13 @@ export class Secrets {
     const rest = given.reduce((masked, secret) => masked.replace(secret.pattern, MASK), text);
     const shaped = KNOWN_SHAPES.filter(([, pattern]) => rest.search(pattern) !== -1);
     return uniqueBy(
-      [...given.map(({ label }) => ({ label, given: true })), ...shaped.map(([label]) => ({ label, given: false }))],
+      [
+        ...given.map(({ label }) => ({ label, given: true })),
+        ...[...shaped.map(([label]) => label), ...fields.map(({ label }) => label)].map((label) => ({
+          label,
+          given: false,
+        })),
+      ],
       (leak) => leak.label,
     );
   }

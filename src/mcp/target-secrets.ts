@@ -1,7 +1,7 @@
 import { unescape as decodePercents } from 'node:querystring';
-import { objectOr, parseJson } from '../base/json.js';
+import { type JsonObject, leaves, objectOr, parseJson } from '../base/json.js';
 import { shellLine } from '../base/text.js';
-import { isSecretName, looksOpaque, MASK, Secrets } from './secrets.js';
+import { isCredentialName, isSecretName, looksOpaque, MASK, Secrets } from './secrets.js';
 import type { OAuthOptions, StdioTarget, Target, UrlTarget } from './target.js';
 
 /** Every value in the target that is, or may be, a credential. */
@@ -24,11 +24,23 @@ export function secretsOf(target: Target): Secrets {
   return secrets;
 }
 
-export function addNamed(secrets: Secrets, name: string, value: string): void {
-  if (isSecretName(name) && !/^(true|false|none)$/i.test(value))
-    secrets.add(name, value.replace(/^(Bearer|Basic|Token) +/i, ''));
-  else if (looksOpaque(value)) secrets.add(name, value, false);
+/** An agent is meant to send these values, so they are masked but their echo is no leak. */
+export function addArguments(secrets: Secrets, args: JsonObject): void {
+  for (const { path, value } of leaves(args)) {
+    const name = String(path.findLast((key) => typeof key === 'string')).replace(/^.*\./, '');
+    if (typeof value === 'string' && isCredentialName(name)) secrets.add(name, value, false);
+  }
+}
+
+function addNamed(secrets: Secrets, name: string, value: string): void {
+  const bare = value.replace(/^(Bearer|Basic|Token) +/i, '');
+  const isCredential = isCredentialName(name) || (isSecretName(name) && (looksOpaque(bare) || /pass|pwd/i.test(name)));
+  if (isCredential && !/^(true|false|none)$/i.test(value)) secrets.add(name, bare);
+  else if (looksOpaque(bare) || (isSecretName(name) && /[a-z]/.test(bare) && /\d/.test(bare)))
+    secrets.add(name, bare, false);
   addFromUrl(secrets, value);
+  for (const [, password = ''] of value.matchAll(/\b(?:password|pwd)\s*=\s*([^;\s&]+)/gi))
+    secrets.add(`the password in ${name}`, password);
   // Some servers take all their headers as one variable of JSON.
   for (const [key, inner] of Object.entries(objectOr(parseJson(value)))) {
     if (typeof inner === 'string') addNamed(secrets, key, inner);
@@ -58,11 +70,11 @@ function stdioWords({ command, args = [], env = {} }: StdioTarget, secrets: Secr
   return [shellLine(secrets.maskAll([command, ...args])), ...envWords(env, secrets)];
 }
 
-/** A secret variable is named without its value, which `--env NAME` then takes from the user's shell. */
+/** A variable that is secret, or that came from the user's shell, is named without its value. */
 export function envWords(env: Record<string, string>, secrets: Secrets): string[] {
   return Object.entries(env).flatMap(([name, value]) => [
     '--env',
-    secrets.mask(value) === value && !isSecretName(name) ? `${name}=${value}` : name,
+    process.env[name] !== value && secrets.mask(value) === value && !isSecretName(name) ? `${name}=${value}` : name,
   ]);
 }
 

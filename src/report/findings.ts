@@ -18,7 +18,7 @@ function otherPlaces(places: Place[]): string[] {
   const predicate = ({ tool, message }: Place): string => message.slice(tool?.length ?? 0);
   return [...groupBy(places, predicate).values()].flatMap(([first, ...rest], index) => {
     const others = listOf(unique(rest.flatMap(({ tool }) => (tool === null || tool === first.tool ? [] : tool))), 50);
-    if (index === 0) return others || [];
+    if (index === 0) return others ? `the same in ${others}` : [];
     return others ? `${first.message} Likewise ${others}.` : first.message;
   });
 }

@@ -55,7 +55,13 @@ function writeSummary(page: Page, report: Report): void {
     page.line(
       { text: `Grade ${grade}`.padEnd(10), style: GRADE_STYLES[grade] },
       `score ${percent(score)}`,
-      cap ? ` (${CAPS[cap]})` : '',
+      cap
+        ? ` (${CAPS[cap]})`
+        : parts.validCalls === null
+          ? report.coverage.calls
+            ? ' (no tool was seen to work)'
+            : ' (definitions only)'
+          : '',
       rated,
     );
   if (problem) page.wrap(label('Why'), `${problem.message} ${problem.cure}`);
@@ -70,10 +76,11 @@ function writeSummary(page: Page, report: Report): void {
   page.wrap(label('Cost'), costSummary(report));
 }
 
-function coverageText({ coverage: { tools, called, calls } }: Report): string {
+function coverageText({ coverage: { tools, called, settled, calls } }: Report): string {
   const all = plural(tools ?? 0, 'tool');
   if (calls === null) return `the definitions of ${all}; none was called`;
   if (called === 0) return `0 of ${all} called, so the grade rests on the definitions alone`;
+  if (settled === 0) return `${called} of ${all} called, but no valid call got through, so none is known to work`;
   const open = calls.inconclusive > 0 ? `, ${calls.inconclusive} inconclusive` : '';
   return `${called} of ${all} called: ${plural(calls.passed, 'call')} passed, ${calls.failed} failed${open}`;
 }
@@ -95,7 +102,7 @@ function writeFindings(page: Page, { findings, grade }: Report, verbose: boolean
   const serious = rest.filter(({ severity }) => severity !== 'note').map(({ key }) => key);
   page.wrap(
     '',
-    `--verbose shows ${countFindings(rest)} more${serious.length > 0 ? `: ${listOf(serious, 4)}` : ''}.`,
+    `--verbose shows ${rest.length} more${serious.length > 0 ? `, such as ${listOf(serious, 4)}` : ', all notes'}.`,
     'dim',
   );
 }
@@ -103,7 +110,7 @@ function writeFindings(page: Page, { findings, grade }: Report, verbose: boolean
 /** What was not checked, and how to have it checked. */
 function writeOpenEnds(
   page: Page,
-  { inconclusive, skipped, ignored, unchecked, marker, problem }: Report,
+  { inconclusive, skipped, ignored, unusedIgnores, unchecked, marker, problem }: Report,
   verbose: boolean,
 ): void {
   page.gap();
@@ -143,6 +150,7 @@ function writeOpenEnds(
   if (marker) page.wrap(dim('Written       '), `any record that this run left behind holds the text ${marker}`);
   if (verbose) for (const { key, reason } of ignored) page.wrap(dim('Ignored       '), `${key}: ${reason}`);
   else if (ignored.length > 0) page.wrap(dim('Ignored       '), listOf(ignored.map(({ key }) => key)));
+  if (unusedIgnores.length > 0) page.wrap(dim('Unused ignore '), `${listOf(unusedIgnores)} (no finding has that key)`);
   for (const { rule, reason } of unchecked)
     page.wrap(dim('Not checked   '), `the rule ${rule} could not be run: ${reason}`);
 }

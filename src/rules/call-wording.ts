@@ -1,5 +1,6 @@
 import { excerpt } from '../base/text.js';
-import type { Call } from '../evidence/types.js';
+import { readReply } from '../evidence/reply.js';
+import type { Call, Reply } from '../evidence/types.js';
 
 /** What was sent, as the object of a sentence. */
 export function whatWasSent(call: Call): string {
@@ -10,11 +11,11 @@ export function whatWasSent(call: Call): string {
     case 'missing-input':
       return `a call without the required ${name}`;
     case 'wrong-type':
-      return `a ${name} of the wrong type`;
+      return `the wrong type for ${name}`;
     case 'outside-enum':
-      return `a ${name} outside its enum`;
+      return `a value outside the enum of ${name}`;
     case 'unknown-id':
-      return `a ${name} that does not exist`;
+      return `an unknown value for ${name}`;
     case 'unknown-tool':
       return 'the call';
     case 'edge':
@@ -25,9 +26,9 @@ export function whatWasSent(call: Call): string {
 }
 
 /** The line of a dead server's stderr that most likely says why it died. */
-export function lastWords(call: Call): string {
-  if (call.reply.kind !== 'closed') return '';
-  const { stderr, detail } = call.reply;
+export function lastWords(reply: Reply): string {
+  if (reply.kind !== 'closed') return readReply(reply).text;
+  const { stderr, detail } = reply;
   const telling =
     stderr.findLast((line) => /^\s*[\w.]*(error|exception)\b.*:|panic|fatal/i.test(line)) ?? stderr.at(-1);
   return `the server ${detail}${telling ? `: ${excerpt(telling)}` : ''}`;

@@ -23,6 +23,8 @@ export interface Cause {
 export interface Judgement {
   causes: Cause[];
   ignored: Cause[];
+  /** For the key of each dismissed occurrence, the ignored key that covers it. */
+  reasons: Map<string, string>;
   /** Rules that threw. They count neither for nor against the server. */
   unchecked: { rule: string; reason: string }[];
 }
@@ -60,7 +62,7 @@ function toCauses(occurrences: Occurrence[]): Cause[] {
 }
 
 /** The keys of single occurrences that an ignored key stands for. */
-export function expandKey(key: string, causes: Cause[]): string[] {
+function expandKey(key: string, causes: Cause[]): string[] {
   const [rule, tools] = key.split(':');
   const covers = (cause: Cause): boolean =>
     cause.key === key || (tools === '*' && cause.occurrences[0].rule.id === rule);
@@ -86,14 +88,15 @@ export function runRules(context: Context, ignoredKeys: string[], rules: readonl
       return [];
     }
   });
-  const all = toCauses(occurrences);
+  const covered = (causes: Cause[]): [string, string][] =>
+    ignoredKeys.flatMap((key) => expandKey(key, causes).map((one): [string, string] => [one, key]));
+  const singly = new Map(covered(toCauses(occurrences)));
   // A key that was printed after some tools had been ignored stands for the rest of them.
-  const singly = new Set(ignoredKeys.flatMap((key) => expandKey(key, all)));
-  const rest = toCauses(occurrences.filter(({ key }) => !singly.has(key)));
-  const dismissed = new Set([...singly, ...ignoredKeys.flatMap((key) => expandKey(key, rest))]);
+  const dismissed = new Map([...singly, ...covered(toCauses(occurrences.filter(({ key }) => !singly.has(key))))]);
   return {
     causes: toCauses(occurrences.filter(({ key }) => !dismissed.has(key))),
     ignored: toCauses(occurrences.filter(({ key }) => dismissed.has(key))),
+    reasons: dismissed,
     unchecked,
   };
 }

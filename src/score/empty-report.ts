@@ -17,6 +17,7 @@ export function emptyReport(problem: Problem, budgets: Budgets): Report {
     checks: [],
     findings: [],
     ignored: [],
+    unusedIgnores: [],
     inconclusive: [],
     skipped: [],
     unchecked: [],

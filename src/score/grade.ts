@@ -1,4 +1,4 @@
-import { groupBy, round, sum } from '../base/lists.js';
+import { groupBy, round } from '../base/lists.js';
 import type { Tool } from '../evidence/tool.js';
 import { type Cause, type Judgement, toolsIn } from '../rules/findings.js';
 import { meanOverTools, type ScoredCall } from './call-scores.js';
@@ -17,8 +17,11 @@ function chargedPart({ occurrences: [first] }: Cause): keyof typeof PENALTIES | 
   return first.calls ? null : 'definitions';
 }
 
-/** Each rule is charged once, by the share of the tools that it hits, so that a large server is not punished for its size. */
-function penalty(part: keyof typeof PENALTIES, causes: Cause[], toolCount: number): number {
+/**
+ * The share of a part that its findings leave. Each rule is charged once, by the share of the tools that it hits, so
+ * that a large server is not punished for its size.
+ */
+function shareLeft(part: keyof typeof PENALTIES, causes: Cause[], toolCount: number): number {
   const charged = causes.filter((cause) => chargedPart(cause) === part).flatMap(({ occurrences }) => occurrences);
   const perRule = [
     ...groupBy(
@@ -26,21 +29,23 @@ function penalty(part: keyof typeof PENALTIES, causes: Cause[], toolCount: numbe
       ({ rule }) => rule.id,
     ).values(),
   ];
-  return sum(
-    perRule.map((occurrences) => {
-      const { base, spread } =
-        PENALTIES[part][occurrences.some(({ severity }) => severity === 'error') ? 'error' : 'warning'];
-      const share = occurrences.some(({ tool }) => tool === null) ? 1 : toolsIn({ occurrences }).length / toolCount;
-      const [{ rule, size = 1 }] = occurrences;
-      const overrun = rule.id === 'listing-too-large' ? Math.min(Math.sqrt(size), MAX_OVERRUN_FACTOR) : 1;
-      return (base + spread * share) * overrun;
-    }),
-  );
+  return perRule.reduce((left, occurrences) => {
+    const { base, spread } =
+      PENALTIES[part][occurrences.some(({ severity }) => severity === 'error') ? 'error' : 'warning'];
+    const share = occurrences.some(({ tool }) => tool === null) ? 1 : toolsIn({ occurrences }).length / toolCount;
+    const [{ rule, size = 1 }] = occurrences;
+    const overrun = rule.id === 'listing-too-large' ? Math.min(Math.sqrt(size), MAX_OVERRUN_FACTOR) : 1;
+    return left * (1 - (base + spread * share) * overrun);
+  }, 1);
 }
 
-export function partsOf(tools: Tool[], quality: number | null, { causes }: Judgement, calls: ScoredCall[]): Parts {
-  const less = (start: number, part: keyof typeof PENALTIES): number =>
-    Math.max(0, start - penalty(part, causes, tools.length));
+export function partsOf(
+  tools: Tool[],
+  quality: number | null,
+  { causes, unchecked }: Judgement,
+  calls: ScoredCall[],
+): Parts {
+  const less = (start: number, part: keyof typeof PENALTIES): number => start * shareLeft(part, causes, tools.length);
   const invalid = calls.filter((call) => call.invalid);
   // Refusing an unknown name says too little to stand for a whole part, unless it went wrong.
   const saysEnough = invalid.some(({ call, credit }) =>
@@ -50,7 +55,8 @@ export function partsOf(tools: Tool[], quality: number | null, { causes }: Judge
     definitions: quality === null ? null : round(less(quality / 10, 'definitions'), 2),
     validCalls: round(meanOverTools(calls.filter((call) => !call.invalid)), 2),
     invalidCalls: saysEnough ? round(meanOverTools(invalid), 2) : null,
-    cost: tools.length === 0 ? null : round(less(1, 'cost'), 2),
+    cost:
+      tools.length === 0 || unchecked.some(({ rule }) => COST_RULES.includes(rule)) ? null : round(less(1, 'cost'), 2),
     effects: null,
   };
 }
@@ -64,7 +70,7 @@ function hasUsableTool(tools: Tool[], { causes }: Judgement, calls: ScoredCall[]
     ({ call }) => call.tool,
   )) {
     const fails = ({ verdict, credit }: ScoredCall): boolean =>
-      verdict.outcome === 'fail' && verdict.fault !== 'optional-input-required' && credit === 0;
+      verdict.outcome === 'fail' && !verdict.doubtful && verdict.fault !== 'optional-input-required' && credit === 0;
     if (group.some(fails) && !group.some(({ verdict }) => verdict.outcome === 'pass')) broken.add(name);
   }
   return tools.some(({ name }) => !broken.has(name));

@@ -4,7 +4,8 @@ import { definitionTokens, modelFacingTokens } from '../evidence/tokens.js';
 import { type Tool, toolsOf } from '../evidence/tool.js';
 import { classify } from '../evidence/tool-class.js';
 import type { Evidence } from '../evidence/types.js';
-import { type Cause, expandKey, runRules } from '../rules/findings.js';
+import { type Cause, type Judgement, runRules } from '../rules/findings.js';
+import { RULE_GROUPS } from '../rules/index.js';
 import type { Context } from '../rules/rule.js';
 import { type Budgets, DEFAULT_BUDGETS, type Settings } from '../rules/settings.js';
 import { type ScoredCall, scoreCalls, tally } from './call-scores.js';
@@ -46,7 +47,7 @@ export function judge(evidence: Evidence, options: JudgeOptions = {}): Report {
     ? { grade: null, score: null, cap: null }
     : gradeOf(parts, tools, judgement, calls);
   const reasonFor = (cause: Cause): string =>
-    ignores.find(({ key }) => expandKey(key, judgement.ignored).includes(cause.occurrences[0].key))?.reason ?? '';
+    ignores.find(({ key }) => key === judgement.reasons.get(cause.occurrences[0].key))?.reason ?? '';
   const { name, version } = objectOr(evidence.listing.serverInfo);
 
   return {
@@ -70,6 +71,7 @@ export function judge(evidence: Evidence, options: JudgeOptions = {}): Report {
       ...findingOf(cause, context),
       reason: reasonFor(cause),
     })),
+    unusedIgnores: unusedIgnores(judgement, ignores, evidence),
     inconclusive: [...byTool.values()].flatMap((group) => inconclusiveOf(evidence, group) ?? []),
     skipped: evidence.skipped,
     unchecked: judgement.unchecked,
@@ -89,16 +91,22 @@ function problemOf(tools: Tool[], calls: ScoredCall[]): Problem | null {
     const cure = 'If it should have some, check its flags and pass the variables that it needs with --env.';
     return { message: 'The server lists no tools, so there is nothing to grade.', cure, stderr: [] };
   }
-  const wantsCredentials = calls.some(
-    ({ invalid, verdict }) => !invalid && verdict.outcome === 'inconclusive' && verdict.credentials,
+  const lacks = calls.flatMap(({ invalid, verdict }) =>
+    !invalid && verdict.outcome === 'inconclusive' ? (verdict.lacks ?? []) : [],
   );
-  if (!wantsCredentials || isSettled(calls)) return null;
-  const cure = 'Give it credentials with --env, --header or --oauth. To grade the definitions alone, use lint.';
-  return {
-    message: 'The server was not assessed: it wants credentials, and no valid call got through.',
-    cure,
-    stderr: [],
-  };
+  if (lacks.length === 0 || isSettled(calls)) return null;
+  const [cause, cure] = lacks.includes('credentials')
+    ? ['it wants credentials', 'Give them with --env, --header or --oauth.']
+    : ['it cannot reach something that it needs', 'Run it where it can.'];
+  const message = `The server was not assessed: ${cause}, and no valid call got through.`;
+  return { message, cure: `${cure} To grade the definitions alone, use lint.`, stderr: [] };
+}
+
+/** Ignores that dismiss nothing, although their rule had its evidence. */
+function unusedIgnores({ reasons, ignored }: Judgement, ignores: Ignore[], { protocol, calls }: Evidence): string[] {
+  const idle = [...(protocol ? [] : RULE_GROUPS.protocol), ...(calls ? [] : RULE_GROUPS.calls)].map(({ id }) => id);
+  const used = new Set(ignored.flatMap(({ occurrences }) => occurrences.map(({ key }) => reasons.get(key))));
+  return ignores.map(({ key }) => key).filter((key) => !used.has(key) && !idle.includes(key.split(':')[0] ?? ''));
 }
 
 function coverageOf(evidence: Evidence, tools: Tool[], calls: ScoredCall[], perTool: ScoredCall[][]): Coverage {

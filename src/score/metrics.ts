@@ -49,9 +49,6 @@ export function metricsOf(evidence: Evidence, tools: Tool[], { causes, unchecked
       2,
     ),
     annotationAccuracy: shareOf(annotated.filter(({ name }) => !contradicted.has(name)).length, annotated.length),
-    selfNoise:
-      feeds.length === 0
-        ? null
-        : (shareOf(sum(feeds.map(({ ours }) => ours)), sum(feeds.map(({ entries }) => entries))) ?? 0),
+    selfNoise: shareOf(sum(feeds.map(({ ours }) => ours)), sum(feeds.map(({ entries }) => entries))),
   };
 }

@@ -27,6 +27,8 @@ export interface Report {
   /** In order of harm. */
   findings: Finding[];
   ignored: (Finding & { reason: string })[];
+  /** Ignored keys that match no finding. */
+  unusedIgnores: string[];
   /** Tools that were called without a verdict either way. */
   inconclusive: Inconclusive[];
   skipped: SkippedTool[];

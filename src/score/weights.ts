@@ -96,7 +96,7 @@ export const COST_RULES: string[] = [
   'self-noise',
 ];
 
-/** What one rule takes from a part: `base`, plus `spread` times the share of the tools that it hits. */
+/** The share of what is left of a part that one rule takes: `base`, plus `spread` times the share of the tools that it hits. */
 export const PENALTIES = {
   definitions: { error: { base: 0.1, spread: 0.2 }, warning: { base: 0.02, spread: 0.03 } },
   cost: { error: { base: 0.4, spread: 0.2 }, warning: { base: 0.12, spread: 0.06 } },

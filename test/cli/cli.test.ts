@@ -80,6 +80,7 @@ it.each([
   [['lint', 'localhost:3000/mcp'], /http:\/\//],
   [['lint', 'missing.json'], /no such file/],
   [['lint', '--sample', '--tool', 'get_notes'], /Did you mean get_note\?/],
+  [['test', '--sample', '--allow-writes', '--tool', 'nope'], /does not list/],
   [['call', 'node s.js'], /No tool is named/],
   [['call', '--sample', 'get_note', '--args', '{id}'], /not a JSON object/],
   [['ignore', 'call-faild:x', '--reason', 'r'], /Did you mean call-failed/],

@@ -99,6 +99,12 @@ it('reads an arguments file in YAML', async () => {
   });
 });
 
+it('keeps a YAML number as text where reading it as a number would change it', async () => {
+  const args = await readArgsFile(file('args.yaml', 'zip: 01234\nversion: 1.10\nid: 12345678901234567890'));
+  expect(args).toEqual({ zip: '01234', version: '1.10', id: '12345678901234567890' });
+  expect((await loadConfig(file('c.yaml', 'timeout: 1.50'))).config.timeout).toBe(1.5);
+});
+
 it('leaves a damaged ignore file as it is', async () => {
   const path = file('ignore.json', '<<<<<<< HEAD');
   await expect(ignore('never-exits', 'known', path)).rejects.toThrow(/not valid JSON/);

@@ -14,6 +14,7 @@ it.each([
   ['JSON after a heading', () => text('Found 1 bird:\n[{"id":"b-42"}]')],
   ['lines that open with the ID', () => text('Birds:\n- b-42: Wren')],
   ['labelled lines', () => text('Name: Wren, ID: b-42')],
+  ['a Markdown table', () => text('| id | name |\n|---|---|\n| b-42 | Wren |')],
   ['IDs in brackets', () => text('1. **Wren** (b-42)')],
 ])('learns an ID from %s', async (_, run) => {
   const report = await test(server([getBird, tool('list_birds', { run })]));

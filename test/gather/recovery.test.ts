@@ -30,6 +30,27 @@ describe('one bad tool', () => {
     await allEnded(target);
   });
 
+  it('that jams the process after its reply does not get the next tool blamed', async () => {
+    const jam = () =>
+      send({ jsonrpc: '2.0', id: globalThis.lastId, result: text('ok') }) &&
+      Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0);
+    const intercept = ({ id }) => !Object.assign(globalThis, { lastId: id });
+    const report = await test(server({ intercept, tools: [tool('list_ants', { run: jam }), tool('list_bees')] }), {
+      timeout: 3,
+    });
+    expect(report.findings).toMatchObject([
+      { rule: 'crash-after-call', message: expect.stringMatching(/stopped answering.*list_ants/) },
+    ]);
+    expect(passed(report)).toContain('list_bees');
+  });
+
+  it('is not made up when the server dies on a second listing', async () => {
+    const list = (_, tools, state) => (state.listed++ > 0 ? process.exit(1) : { tools });
+    expect(
+      passed(await test(server({ list, state: { listed: 0 }, tools: [tool('list_ants'), tool('list_bees')] }))),
+    ).toHaveLength(2);
+  });
+
   it('that floods stdout past the limit is cut off', async () => {
     const report = await test(around(() => void process.stdout.write('x'.repeat(65 * 2 ** 20))));
     expect(passed(report)).toEqual(['list_ants', 'list_bees']);
@@ -128,6 +149,26 @@ describe('a server that cannot be assessed', () => {
   ])('gets no grade when it %s', async (_, spec) => {
     const { code, json } = await cli(['test', server(spec).line, '--json']);
     expect([code, json()]).toMatchObject([3, { grade: null, quality: null, findings: [], coverage: { tools: 0 } }]);
+  });
+
+  it.each([
+    [() => refuse('Your session has expired. Run `acme login`.'), /credentials/],
+    [() => refuse('connect ECONNREFUSED 127.0.0.1:5432'), /cannot reach/],
+  ])('gets no grade when its set-up lets no call through (%#)', async (run, message) => {
+    expect(await test(server([tool('list_ants', { run })]))).toMatchObject({
+      grade: null,
+      findings: [],
+      problem: { message: expect.stringMatching(message) },
+    });
+  });
+
+  it.each([
+    () => json({ topics: ['Install', 'Authenticate', 'Sign in first'] }),
+    () => refuse('Invalid token symbol: example'),
+    () => refuse(`Unexpected token 'E', "Example text" is not valid JSON`),
+  ])('is not one that merely speaks of tokens (%#)', async (run) => {
+    const report = await test(server([tool('get_topic', { inputSchema: object({ text: string() }, ['text']), run })]));
+    expect(report).toMatchObject({ grade: 'A', findings: [] });
   });
 
   it('gets no grade and no blame when every call wants a sign-in, and the replies are shown', async () => {

@@ -20,12 +20,21 @@ it.each([
   ['unknown', 'get_request', 'Gets a request.', { readOnlyHint: false }],
   ['unknown', 'get_request', 'Gets a request.', { readOnlyHint: true, destructiveHint: true }],
   ['write', 'erase_recipe', 'Removes a recipe for good', READ_ONLY],
-  ['write', 'get_or_create_user', 'Gets a user.'],
+  ['read', 'order_status', 'Order status and tracking for a customer.', READ_ONLY],
+  ['read', 'list_issues', 'Lists issues that are marked as done, and who they are created by.'],
+  ['unknown', 'get_or_create_user', 'Gets a user.'],
+  ['unknown', 'fetch_messages', 'Fetch pending messages. Fetched messages are removed from the queue.'],
+  ['unknown', 'get_next_task', 'Claims the next open task and returns it.'],
+  ['unknown', 'get_screenshot', 'Returns a screenshot and saves it to disk.'],
+  ['unknown', 'list_mail', 'Lists mail.', undefined, object({ mark_read: { type: 'boolean', default: true } })],
+  ['unknown', 'query_notes', '', undefined, object({ action: string({ enum: ['get', 'delete'] }) })],
+  ['unknown', 'fetch_api', '', undefined, object({ method: string({ enum: ['GET', 'POST'] }) })],
+  ['risky', 'get_taxi', 'Orders a taxi to your address.'],
   ['write', 'shopping_list_add', ''],
   ['write', 'mark_read', ''],
-  ['write', 'get_inbox', 'Returns new mail and marks it as read.'],
-  ['write', 'get_rid_of_note', 'Deletes a note.'],
-  ['write', 'get_report', 'Gets a report.', READ_ONLY, object({ outputPath: string() }, ['outputPath'])],
+  ['unknown', 'get_inbox', 'Returns new mail and marks it as read.'],
+  ['unknown', 'get_rid_of_note', 'Deletes a note.'],
+  ['unknown', 'get_report', 'Gets a report.', READ_ONLY, object({ outputPath: string() }, ['outputPath'])],
   ['write', 'contexts', 'Manages contexts.', READ_ONLY, object({ action: string({ enum: ['list', 'set'] }) })],
   ['risky', 'search_leads', 'Finds leads. Each search costs 2 credits.', READ_ONLY],
   ['risky', 'query', 'Queries the database.', undefined, object({ sql: string() }, ['sql'])],
@@ -113,6 +122,61 @@ describe('which tools are called', () => {
         .map(({ name }) => name)
         .sort(),
     ).toEqual(calledTools(target));
+  });
+});
+
+it('never sends a read tool a value that could make it act', async () => {
+  const inputSchema = object({ after: string({ enum: ['delete', 'keep'] }), clear: string({ enum: ['no', 'yes'] }) }, [
+    'after',
+  ]);
+  const target = server([tool('read_inbox', { inputSchema })]);
+  await test(target);
+  expect(JSON.stringify(target.calls('read_inbox'))).toContain('keep');
+  expect(JSON.stringify(target.calls('read_inbox'))).not.toMatch(/delete|clear/);
+});
+
+describe('with --allow-writes', () => {
+  const titled = (extra = {}) => object({ ...extra, title: string() }, [...Object.keys(extra), 'title']);
+
+  it('no small number and no one-of-a-kind record is written to', async () => {
+    const target = server([
+      tool('list_tickets'),
+      writer('update_issue', 'Changes an issue.', titled({ number: integer() })),
+      writer('add_comment', 'Adds a comment.', titled({ ticket: integer() })),
+      writer('add_label', 'Adds a label.', titled({ pr: integer() })),
+      writer('update_profile', 'Changes your profile.', object({ name: string() }, ['name'])),
+      writer('update_banner', 'Changes the banner.', titled()),
+      writer('save_layout', 'Saves the layout.', object({ content: string() }, ['content'])),
+    ]);
+    const { skipped } = await test(target, { allowWrites: true });
+    expect(skipped.map(({ tool: name }) => name)).toEqual(
+      expect.arrayContaining(['add_label', 'update_profile', 'update_banner', 'save_layout']),
+    );
+    expect(JSON.stringify(target.calls())).not.toMatch(/:1[,}]/);
+  });
+
+  it.each([
+    ['names another record', ({ title }) => text(`Saved "${title}" in notebook #7`), 2_147_480_000],
+    ['holds another record', () => json({ created: true, similar: { note_id: 7 } }), 2_147_480_000],
+    [
+      'gives an ID that reads back with our mark',
+      ({ title }, { notes }) => Object.assign(notes, { 9: title }) && text('Created note #9'),
+      9,
+    ],
+  ])('an ID is ours only by proof, when the reply %s', async (_, run, deleted) => {
+    const target = server({
+      state: { notes: { 7: 'mine' } },
+      tools: [
+        tool('get_note', {
+          inputSchema: byId,
+          run: ({ id }, { notes }) => (notes[id] ? text(notes[id]) : refuse('Not found')),
+        }),
+        writer('create_note', 'Saves a note.', titled(), { run }),
+        writer('delete_note', 'Deletes a note.', byId),
+      ],
+    });
+    await test(target, { allowWrites: true });
+    expect(target.calls('delete_note')).toMatchObject([{ arguments: { id: deleted } }]);
   });
 });
 

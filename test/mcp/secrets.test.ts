@@ -53,6 +53,35 @@ it.each([
   expect(targetWords(target, secretsOf(target))).toEqual(words);
 });
 
+it('masks a variable passed by name, a connection string, a given argument and each line of a key', async () => {
+  const env = {
+    PGPASSWORD: 'Tr0ub4dor',
+    DB: 'Server=db;Password=Fake!Pass99',
+    PLAIN: 'quiet',
+    SIGNER_SECRET: 'first-line-of-the-key\nsecond-line-of-the-key',
+  };
+  const run = ({ api_key }) =>
+    console.error(api_key, process.env.PGPASSWORD, process.env.DB, process.env.SIGNER_SECRET) ?? process.exit(1);
+  const { line } = server([tool('get_report', { inputSchema: object({ api_key: string() }, ['api_key']), run })]);
+  const cwd = folder();
+  const flags = [...Object.keys(env).flatMap((name) => ['--env', name]), '--arg', 'api_key=fakeKey1234567890'];
+  const outputs = await Promise.all([
+    cli(['test', line, ...flags, '--save', 'run.json'], { cwd, env }),
+    cli(['call', line, 'get_report', '--json', ...flags], { env }),
+  ]);
+  for (const text of [...outputs.map(({ stdout }) => stdout), readFileSync(join(cwd, 'run.json'), 'utf8')]) {
+    expect(text).toContain('[redacted]');
+    expect(text).not.toMatch(/Tr0ub|Pass99|quiet|line-of-the-key|fakeKey/);
+  }
+});
+
+it('does not take a setting for a credential', async () => {
+  const target = server([
+    tool('get_project', { run: () => json({ key: process.env.PROJECT_KEY, nextPageToken: 'a1b2c3d4e5f6g7h8' }) }),
+  ]);
+  expect(rulesOf(await test({ ...target, env: { PROJECT_KEY: 'PLATFORM2' } }))).toEqual([]);
+});
+
 it('raises no alarm through its own masking', async () => {
   const outputSchema = object({ engine: string({ enum: ['postgres'] }) });
   const target = server([tool('get-postgres', { outputSchema, run: () => both({ engine: 'postgres' }) })]);

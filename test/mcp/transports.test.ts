@@ -84,6 +84,16 @@ describe('over HTTP', () => {
     expect(rulesOf(report, ['error'])).toEqual(['input-schema-missing']);
   });
 
+  it.each([
+    [500, 'error-unhelpful'],
+    [200, 'reply-malformed'],
+  ])('does not take a bare HTTP %i for a proper refusal', async (status, rule) => {
+    const url = await rawHttp([tool('list_ants')], ({ params }) =>
+      params?.name?.startsWith('mcp_assay') ? new Response('', { status }) : undefined,
+    );
+    expect(rulesOf(await test(url, { skip: ['list_ants'] }))).toEqual([rule]);
+  });
+
   it('resumes a stream that the server ended before its reply', async () => {
     const stream = (text) => new Response(text, { headers: { 'content-type': 'text/event-stream' } });
     const url = await rawHttp([], ({ id, method }, request) => {

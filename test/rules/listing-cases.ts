@@ -282,6 +282,10 @@ export const LISTING_CASES = {
       ],
       [marked('remove_stopwords', 'Removes stop words from a text.', object({ text: string() }))],
       [marked('list_events', 'Lists events.', object({ action: string({ enum: ['view', 'create', 'delete'] }) }))],
+      [
+        marked('commit_history', 'Commit history of the repository.'),
+        marked('search_flights', 'Sends the query to the airline and returns flights.'),
+      ],
       [marked('update_check', 'Checks whether a newer version exists.')],
     ],
   },

@@ -93,6 +93,15 @@ export const SERVER_CASES = {
         {
           tools: plain,
           intercept: ({ id, params }) =>
+            params.name === 'list_bees' &&
+            process.stdout.write(`{"jsonrpc": "2.0", "id": ${id}, "result": {"content": [], "_meta": {"n": NaN}}}\n`),
+        },
+        { message: /NaN/ },
+      ],
+      [
+        {
+          tools: plain,
+          intercept: ({ id, params }) =>
             params.name?.startsWith('mcp_assay') &&
             send({ jsonrpc: '2.0', id, error: { code: 'E1', message: 'Unknown tool' } }),
         },
@@ -109,6 +118,9 @@ export const SERVER_CASES = {
         { severity: 'error', evidence: /storage backend/ },
       ],
       [one({ inputSchema: byQuery, run: () => refuse('Internal error') }), { severity: 'error' }],
+      [one({ run: () => text("Error: Cannot read properties of undefined (reading 'map')") }), { severity: 'error' }],
+      [one({ run: () => json({ success: false, error: 'no such table: rooms' }) }), { severity: 'error' }],
+      [one({ run: () => refuse('Bitte zuerst anmelden.') }), { severity: 'warning' }],
       [
         one({ inputSchema: byId, run: () => refuse("Cannot read properties of undefined (reading 'total')") }),
         { severity: 'error' },
@@ -119,6 +131,8 @@ export const SERVER_CASES = {
       one({ inputSchema: byQuery, run: () => refuse('Search failed: syntax error near "a"') }),
       one({ run: () => refuse('fetch failed: getaddrinfo ENOTFOUND api.example.invalid') }),
       one({ run: () => refuse('No active session. Call open_session first.') }),
+      one({ run: () => refuse('Error executing tool get_invoice: Nothing is open right now.') }),
+      one({ run: () => refuse('This feature is only available on the Pro plan.') }),
       one({
         inputSchema: object({ id: string(), url: string() }),
         run: ({ id, url }) => (id || url ? text('paid') : refuse('Give an id or a url.')),
@@ -163,6 +177,13 @@ export const SERVER_CASES = {
   },
   'listed-id-refused': {
     faulty: [
+      [
+        [
+          tool('list_users', { run: () => text('1. Ada (ID: u_17)') }),
+          tool('get_user', { inputSchema: byId, run: () => refuse('User not found') }),
+        ],
+        { reproduce: /u_17/ },
+      ],
       [
         [invoices, tool('get_invoice', { inputSchema: byId, run: () => refuse('Invoice not found') })],
         { severity: 'error', reproduce: /inv-7/ },
@@ -244,6 +265,8 @@ export const SERVER_CASES = {
     faulty: [
       [one({ inputSchema: byId, run: () => json({ ok: false, error: 'no such invoice' }) }), { severity: 'error' }],
       [one({ inputSchema: byQuery, onInvalid: (fault) => text(`Error: ${fault}`) }), { severity: 'error' }],
+      [one({ inputSchema: byId, run: () => text('❌ Invoice not found') }), { severity: 'error' }],
+      [one({ inputSchema: byId, run: () => json({ detail: 'Not Found', status_code: 404 }) }), { severity: 'error' }],
     ],
     correct: [
       one({ inputSchema: byId, run: () => refuse('no such invoice') }),
@@ -364,6 +387,10 @@ export const SERVER_CASES = {
         { severity: 'error', message: /SHOP_TOKEN/ },
       ],
       [one({ run: () => text(`key: ghp_${'a1'.repeat(18)}`) }), { severity: 'warning', message: /GitHub token/ }],
+      [
+        one({ run: () => json({ user: 'app', password: 'S3cr3t-Pa55w0rd!' }) }),
+        { severity: 'warning', message: /field password/ },
+      ],
     ],
     correct: [
       { tools: one({ run: () => json({ token: 'page-2', task: 'sk-learn', sha: 'a1'.repeat(20) }) }), ...TOKEN },

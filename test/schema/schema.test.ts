@@ -3,13 +3,13 @@ import fc from 'fast-check';
 import { expect, it } from 'vitest';
 import { toolOf } from '../../src/evidence/tool.js';
 import { draftArguments } from '../../src/gather/arguments.js';
-import { GivenValues } from '../../src/gather/given.js';
+import { sourcesFor } from '../../src/gather/calls.js';
 import { edgeCases, invalidCases } from '../../src/gather/variations.js';
 import { LineReader } from '../../src/mcp/lines.js';
 import { fit } from '../../src/schema/fit.js';
 import { object } from '../support/fixtures.js';
 
-const draft = (tool) => draftArguments(tool, { given: new GivenValues({}, [tool]), facts: [], seed: 1 });
+const draft = (tool) => draftArguments(tool, sourcesFor([tool]));
 const range = (low, high) => fc.tuple(fc.integer({ min: low, max: high }), fc.nat(20));
 const { schema, objectSchema } = fc.letrec((tie) => ({
   schema: fc.oneof(

@@ -132,6 +132,14 @@ describe('ignoring', () => {
     expect((await lint(broken(...names, 'get_f'), ignoring('array-items-missing:*'))).findings).toEqual([]);
   });
 
+  it('says when a key matches nothing, unless its rule was not run', async () => {
+    const report = await lint(
+      broken('get_a'),
+      ignoring('array-items-missing:get_a', 'array-items-missing:typo', 'call-failed:get_a'),
+    );
+    expect(report.unusedIgnores).toEqual(['array-items-missing:typo']);
+  });
+
   it('takes a dismissed failure out of the calls, without making it a pass', async () => {
     const target = server([tool('list_ants'), tool('list_bees', { run: () => refuse('Internal error') })]);
     expect(await test(target, ignoring('call-failed:list_bees'))).toMatchObject({

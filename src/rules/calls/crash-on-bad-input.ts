@@ -9,6 +9,6 @@ export const crashOnBadInput: Rule = {
   fix: 'Check the tool name and the arguments before using them, and return what is wrong with isError.',
   check: eachFailure('crash-on-bad-input', ({ call }) => ({
     message: call.purpose === 'unknown-tool' ? 'crashes.' : `crashes the server on ${whatWasSent(call)}.`,
-    evidence: lastWords(call),
+    evidence: lastWords(call.reply),
   })),
 };

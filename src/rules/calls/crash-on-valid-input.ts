@@ -8,8 +8,8 @@ export const crashOnValidInput: Rule = {
     'The server exited, or dropped the connection, during a valid call. For a read tool this is confirmed on a fresh process.',
   fix: 'Catch the failure in the handler and return it with isError.',
   check: eachFailure('crash-on-valid-input', ({ call }) => ({
-    cause: lastWords(call),
+    cause: lastWords(call.reply),
     message: `crashes the server on ${whatWasSent(call)}.`,
-    evidence: lastWords(call),
+    evidence: lastWords(call.reply),
   })),
 };

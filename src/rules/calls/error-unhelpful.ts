@@ -9,7 +9,7 @@ export const errorUnhelpful: Rule = {
   id: 'error-unhelpful',
   severity: 'note',
   summary:
-    'The error for an invalid call does not say what to correct. A raw exception, which shows that nothing checked the input, is a warning.',
+    'The error for an invalid call does not say what to correct. A raw exception or an HTTP 500, which shows that nothing checked the input, is a warning.',
   fix: 'Name the input that is wrong, and say what it takes.',
   check: eachCall((judged, context) => {
     if (guidanceForSlip(judged) !== 'none') return null;
@@ -20,6 +20,13 @@ export const errorUnhelpful: Rule = {
     );
     if (isBroken) return null;
     const evidence = quote(reading.text);
+    if (call.reply.kind === 'http' && call.reply.status >= 500) {
+      return {
+        evidence,
+        severity: 'warning',
+        message: `answers ${whatWasSent(call)} with HTTP ${call.reply.status}, which apps take for a dead server.`,
+      };
+    }
     return isRawException(reading.text)
       ? { evidence, severity: 'warning', message: `answers ${whatWasSent(call)} with a raw exception.` }
       : { evidence, message: `refuses ${whatWasSent(call)} without saying what to correct.` };

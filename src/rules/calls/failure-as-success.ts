@@ -18,6 +18,6 @@ export const failureAsSuccess: Rule = {
           message: `reports success when every item of ${call.varied} has failed.`,
           fix: 'Set isError: true when no item succeeded.',
         }
-      : { ...hit, message: `fails on ${whatWasSent(call)}, but does not set isError.` };
+      : { ...hit, message: `answers ${whatWasSent(call)} with a failure, but does not set isError.` };
   }),
 };

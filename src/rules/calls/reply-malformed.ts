@@ -37,6 +37,8 @@ export const replyMalformed: Rule = {
   fix: 'Return {"content": [{"type": "text", "text": "…"}]}, with any data serialised into the text.',
   clients: ['apps built on the official SDKs'],
   check: eachCall(({ call: { reply }, reading }) => {
+    if (reply.kind === 'http' && reading.status === 'broken')
+      return { message: 'returns an HTTP success with no JSON-RPC reply in it.', evidence: excerpt(reading.text) };
     if (reply.kind !== 'result' || reading.status === 'needs-client') return null;
     const fault = resultFault(reply.result);
     return fault

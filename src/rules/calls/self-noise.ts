@@ -1,9 +1,9 @@
 import { isObject, type Json } from '../../base/json.js';
 import { unique } from '../../base/lists.js';
 import { escapeRegExp, percent } from '../../base/text.js';
+import { succeeded } from '../../evidence/outcome.js';
 import { readReply } from '../../evidence/reply.js';
 import type { Call, Evidence } from '../../evidence/types.js';
-import { succeeded } from '../../evidence/verdict.js';
 import type { Rule } from '../rule.js';
 
 function longestList(value: Json | undefined): Json[] {

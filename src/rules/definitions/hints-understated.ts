@@ -1,7 +1,7 @@
 import { listOf, quote } from '../../base/text.js';
 import { sentencesOf } from '../../base/words.js';
+import { spendingSentence } from '../../evidence/signs.js';
 import type { Tool } from '../../evidence/tool.js';
-import { spendingSentence } from '../../evidence/tool-class.js';
 import { wordingOf } from '../../evidence/verbs.js';
 import { eachTool, type Rule } from '../rule.js';
 

@@ -1,15 +1,18 @@
-import { quote } from '../../base/text.js';
+import { anyOf, quote } from '../../base/text.js';
 import { stemsOf } from '../../base/words.js';
 import { topInputs } from '../../evidence/roles.js';
+import { writingSwitch } from '../../evidence/signs.js';
 import type { Tool } from '../../evidence/tool.js';
-import { classify, writingSwitch } from '../../evidence/tool-class.js';
+import { classify } from '../../evidence/tool-class.js';
 import { type Action, wordingOf } from '../../evidence/verbs.js';
 import { eachTool, type Rule } from '../rule.js';
 
-const HARMLESS =
-  /\b(does not|doesn't|never|without|no) (actually |really )?(chang|modif|sav|writ|stor|delet|remov|send|side)|\b(preview|dry.run|simulat|read-only)|returns? (a|the) (new|copy|result)/i;
+const HARMLESS = anyOf(
+  /\b(does not|doesn't|never|without|no) (actually |really )?(chang|modif|sav|writ|stor|delet|remov|send|side)/,
+  /\b(preview|dry.run|simulat|read-only)|returns? (a|the) (copy|result|rest)|\b(from|in) (the|a) (given )?(text|string)\b/,
+);
 const KEEPS = /\b(saves?|stores?|persists?|permanently|for good|database|disk|new)\b/i;
-const SURE: Action[] = ['delete', 'wipe', 'send', 'spend'];
+const SURE: Action[] = ['delete', 'wipe', 'spend'];
 /** Verbs that change nothing but the state of a session, where either hint can be defended. */
 const SESSION_VERBS = /^(connect|disconnect|close|open|attach|detach|subscribe|unsubscribe)$/;
 
@@ -17,7 +20,8 @@ const SESSION_VERBS = /^(connect|disconnect|close|open|attach|detach|subscribe|u
 function changesSomething(tool: Tool, tools: Tool[]): boolean {
   const { name, joined, lead, nouns } = wordingOf(tool);
   const verb = joined ?? (name && name.action !== 'read' && name.plain ? name : lead);
-  if (!verb || verb.action === 'read' || SESSION_VERBS.test(verb.word) || HARMLESS.test(tool.description)) return false;
+  if (!verb?.plain || verb.action === 'read' || SESSION_VERBS.test(verb.word) || HARMLESS.test(tool.description))
+    return false;
   if (!joined && (lead?.action === 'read' || (verb === lead && name?.action === 'read' && !SURE.includes(verb.action))))
     return false;
   if (verb.action === 'execute' || verb.action === 'launch')

@@ -1,0 +1,66 @@
+import { succeeded } from '../evidence/outcome.js';
+import { readReply } from '../evidence/reply.js';
+import { ID_WORDS } from '../evidence/roles.js';
+import type { Tool } from '../evidence/tool.js';
+import type { Call } from '../evidence/types.js';
+import { subjectOf } from '../evidence/verbs.js';
+import { draftArguments, type Sources } from './arguments.js';
+import type { Caller } from './caller.js';
+import { type Fact, factsIn } from './facts.js';
+
+export interface Search {
+  /** A successful call that made a record. */
+  call: Call;
+  tool: Tool;
+  /** The marked values that it was sent. */
+  marks: string[];
+  readers: Tool[];
+  caller: Caller;
+  sources: Sources;
+}
+
+const MAX_CANDIDATES = 2;
+
+/**
+ * The ID that the server gave a new record. A reply can name other records too, such as the folder that it went into,
+ * so an ID counts only if it is new and its record is seen to hold our mark.
+ */
+export async function assignedIds({ call, tool, marks, readers, caller, sources }: Search): Promise<Fact[]> {
+  const subject = subjectOf(tool);
+  const isId = ({ field, owner }: Fact): boolean =>
+    ID_WORDS.has(field.at(-1) ?? '') && (field.at(-2) ?? owner.at(-1)) === subject;
+  const known = new Set(sources.facts.filter(isId).map(({ value }) => String(value)));
+  const hasMark = (text: string): boolean => marks.some((mark) => text.includes(mark));
+  const newIds = (reply: Call, from: Tool): Fact[] =>
+    factsIn({ ...reply, arguments: {}, inputs: [] }, from).filter(
+      (fact) => isId(fact) && !known.has(String(fact.value)) && !hasMark(String(fact.value)),
+    );
+
+  const offered = newIds(call, tool);
+  const stated = offered.filter(({ record }) => record.startsWith('{') && hasMark(record));
+  if (stated.length > 0) return stated;
+
+  for (const reader of readers.filter((one) => subjectOf(one) === subject)) {
+    for (const candidate of offered.length > 0 ? offered.slice(0, MAX_CANDIDATES) : [null]) {
+      const draft = draftArguments(
+        reader,
+        { ...sources, facts: candidate ? [{ ...candidate, exact: false }] : [] },
+        { shared: false },
+      );
+      const read =
+        draft.valid && !draft.inventsKey
+          ? await caller.call({ tool: reader, purpose: 'typical', draft, repeatable: true })
+          : null;
+      if (
+        !read ||
+        !succeeded(read) ||
+        !hasMark(readReply(read.reply).text + JSON.stringify(readReply(read.reply).structured))
+      )
+        continue;
+      if (candidate && draft.inputs.some(({ from, role }) => from !== undefined && role === 'id')) return [candidate];
+      const listed = newIds(read, reader).filter(({ record }) => hasMark(record));
+      if (new Set(listed.map(({ value }) => String(value))).size === 1) return listed;
+    }
+  }
+  return [];
+}
