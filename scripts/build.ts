@@ -1,16 +1,42 @@
 import { execFileSync } from 'node:child_process';
 import { chmodSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { build, type Metafile } from 'esbuild';
+import { type BuildOptions, build, type Metafile, type Plugin } from 'esbuild';
 import { writePrebuiltFiles } from './prebuilt.js';
+
+/** Packages that most runs never use. Each gets a file of its own, so that start-up does not have to parse it. */
+const ON_DEMAND = ['zod', 'yaml', 'smol-toml', 'jsonc-parser', '@modelcontextprotocol/client'];
+
+const COMMON = {
+  bundle: true,
+  platform: 'node',
+  target: 'node20',
+  mainFields: ['module', 'main'],
+  minifyWhitespace: true,
+  minifySyntax: true,
+  metafile: true,
+} satisfies BuildOptions;
+
+const vendorFile = (name: string): string => `vendor/${name.replace(/\W+/g, '-').replace(/^-/, '')}.cjs`;
+
+/** An import would be hoisted to the top of the bundle. A require stays inside the module that needs it. */
+const onDemand: Plugin = {
+  name: 'on-demand',
+  setup(bundler) {
+    bundler.onResolve({ filter: /^[@\w]/ }, ({ path }) =>
+      ON_DEMAND.includes(path) ? { path, namespace: 'on-demand' } : undefined,
+    );
+    bundler.onResolve({ filter: /./, namespace: 'on-demand' }, ({ path }) => ({ path, external: true }));
+    bundler.onLoad({ filter: /./, namespace: 'on-demand' }, ({ path }) => ({
+      contents: `module.exports = require('./${vendorFile(path)}');`,
+    }));
+  },
+};
 
 /** The licences of bundled packages ask that their notices travel with the code. */
 function licenceNotices(bundles: Metafile[]): string {
-  const folders = new Set(
-    bundles
-      .flatMap(({ inputs }) => Object.keys(inputs))
-      .flatMap((path) => /^.*node_modules\/(@[^/]+\/)?[^/]+/.exec(path)?.[0] ?? []),
-  );
+  const paths = bundles.flatMap(({ inputs }) => Object.keys(inputs));
+  const folders = new Set(paths.flatMap((path) => /^.*node_modules\/(@[^/]+\/)?[^/]+/.exec(path)?.[0] ?? []));
   const notices = [...folders].sort().map((folder) => {
     const { name, version, license } = JSON.parse(readFileSync(join(folder, 'package.json'), 'utf8'));
     const file = readdirSync(folder).find((entry) => /^licen[cs]e/i.test(entry));
@@ -20,26 +46,31 @@ function licenceNotices(bundles: Metafile[]): string {
 }
 
 rmSync('dist', { recursive: true, force: true });
-// Bundling makes start-up several times quicker, and splitting keeps what a run does not need unread.
-const { metafile } = await build({
-  entryPoints: { cli: 'src/cli/main.ts', index: 'src/index.ts' },
-  outdir: 'dist',
-  chunkNames: 'chunks/[name]-[hash]',
-  bundle: true,
-  splitting: true,
-  format: 'esm',
-  platform: 'node',
-  target: 'node20',
-  mainFields: ['module', 'main'],
-  external: ['jiti'],
-  minifyWhitespace: true,
-  metafile: true,
-  // Bundled CommonJS packages still call require for Node's own modules.
-  banner: {
-    js: "import { createRequire as bannerRequire } from 'node:module'; const require = bannerRequire(import.meta.url);",
-  },
-});
-writeFileSync('dist/THIRD-PARTY-LICENSES.txt', licenceNotices([metafile, ...(await writePrebuiltFiles())]));
+const bundles = await Promise.all([
+  // One file for each entry point: Node takes longer to find and link thirty small files than to parse one large one.
+  build({
+    ...COMMON,
+    entryPoints: { cli: 'src/cli/main.ts', index: 'src/index.ts' },
+    outdir: 'dist',
+    format: 'esm',
+    external: ['jiti'],
+    plugins: [onDemand],
+    banner: {
+      js: "import { createRequire as bannerRequire } from 'node:module'; const require = bannerRequire(import.meta.url);",
+    },
+  }),
+  ...ON_DEMAND.map((name) =>
+    build({
+      ...COMMON,
+      stdin: { contents: `export * from '${name}';`, resolveDir: '.' },
+      outfile: `dist/${vendorFile(name)}`,
+    }),
+  ),
+]);
+writeFileSync(
+  'dist/THIRD-PARTY-LICENSES.txt',
+  licenceNotices([...bundles.map(({ metafile }) => metafile), ...(await writePrebuiltFiles())]),
+);
 execFileSync(process.execPath, ['node_modules/typescript/bin/tsc', '--project', 'tsconfig.build.json'], {
   stdio: 'inherit',
 });

@@ -56,7 +56,7 @@ export async function readData(path: string): Promise<Json> {
 
 /** A number that would not print as it was written, such as 01234 or 1.10, is kept as text. It is likely an ID. */
 async function parseYaml(text: string): Promise<unknown> {
-  const { parseDocument, visit } = (await import('yaml')).default;
+  const { parseDocument, visit } = await import('yaml');
   const document = parseDocument(text, { merge: true });
   if (document.errors[0]) throw document.errors[0];
   visit(document, {
