@@ -5,7 +5,7 @@ import { type BuildOptions, build, type Metafile, type Plugin } from 'esbuild';
 import { writePrebuiltFiles } from './prebuilt.js';
 
 /** Packages that most runs never use. Each gets a file of its own, so that start-up does not have to parse it. */
-const ON_DEMAND = ['zod', 'yaml', 'smol-toml', 'jsonc-parser', '@modelcontextprotocol/client'];
+const ON_DEMAND = ['zod', 'yaml', 'smol-toml', 'jsonc-parser', 'badge-maker', '@modelcontextprotocol/client'];
 
 const COMMON = {
   bundle: true,

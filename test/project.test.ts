@@ -16,10 +16,11 @@ const MAY_IMPORT = {
   gather: 'schema evidence mcp',
   rules: 'schema evidence',
   score: 'evidence rules',
-  report: 'evidence score',
-  config: 'mcp rules type:score',
+  pin: 'schema evidence',
+  report: 'evidence rules score type:pin',
+  config: 'mcp rules type:score type:gather',
   sample: 'mcp',
-  api: 'schema evidence mcp gather rules score',
+  api: 'schema evidence mcp gather rules score pin',
 };
 
 it('keeps the import directions of the architecture', () => {

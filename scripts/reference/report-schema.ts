@@ -1,4 +1,5 @@
 import * as z from 'zod';
+import { PROBE_NAMES } from '../../src/evidence/types.js';
 import { DEFAULT_BUDGETS } from '../../src/rules/settings.js';
 import { GRADES, type Report } from '../../src/score/types.js';
 
@@ -80,6 +81,28 @@ const report: z.ZodType<Report> = z.object({
   unchecked: z.array(z.object({ rule: text, reason: text })),
   metrics,
   budgets: z.record(z.enum(Object.keys(DEFAULT_BUDGETS) as (keyof Report['budgets'])[]), z.number()),
+  probes: z
+    .array(
+      z.object({
+        probe: z.enum(PROBE_NAMES),
+        tool: text,
+        verdict: z.enum(['pass', 'fail', 'unknown']),
+        confidence: z.enum(['high', 'medium', 'low']),
+        message: text,
+        rule: text.nullable(),
+        settle: text.nullable(),
+        calls: z.array(z.object({ tool: text, arguments: z.record(text, z.any()), ok: z.boolean(), reply: text })),
+      }),
+    )
+    .nullable(),
+  leftBehind: z.array(z.object({ tool: text, key: text })),
+  baseline: z
+    .object({
+      added: z.array(z.object({ key: text, severity: finding.shape.severity, places: z.array(text) })),
+      fixed: z.array(text),
+      figures: z.array(z.object({ name: text, before: z.number().nullable(), after: z.number().nullable() })),
+    })
+    .nullable(),
   marker: text.nullable().describe('The text in every record that the run wrote.'),
 });
 

@@ -9,6 +9,10 @@ const HEADINGS: Record<keyof typeof RULE_GROUPS, [title: string, intro: string]>
   definitions: ['Definitions', 'These read the listing, so `lint` runs them on a saved file too.'],
   style: ['Style', 'These are notes. They move [quality](#quality-checks) and nothing else.'],
   protocol: ['Protocol', 'These need a live server, and call no tool.'],
+  effects: [
+    'Effects',
+    'These report the failures of [probes](probes.md). One of high confidence is an error, and any other a warning.',
+  ],
   calls: ['Calls', 'These read the calls that `test` makes.'],
 };
 

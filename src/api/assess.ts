@@ -33,7 +33,7 @@ export async function judge(evidence: Evidence, options: JudgeOptions = {}): Pro
 /** Grades a server's definitions and calls none of its tools. Rejects with a `ServerError` if it cannot be listed. */
 export async function lint(target: Target | string, options: LintOptions = {}): Promise<Report> {
   const gathered = await gather(toTarget(target), { ...options, ...WHILE_WAITING });
-  const evidence = { ...gathered, calls: null, skipped: [], marker: null };
+  const evidence = { ...gathered, calls: null, skipped: [], marker: null, probes: null, leftBehind: [] };
   options.onEvidence?.(evidence);
   return judge(evidence, options);
 }

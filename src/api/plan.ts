@@ -20,13 +20,18 @@ export async function plan(target: Target | string, options: ConnectOptions & Ca
     tools: uniqueBy(tools, ({ name }) => name).map((tool) => {
       const chosen = planned.chosen.find((one) => one.tool === tool);
       const skipped = planned.skipped.find((one) => one.tool === tool.name);
+      const paired =
+        planned.probing?.pairings.some(({ create, read, changers, remove }) =>
+          [create, read, remove, ...changers].includes(tool),
+        ) ?? false;
+      const probed = paired || (planned.probing !== null && chosen?.writes === false);
       return {
         name: tool.name,
         class: classify(tool).kind,
-        called: chosen !== undefined,
-        reason: (chosen ?? skipped)?.reason ?? '',
-        flag: skipped?.flag ?? null,
-        purposes: chosen ? purposesOf(chosen, planned) : [],
+        called: chosen !== undefined || paired,
+        reason: chosen?.reason ?? (paired ? 'the config pairs it' : (skipped?.reason ?? '')),
+        flag: paired ? null : (skipped?.flag ?? null),
+        purposes: [...(chosen ? purposesOf(chosen, planned) : []), ...(probed ? ['probe' as const] : [])],
       };
     }),
   };

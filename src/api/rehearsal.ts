@@ -68,6 +68,8 @@ export function rehearse(): void {
     calls,
     skipped: [],
     marker: null,
+    probes: null,
+    leftBehind: [],
   };
   // A pattern is interpreted on its first use, and compiled on its second.
   for (const pass of [evidence, structuredClone(evidence)]) judge(pass);

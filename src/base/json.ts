@@ -37,6 +37,13 @@ export function isTooDeep(value: unknown, depth = 0): boolean {
   return depth >= MAX_JSON_DEPTH || Object.values(value).some((child) => isTooDeep(child, depth + 1));
 }
 
+/** JSON with sorted keys, so that equal values give equal text. */
+export function canonicalJson(value: Json | undefined): string {
+  const sorted = (_key: string, inner: unknown): unknown =>
+    isObject(inner) ? Object.fromEntries(Object.entries(inner).sort(([a], [b]) => (a < b ? -1 : 1))) : inner;
+  return JSON.stringify(value, sorted) ?? 'undefined';
+}
+
 export interface Leaf {
   path: (string | number)[];
   value: string | number | boolean | null;

@@ -50,6 +50,22 @@ export function printableJson(value: unknown, indent?: number): string {
   );
 }
 
+/** The stretch in which two texts differ, in whole words and with invisible characters spelled out. */
+export function wordChange(before: string, after: string): string {
+  const [olds, news] = [before, after].map((text) => text.split(/(?<= )/)) as [string[], string[]];
+  let start = 0;
+  while (start < olds.length && olds[start] === news[start]) start++;
+  let end = 0;
+  while (end < Math.min(olds.length, news.length) - start && olds.at(-1 - end) === news.at(-1 - end)) end++;
+  const part = (words: string[]): string => {
+    const text = visible(words.slice(start, words.length - end).join(''))
+      .replaceAll('\n', '\\n')
+      .replaceAll('\t', '\\t');
+    return `"${start > 0 ? '…' : ''}${text.length > 1000 ? `${text.slice(0, 500)} … ${text.slice(-500)}` : text}${end > 0 ? '…' : ''}"`;
+  };
+  return `${part(olds)} → ${part(news)}`;
+}
+
 export function escapeRegExp(text: string): string {
   return text.replace(/[.*+?^${}()|[\]\\]/g, '\\$&');
 }

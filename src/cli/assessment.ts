@@ -1,27 +1,28 @@
 import type { LintOptions } from '../api/assess.js';
 import { ServerError } from '../base/errors.js';
-import { readIgnores } from '../config/ignores.js';
+import { IGNORE_FILE, readIgnores } from '../config/ignores.js';
 import { saveEvidence } from '../evidence/stored.js';
 import type { Evidence } from '../evidence/types.js';
 import { DEFAULT_BUDGETS } from '../rules/settings.js';
+import { baselineFailure, loadReport, withBaseline } from '../score/baseline.js';
 import { emptyReport } from '../score/empty-report.js';
 import { gateFailure, parseGate } from '../score/gate.js';
 import type { Report } from '../score/types.js';
 import { EXIT, type ExitCode } from './exit-codes.js';
 import type { ReportFlags } from './flags.js';
 import { withProgress } from './progress.js';
-import { ignoreFileFor, type Project } from './project.js';
+import { besideConfig, type Project } from './project.js';
 
 /** What `lint` and `test` share: assess, print, save, and apply the gate. */
 export async function runAssessment(
-  { config, timeout }: Project,
+  { config, timeout, target }: Project,
   flags: ReportFlags,
   assess: (options: LintOptions) => Promise<Report>,
 ): Promise<ExitCode> {
   const threshold = flags.failUnder ?? config.failUnder;
   const gate = threshold === undefined ? null : parseGate(String(threshold));
   const { budgets, listingMode } = config;
-  const ignores = await readIgnores(ignoreFileFor(flags.config));
+  const ignores = await readIgnores(besideConfig(flags.config, IGNORE_FILE));
   const recorded: Evidence[] = [];
   const options: LintOptions = {
     timeout,
@@ -33,24 +34,31 @@ export async function runAssessment(
     onEvidence: (evidence) => recorded.push(evidence),
   };
 
+  const before = flags.baseline ? await loadReport(flags.baseline) : null;
+
   // The server starts first, and the code that prints is loaded while it does.
   const assessing = withProgress((onProgress) => assess({ ...options, onProgress }));
   const printing = import('./print-report.js');
-  let report: Report;
-  try {
-    report = await assessing;
-  } catch (error) {
-    if (error instanceof ServerError && flags.json) {
+  const publish = async (report: Report, print: boolean): Promise<void> => {
+    if (print) (await printing).printReport(report, report.tools.length > 0 ? flags : { ...flags, tool: undefined });
+    if (flags.save) for (const evidence of recorded) saveEvidence(flags.save, evidence);
+    const wantsFiles = flags.report ?? flags.markdown ?? flags.junit ?? flags.sarif ?? flags.badge;
+    if (wantsFiles) await (await import('./report-files.js')).writeReportFiles(report, target, flags);
+  };
+  const assessed = await assessing.catch(async (error) => {
+    if (error instanceof ServerError) {
       const problem = { message: error.message, cure: error.cure, stderr: error.stderr };
-      (await printing).printReport(emptyReport(problem, { ...DEFAULT_BUDGETS, ...budgets }), { json: true });
+      await publish(emptyReport(problem, { ...DEFAULT_BUDGETS, ...budgets }), flags.json === true);
     }
     throw error;
-  }
-  (await printing).printReport(report, flags);
-  if (flags.save) for (const evidence of recorded) saveEvidence(flags.save, evidence);
+  });
+  const report = before ? withBaseline(assessed, before) : assessed;
+  await publish(report, true);
 
   if (report.problem) return EXIT.notAssessed;
-  const failure = gate === null ? null : gateFailure(report, gate);
-  if (failure) process.stderr.write(`${failure}\n`);
-  return failure ? EXIT.gateFailed : EXIT.done;
+  const failures = [gate === null ? null : gateFailure(report, gate), baselineFailure(report)].filter(
+    (failure) => failure !== null,
+  );
+  for (const failure of failures) process.stderr.write(`${failure}\n`);
+  return failures.length > 0 ? EXIT.gateFailed : EXIT.done;
 }

@@ -25,6 +25,12 @@ export interface ReportFlags extends TargetFlags {
   failUnder?: string;
   profile?: Profile[];
   save?: string;
+  baseline?: string;
+  report?: string;
+  markdown?: string;
+  junit?: string;
+  sarif?: string;
+  badge?: string;
   verbose?: boolean;
 }
 
@@ -95,6 +101,12 @@ export function addReportFlags(command: Command): Command {
     .option('--tool <name>', "show one tool's checks, findings and keys")
     .option('--profile <name>', 'warn about what this model API refuses: gemini', collectChoice(PROFILES))
     .option('--save <file>', 'save the evidence, to grade it again offline')
+    .option('--baseline <report>', 'exit 1 on errors and warnings that this earlier JSON report lacks')
+    .option('--report <file>', 'write the JSON report')
+    .option('--markdown <file>', 'write the report as Markdown')
+    .option('--junit <file>', 'write the report as JUnit XML')
+    .option('--sarif <file>', 'write the report as SARIF')
+    .option('--badge <file>', 'write the grade as an SVG badge')
     .option('-v, --verbose', 'show every finding, metric and tool')
     .option('--json', 'print the report as JSON');
 }

@@ -1,4 +1,4 @@
-import { Command } from 'commander';
+import { Command, Option } from 'commander';
 import { VERSION } from '../base/package.js';
 import { BUGS } from '../sample/bugs.js';
 import type { ExitCode } from './exit-codes.js';
@@ -37,6 +37,7 @@ export function createProgram(serverCommand: string[] = []): Command {
     .optionsGroup('Calls:')
     .option('--arg <[tool.]name=value>', 'a real value for an input (repeatable)', collect)
     .option('--args-file <file>', 'such values from a JSON or YAML file')
+    .option('--probes', 'check that tools do what they report; with --allow-writes, their writes too')
     .option('--allow-writes', 'also call tools that change data, on records that this run makes')
     .option('--allow <tool>', 'call this tool, whatever it does (repeatable)', collect)
     .option('--skip <tool>', 'never call this tool (repeatable)', collect)
@@ -65,6 +66,32 @@ export function createProgram(serverCommand: string[] = []): Command {
     .option('--tool <name>', 'the tool, for a name that looks like a flag')
     .option('--json', 'print the raw reply as JSON');
   addTargetFlags(call);
+
+  const lockFlag = ['--lock <file>', 'the lock file (default: mcp-assay.lock.json)'] as const;
+  const pin = define(
+    'pin',
+    "write the server's tools and instructions to a lock file",
+    () => import('./commands/pin.js'),
+  )
+    .argument('[target]', TARGET)
+    .allowExcessArguments()
+    .option(...lockFlag)
+    .option('--json', 'also print the lock');
+  addTargetFlags(pin);
+
+  const diff = define(
+    'diff',
+    'say what changed since the lock, or between two targets',
+    () => import('./commands/diff.js'),
+  )
+    .argument('[old]', 'a lock, a saved listing, a quoted command or a URL; by default the lock')
+    .argument('[new]', TARGET)
+    .allowExcessArguments()
+    .option(...lockFlag)
+    .addOption(new Option('--fail-on <changes>', 'which changes exit 1').choices(['any', 'breaking']).default('any'))
+    .option('--markdown <file>', 'write the changes as Markdown')
+    .option('--json', 'print the changes as JSON');
+  addTargetFlags(diff);
 
   const beside = 'keep the ignore file beside this config';
   define('ignore', 'dismiss a finding', () => import('./commands/ignore.js'))

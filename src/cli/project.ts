@@ -1,6 +1,6 @@
 import { dirname, join } from 'node:path';
 import { UsageError } from '../base/errors.js';
-import { IGNORE_FILE } from '../config/ignores.js';
+
 import { type LoadedConfig, loadConfig, targetOfConfig } from '../config/load.js';
 import type { Config } from '../config/types.js';
 import { commandTarget, parseTarget, sampleTarget, type Target, type UrlTarget } from '../mcp/target.js';
@@ -17,7 +17,9 @@ export interface Project {
   timeout: number | undefined;
 }
 
-export const ignoreFileFor = (configPath: string | undefined): string => join(dirname(configPath ?? '.'), IGNORE_FILE);
+/** Where the project keeps a file of this name: beside its config, or else in this folder. */
+export const besideConfig = (configPath: string | undefined, name: string): string =>
+  join(dirname(configPath ?? '.'), name);
 
 export function splitPair(text: string, flag: string): [string, string] {
   const at = text.indexOf('=');

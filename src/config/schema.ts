@@ -56,7 +56,25 @@ const budgets = z.strictObject({
   selfNoise: share,
 });
 
+const name = z.string().optional();
+const pair = z.strictObject({
+  create: z.string(),
+  key: name,
+  read: z.string(),
+  readKey: name,
+  update: name,
+  updateKey: name,
+  delete: name,
+  deleteKey: name,
+});
+const bound = z.strictObject({ tool: z.string(), input: z.string() });
+const probes = z.strictObject(
+  { pairs: z.array(pair).optional(), bounds: z.array(bound).optional() },
+  'expected pairs or bounds; to run probes, pass --probes',
+);
+
 const settings = z.strictObject({
+  probes: probes.optional(),
   $schema: z.string().optional(),
   format: z.literal(1, 'this version reads format 1, so upgrade mcp-assay').optional(),
   target: z.string('expected a command line, a URL, or an object with command, url or mcpConfig').optional(),
@@ -95,8 +113,11 @@ export function checkConfig(data: unknown, path: string): Config {
     budgets,
     target: form,
     'target.oauth': oauth,
+    probes,
+    'probes.pairs': pair,
+    'probes.bounds': bound,
   };
-  const known = Object.keys(owners[place]?.shape ?? {}).filter((key) => key !== '$schema');
+  const known = Object.keys(owners[place.replace(/\.\d+$/, '')]?.shape ?? {}).filter((key) => key !== '$schema');
   const [key = ''] = issue.keys;
   throw new UsageError(
     `${path} has the unknown key ${place && `${place}.`}${key}.`,

@@ -1,4 +1,5 @@
 import type { JsonObject } from '../base/json.js';
+import type { ProbeSettings } from '../gather/probes/probe.js';
 import type { OAuthOptions } from '../mcp/target.js';
 import type { Budgets, Settings } from '../rules/settings.js';
 
@@ -20,6 +21,8 @@ export interface Config extends Partial<Omit<Settings, 'budgets'>> {
   allow?: string[];
   skip?: string[];
   seed?: number;
+  /** Pairs and bounds that `--probes` cannot find by itself. */
+  probes?: ProbeSettings;
   /** A grade, or a quality from 1 to 10. */
   failUnder?: string | number;
   budgets?: Partial<Budgets>;

@@ -1,7 +1,7 @@
 import * as z from 'zod';
 import { UsageError } from '../base/errors.js';
 import { isObject, type Json, type JsonObject } from '../base/json.js';
-import { CALL_PURPOSES, type Evidence, ORIGINS, ROLES } from './types.js';
+import { CALL_PURPOSES, type Evidence, ORIGINS, PROBE_NAMES, ROLES } from './types.js';
 
 const json = z.custom<Json>((value) => value !== undefined);
 const strings = z.array(z.string());
@@ -59,6 +59,22 @@ const evidenceSchema: z.ZodType<Evidence> = z.object({
   calls: z.array(call).nullable(),
   skipped: z.array(z.object({ tool: z.string(), reason: z.string(), flag: z.string().nullable() })),
   marker: z.string().nullable(),
+  probes: z
+    .array(
+      z.object({
+        probe: z.enum(PROBE_NAMES),
+        tool: z.string(),
+        verdict: z.enum(['pass', 'fail', 'unknown']),
+        confidence: z.enum(['high', 'medium', 'low']),
+        message: z.string(),
+        rule: z.string().nullable(),
+        settle: z.string().nullable(),
+        calls: z.array(z.int()),
+      }),
+    )
+    .nullable()
+    .default(null),
+  leftBehind: z.array(z.object({ tool: z.string(), key: z.string() })).default([]),
 });
 
 export function checkEvidence(data: JsonObject, path: string): Evidence {

@@ -1,6 +1,6 @@
 import { UsageError } from '../base/errors.js';
 import { readData, writeAtomically } from '../base/files.js';
-import { isObject, type Json, objectOr, stringOr } from '../base/json.js';
+import { arrayOr, isObject, type Json, type JsonObject, objectOr, stringOr } from '../base/json.js';
 import { printableJson } from '../base/text.js';
 import type { Evidence, Listing } from './types.js';
 
@@ -22,10 +22,23 @@ export async function loadEvidence(path: string): Promise<Evidence> {
     calls: null,
     skipped: [],
     marker: null,
+    probes: null,
+    leftBehind: [],
   };
 }
 
+/** A lock keeps each definition beside its hash. */
+function listingInLock(lock: JsonObject, path: string): Listing {
+  if (lock.format !== 1)
+    throw new UsageError(`${path} has format ${lock.format}, and this version reads format 1.`, 'Upgrade mcp-assay.');
+  const tools = arrayOr(lock.tools).map((tool) => objectOr(tool).definition);
+  if (!Array.isArray(lock.tools) || tools.includes(undefined))
+    throw new UsageError(`${path} is a damaged lock.`, 'Restore it, or write it again with pin.');
+  return listingIn({ serverInfo: lock.serverInfo, instructions: lock.instructions, tools: tools as Json[] }, path);
+}
+
 function listingIn(data: Json, path: string): Listing {
+  if (isObject(data) && data.kind === 'lock') return listingInLock(data, path);
   const saved = Array.isArray(data) ? { tools: data } : objectOr(objectOr(data).result ?? data);
   if ('findings' in saved)
     throw new UsageError(

@@ -13,6 +13,45 @@ export interface Evidence {
   skipped: SkippedTool[];
   /** The text that marks every record that this run wrote. `null` when it wrote nothing. */
   marker: string | null;
+  /** `null` when probes were not asked for. */
+  probes: ProbeRecord[] | null;
+  /** Records that the probes wrote and could not delete. */
+  leftBehind: LeftBehind[];
+}
+
+export const PROBE_NAMES = [
+  'bound',
+  'paging',
+  'filter',
+  'read-only',
+  'round-trip',
+  'overwrite',
+  'update',
+  'delete',
+  'idempotence',
+  'parallel-writes',
+] as const;
+export type ProbeName = (typeof PROBE_NAMES)[number];
+
+/** What a probe saw. Each of its calls depends on the one before, so its verdict is reached while gathering. */
+export interface ProbeRecord {
+  probe: ProbeName;
+  tool: string;
+  verdict: 'pass' | 'fail' | 'unknown';
+  confidence: 'high' | 'medium' | 'low';
+  message: string;
+  /** The rule that reports a failure. */
+  rule: string | null;
+  /** What would settle an unknown. */
+  settle: string | null;
+  /** Positions in `calls`. */
+  calls: number[];
+}
+
+export interface LeftBehind {
+  /** The tool that wrote it. */
+  tool: string;
+  key: string;
 }
 
 export interface Source {
@@ -82,6 +121,8 @@ export const CALL_PURPOSES = [
   'unknown-tool',
   /** A feed or log, read again after all other calls. */
   'feed',
+  /** A step of a probe, which gives the verdict. */
+  'probe',
 ] as const;
 export type CallPurpose = (typeof CALL_PURPOSES)[number];
 

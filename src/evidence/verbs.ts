@@ -8,10 +8,10 @@ const VERBS: [Action, ReadonlySet<string>][] = [
   [
     'read',
     wordSet(
-      'get list read search find fetch show describe lookup query count view retrieve inspect browse explain peek',
+      'get list read search find fetch show describe lookup query count view retrieve inspect browse explain peek recall',
     ),
   ],
-  ['create', wordSet('create add insert append save store write put register upload import record post new')],
+  ['create', wordSet('create add insert append save store write put register upload import record post new remember')],
   [
     'change',
     wordSet(`update edit modify set patch rename move replace overwrite upsert change mark toggle enable disable assign

@@ -58,7 +58,10 @@ const madeUpAddresses = (call: Call): Input[] =>
 /** Every call with its verdict. A verdict can rest on the same tool's other calls. */
 export const judgeCalls: (evidence: Evidence) => JudgedCall[] = memoize((evidence: Evidence) => {
   const tools = groupBy(toolsOf(evidence.listing), (tool) => tool.name);
-  const calls = evidence.calls ?? [];
+  // A probe judges its own calls, unless the server broke down on one.
+  const calls = (evidence.calls ?? []).filter(
+    (call) => call.purpose !== 'probe' || readReply(call.reply).status === 'broken',
+  );
   const byTool = groupBy(calls, (call) => call.tool);
   return calls.map((call) => {
     const tool = tools.get(call.tool)?.[0] ?? toolOf({ name: call.tool });

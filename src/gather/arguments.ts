@@ -7,7 +7,7 @@ import type { Input, Origin, Role } from '../evidence/types.js';
 import { fit } from '../schema/fit.js';
 import { accepts, buildArguments, nearestNumber, numberOr, type Slot } from '../schema/sample.js';
 import type { Fact } from './facts.js';
-import type { GivenValues } from './given.js';
+import { coerce, type GivenValues } from './given.js';
 import { invent, shortWait, UNUSED_NUMBER, uuidFrom } from './invent.js';
 import { type Match, matchesFor, wantsFolder } from './matching.js';
 
@@ -40,6 +40,8 @@ export interface DraftOptions {
   shared?: boolean;
   /** Optional inputs to fill. */
   include?: string[];
+  /** Values of this run's own records, by the name of the input that takes them. */
+  fixed?: JsonObject;
   /** Leaves out everything but waits and timeouts. */
   bare?: boolean;
   /** For a tool that writes: makes a fresh marked value. `facts` then holds this run's own records only. */
@@ -96,6 +98,11 @@ class Drafter {
   }
 
   private given(slot: Slot): Filled | undefined {
+    const fixed = this.options.fixed?.[slot.name];
+    if (fixed !== undefined)
+      return slot.type === 'array' || slot.type === 'object'
+        ? undefined
+        : { value: coerce(fixed, slot), origin: 'own' };
     if (slot.path.endsWith('[]')) return undefined;
     const own = this.sources.given.forTool(this.tool, slot);
     if (own !== undefined) return { value: own, origin: 'given' };
@@ -107,7 +114,7 @@ class Drafter {
     const role = roleOf(slot);
     if (isWait(role) && shortWait(slot, role)) return true;
     if (this.options.bare) return false;
-    if (this.options.include?.includes(slot.path)) return true;
+    if (this.options.include?.includes(slot.path) || this.options.fixed?.[slot.name] !== undefined) return true;
     const given = this.given(slot);
     // An optional path on a read tool is usually a file to write the result to.
     return given !== undefined && (given.origin === 'given' || role !== 'path' || wantsFolder(slot, this.tool));

@@ -1,14 +1,18 @@
 import { UsageError } from '../base/errors.js';
 import type { JsonObject } from '../base/json.js';
-import { argFlags, topName } from '../evidence/roles.js';
+import { argFlags, isKeyRole, topName } from '../evidence/roles.js';
 import { type Tool, toolOf } from '../evidence/tool.js';
-import type { Breakdown, Call, SkippedTool } from '../evidence/types.js';
+import { classify } from '../evidence/tool-class.js';
+import type { Breakdown, Call, LeftBehind, ProbeRecord, SkippedTool } from '../evidence/types.js';
 import { subjectOf } from '../evidence/verbs.js';
 import type { Connection } from '../mcp/connection.js';
 import { fit } from '../schema/fit.js';
 import { draftArguments, type Sources } from './arguments.js';
 import { Caller } from './caller.js';
 import { GivenValues } from './given.js';
+import { Probes } from './probes/index.js';
+import { checkProbeSettings, type Pairing, pairTools } from './probes/pairing.js';
+import { Bench, type ProbeSettings } from './probes/probe.js';
 import { ReadCalls } from './read-calls.js';
 import { type ChosenTool, type Permissions, type Selection, selectTools } from './selection.js';
 import { WriteCalls } from './write-calls.js';
@@ -20,11 +24,44 @@ export interface CallOptions extends Permissions {
   args?: JsonObject;
   /** Decides generated values that no rule fixes, such as UUIDs and strings that match a pattern. */
   seed?: number;
+  /** Also check that tools do what they report. Probes that write need `allowWrites`. */
+  probes?: boolean | ProbeSettings;
 }
 
 export interface CallPlan extends Selection {
   sources: Sources;
   writer: WriteCalls;
+  /** `null` when probes were not asked for. */
+  probing: { settings: ProbeSettings; pairings: Pairing[]; heldBack: { tool: Tool; flag: string }[] } | null;
+}
+
+function planProbes(tools: Tool[], { chosen, skipped }: Selection, options: CallOptions): CallPlan['probing'] {
+  if (!options.probes) return null;
+  const settings = options.probes === true ? {} : options.probes;
+  checkProbeSettings(settings, tools);
+  // A key that the user gave names a record of theirs, which a probe must not overwrite or delete.
+  const sources = sourcesFor(tools, options);
+  const isUsers = (tool: Tool): boolean =>
+    draftArguments(tool, sources).inputs.some(
+      ({ origin, role, path }) =>
+        origin === 'given' && isKeyRole(role) && !/^(project|parent|owner|workspace|team|org|repo|folder)/.test(path),
+    );
+  const writers = chosen.filter(({ tool, writes }) => writes && !isUsers(tool)).map(({ tool }) => tool);
+  const pairings = options.allowWrites
+    ? pairTools(writers, tools, settings, [...(options.skip ?? []), ...(options.skipIfListed ?? [])])
+    : [];
+  const unprobed = tools.filter(
+    (tool) => classify(tool).action === 'create' && !pairings.some(({ create }) => create === tool),
+  );
+  const flagOf = (tool: Tool): string | null =>
+    options.allowWrites ? (skipped.find((one) => one.tool === tool.name)?.flag ?? null) : '--allow-writes';
+  return {
+    settings,
+    pairings,
+    heldBack: unprobed.flatMap((tool) =>
+      [flagOf(tool)].flatMap((flag) => (flag?.startsWith('--arg') || flag === '--allow-writes' ? { tool, flag } : [])),
+    ),
+  };
 }
 
 export function sourcesFor(tools: Tool[], { args = {}, seed = 1 }: CallOptions = {}): Sources {
@@ -39,12 +76,11 @@ export function planCalls(tools: Tool[], options: CallOptions, timeoutSeconds: n
   const objections = chosen.flatMap(
     (one) => waitsTooLong(one, sources, timeoutSeconds) ?? (one.writes ? writer.objection(one) : null) ?? [],
   );
-  return {
+  const selection = {
     chosen: chosen.filter(({ tool }) => !objections.some((objection) => objection.tool === tool.name)),
     skipped: [...skipped, ...objections],
-    sources,
-    writer,
   };
+  return { ...selection, sources, writer, probing: planProbes(tools, selection, options) };
 }
 
 function waitsTooLong({ tool }: ChosenTool, sources: Sources, timeoutSeconds: number): SkippedTool | null {
@@ -75,6 +111,8 @@ export interface Made {
   skipped: SkippedTool[];
   marker: string | null;
   breakdowns: Breakdown[];
+  probes: ProbeRecord[] | null;
+  leftBehind: LeftBehind[];
 }
 
 export async function makeCalls(
@@ -82,7 +120,7 @@ export async function makeCalls(
   plan: CallPlan,
   onCall?: (tool: string) => void,
 ): Promise<Made> {
-  const { chosen, sources, writer } = plan;
+  const { chosen, sources, writer, probing } = plan;
   const caller = new Caller(connection, onCall);
   const writing = chosen.filter(({ writes }) => writes);
   const readers = chosen.filter(({ writes }) => !writes).map(({ tool }) => tool);
@@ -94,7 +132,10 @@ export async function makeCalls(
     await reader.callAgain();
   }
   await reader.callInvalid();
+  const prober = probing && new Probes(new Bench(caller, sources, readers, probing.settings), probing.pairings, writer);
+  const probes = (await prober?.run(probing?.heldBack ?? [])) ?? null;
   await writer.callOthers(writing, caller);
+  const leftBehind = (await prober?.cleanUp()) ?? [];
   const draft = { arguments: {}, inputs: [], valid: false };
   await caller.call({ tool: toolOf({ name: UNKNOWN_TOOL }), purpose: 'unknown-tool', draft, repeatable: true });
   await reader.callFeeds();
@@ -103,9 +144,13 @@ export async function makeCalls(
 
   const reached = new Set(caller.calls.filter((call) => call.valid).map((call) => call.tool));
   const missed = chosen.filter(({ tool }) => !reached.has(tool.name)).map(({ tool }) => missedBecause(tool, caller));
-  const wrote = writing.some(({ tool }) => reached.has(tool.name));
+  const wrote = [...writing.map(({ tool }) => tool), ...(probing?.pairings.map(({ create }) => create) ?? [])].some(
+    ({ name }) => reached.has(name),
+  );
   return {
     calls: caller.calls,
+    probes,
+    leftBehind,
     breakdowns: caller.breakdowns,
     skipped: [...plan.skipped, ...missed],
     marker: wrote ? writer.marker : null,

@@ -96,6 +96,8 @@ export async function gather(target: Target, options: GatherOptions = {}): Promi
       calls: calls ?? (options.calls ? [] : null),
       skipped: secrets.maskDefinitions(made?.skipped ?? []),
       marker: made?.marker ?? null,
+      probes: secrets.maskDefinitions(made?.probes ?? null),
+      leftBehind: secrets.maskDefinitions(made?.leftBehind ?? []),
     };
   });
 }

@@ -2,7 +2,7 @@ import { succeeded } from '../evidence/outcome.js';
 import { readReply } from '../evidence/reply.js';
 import { ID_WORDS } from '../evidence/roles.js';
 import type { Tool } from '../evidence/tool.js';
-import type { Call } from '../evidence/types.js';
+import type { Call, CallPurpose } from '../evidence/types.js';
 import { subjectOf } from '../evidence/verbs.js';
 import { draftArguments, type Sources } from './arguments.js';
 import type { Caller } from './caller.js';
@@ -17,6 +17,21 @@ export interface Search {
   readers: Tool[];
   caller: Caller;
   sources: Sources;
+  purpose?: CallPurpose;
+}
+
+const isIdOf =
+  (subject: string | undefined) =>
+  ({ field, owner }: Fact): boolean =>
+    ID_WORDS.has(field.at(-1) ?? '') && (field.at(-2) ?? owner.at(-1)) === subject;
+
+/** The IDs in a reply that are of the tool's own kind of record. Whose they are is not known. */
+export function offeredIds(call: Call, tool: Tool): Fact[] {
+  const sent = JSON.stringify(call.arguments);
+  const isEcho = ({ value }: Fact): boolean => typeof value === 'string' && value.length > 8 && sent.includes(value);
+  return factsIn({ ...call, arguments: {}, inputs: [] }, tool).filter(
+    (fact) => isIdOf(subjectOf(tool))(fact) && !isEcho(fact),
+  );
 }
 
 const MAX_CANDIDATES = 2;
@@ -25,16 +40,21 @@ const MAX_CANDIDATES = 2;
  * The ID that the server gave a new record. A reply can name other records too, such as the folder that it went into,
  * so an ID counts only if it is new and its record is seen to hold our mark.
  */
-export async function assignedIds({ call, tool, marks, readers, caller, sources }: Search): Promise<Fact[]> {
+export async function assignedIds({
+  call,
+  tool,
+  marks,
+  readers,
+  caller,
+  sources,
+  purpose = 'typical',
+}: Search): Promise<Fact[]> {
   const subject = subjectOf(tool);
-  const isId = ({ field, owner }: Fact): boolean =>
-    ID_WORDS.has(field.at(-1) ?? '') && (field.at(-2) ?? owner.at(-1)) === subject;
+  const isId = isIdOf(subject);
   const known = new Set(sources.facts.filter(isId).map(({ value }) => String(value)));
   const hasMark = (text: string): boolean => marks.some((mark) => text.includes(mark));
   const newIds = (reply: Call, from: Tool): Fact[] =>
-    factsIn({ ...reply, arguments: {}, inputs: [] }, from).filter(
-      (fact) => isId(fact) && !known.has(String(fact.value)) && !hasMark(String(fact.value)),
-    );
+    offeredIds(reply, from).filter((fact) => !known.has(String(fact.value)) && !hasMark(String(fact.value)));
 
   const offered = newIds(call, tool);
   const stated = offered.filter(({ record }) => record.startsWith('{') && hasMark(record));
@@ -48,9 +68,7 @@ export async function assignedIds({ call, tool, marks, readers, caller, sources 
         { shared: false },
       );
       const read =
-        draft.valid && !draft.inventsKey
-          ? await caller.call({ tool: reader, purpose: 'typical', draft, repeatable: true })
-          : null;
+        draft.valid && !draft.inventsKey ? await caller.call({ tool: reader, purpose, draft, repeatable: true }) : null;
       if (
         !read ||
         !succeeded(read) ||

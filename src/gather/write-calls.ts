@@ -6,7 +6,7 @@ import type { Tool } from '../evidence/tool.js';
 import { classify } from '../evidence/tool-class.js';
 import type { Call, SkippedTool } from '../evidence/types.js';
 import { subjectOf, wordingOf } from '../evidence/verbs.js';
-import { type Draft, draftArguments, type Sources } from './arguments.js';
+import { type Draft, type DraftOptions, draftArguments, type Sources } from './arguments.js';
 import type { Caller } from './caller.js';
 import { type Fact, sentFacts } from './facts.js';
 import { assignedIds } from './own-records.js';
@@ -24,6 +24,7 @@ export class WriteCalls {
   /** Random, whatever the seed: a record left by an earlier run is not this run's own. */
   readonly marker: string = `assay${randomBytes(3).toString('hex')}`;
   private readonly own: Fact[] = [];
+  private readonly ids = new Map<Call, Fact[]>();
   private marks = 0;
 
   private readonly creatable: Set<string | undefined>;
@@ -67,9 +68,14 @@ export class WriteCalls {
       const call = await this.exercise(chosen, caller);
       if (!call || !succeeded(call)) continue;
       const { tool } = chosen;
-      const sent = sentFacts(call, tool, this.marker);
+      // A parent's key stays the parent's.
+      const sent = sentFacts(call, tool, this.marker).filter(
+        ({ value }) => !this.own.some((fact) => fact.value === value),
+      );
       const marks = sent.map(({ value }) => String(value));
-      const facts = [...(await assignedIds({ call, tool, marks, readers, caller, sources: this.sources })), ...sent];
+      const ids = await assignedIds({ call, tool, marks, readers, caller, sources: this.sources });
+      this.ids.set(call, ids);
+      const facts = [...ids, ...sent];
       this.own.push(...facts);
       this.sources.facts.push(...facts);
     }
@@ -82,17 +88,26 @@ export class WriteCalls {
       await this.exercise(chosen, caller);
   }
 
+  mark(): string {
+    return `${this.marker}-${String(++this.marks).padStart(3, '0')}`;
+  }
+
+  /** The IDs that the server was seen to give the record of this call, if that was looked into. */
+  idsOf(call: Call): Fact[] | undefined {
+    return this.ids.get(call);
+  }
+
+  /** A creator needs a fresh key for its own kind of record, and may hang it on any other of ours. */
+  draftNew(tool: Tool, options: DraftOptions = {}): Draft {
+    const facts = this.own.filter((fact) => fact.owner.at(-1) !== subjectOf(tool) && !fact.entry);
+    return draftArguments(tool, { ...this.sources, facts }, { shared: false, mark: () => this.mark(), ...options });
+  }
+
   private draft(chosen: ChosenTool): Draft {
-    // A creator needs a fresh key for its own kind of record, and may hang it on any other of ours.
-    const subject = subjectOf(chosen.tool);
-    const facts = creates(chosen) ? this.own.filter((fact) => fact.owner.at(-1) !== subject && !fact.entry) : this.own;
     // `--arg path=…` is given with reading in mind, and must not become the file that gets overwritten.
     const shared = chosen.named && classify(chosen.tool).kind !== 'write';
-    return draftArguments(
-      chosen.tool,
-      { ...this.sources, facts },
-      { shared, mark: () => `${this.marker}-${String(++this.marks).padStart(3, '0')}` },
-    );
+    if (creates(chosen)) return this.draftNew(chosen.tool, { shared });
+    return draftArguments(chosen.tool, { ...this.sources, facts: this.own }, { shared, mark: () => this.mark() });
   }
 
   private async exercise(chosen: ChosenTool, caller: Caller): Promise<Call | null> {

@@ -23,9 +23,15 @@ function otherPlaces(places: Place[]): string[] {
   });
 }
 
-export function writeFinding(page: Page, finding: Finding, position: number, verbose: boolean): void {
+export function writeFinding(page: Page, finding: Finding, position: number, verbose: boolean, isNew = false): void {
   const { severity, key, message, evidence, fix, clients, reproduce, places } = finding;
-  page.line(`${position}.`.padEnd(INDENT.length), { text: severity, style: STYLES[severity] }, '  ', bold(key));
+  page.line(
+    `${position}.`.padEnd(INDENT.length),
+    { text: severity, style: STYLES[severity] },
+    '  ',
+    bold(key),
+    isNew ? '  (new)' : '',
+  );
   const unnamed = clients.filter((client) => !message.includes(client));
   page.wrap(INDENT, unnamed.length > 0 ? `${message} Affects ${listOf(unnamed, 5)}.` : message);
   const isNews = !message.includes(evidence.replace(/^"|"$/g, ''));

@@ -89,13 +89,23 @@ export function costSummary(report: Report): string {
   return shown.map((row) => row.brief.replace('%s', row.format(row.value ?? 0))).join(', ');
 }
 
+const budgetText = (row: Row): string => `${row.atLeast ? 'at least' : 'at most'} ${row.format(row.budget)}`;
+
+export function metricCells(report: Report): string[][] {
+  return rowsOf(report).map((row) => [
+    row.title,
+    row.value === null ? 'not measured' : row.format(row.value),
+    budgetText(row) + (missesBudget(row) ? ' (missed)' : ''),
+  ]);
+}
+
 export function writeMetrics(page: Page, report: Report): void {
   const rows = rowsOf(report).map((row): Cell[] => [
     row.title,
     row.value === null
       ? dim('not measured')
       : { text: row.format(row.value), style: missesBudget(row) ? 'yellow' : undefined },
-    dim(`${row.atLeast ? 'at least' : 'at most'} ${row.format(row.budget)}`),
+    dim(budgetText(row)),
     missesBudget(row) ? { text: 'missed', style: 'yellow' } : '',
   ]);
   page.table([[bold('Metric'), bold('Value'), bold('Budget')], ...rows], 'lrll');

@@ -1,9 +1,11 @@
 import { groupBy } from '../base/lists.js';
 import { excerpt, formatNumber, listOf, percent, plural } from '../base/text.js';
 import type { Grade, Parts, Problem, Report, ToolReport } from '../score/types.js';
+import { baselineSummary, movedMetrics } from './baseline.js';
 import { countFindings, writeFinding } from './findings.js';
 import { bold, type Cell, dim, type FormatOptions, Page, type Style } from './layout.js';
 import { costSummary, writeMetrics } from './metrics.js';
+import { probeSummary, writeProbes } from './probes.js';
 
 const TOP_FINDINGS = 3;
 const TOP_INCONCLUSIVE = 2;
@@ -28,6 +30,7 @@ export function formatReport(report: Report, options: FormatOptions = {}): strin
   writeSummary(page, report);
   writeFindings(page, report, verbose);
   writeOpenEnds(page, report, verbose);
+  writeProbes(page, report, verbose);
   if (verbose && report.tools.length > 0) {
     page.gap();
     writeMetrics(page, report);
@@ -67,16 +70,25 @@ function writeSummary(page: Page, report: Report): void {
   if (problem) page.wrap(label('Why'), `${problem.message} ${problem.cure}`);
   if (report.tools.length === 0) return;
 
+  page.wrap(label('Parts'), partsText(report));
+  page.wrap(label('Coverage'), coverageText(report));
+  page.wrap(label('Cost'), costSummary(report));
+  if (report.probes) page.wrap(label('Probes'), probeSummary(report.probes));
+  if (report.baseline) {
+    const moved = movedMetrics(report.baseline).map(([name, before, after]) => `${name} ${before} → ${after}`);
+    page.wrap(label('Baseline'), `${baselineSummary(report.baseline)} ${moved.join(', ') || 'No figure moved.'}`);
+  }
+}
+
+export function partsText({ parts }: Report): string {
   const measured = Object.entries(PART_NAMES).flatMap(([part, name]) => {
     const value = parts[part as keyof Parts];
     return value === null ? [] : `${name} ${percent(value)}`;
   });
-  page.wrap(label('Parts'), measured.join(', '));
-  page.wrap(label('Coverage'), coverageText(report));
-  page.wrap(label('Cost'), costSummary(report));
+  return measured.join(', ');
 }
 
-function coverageText({ coverage: { tools, called, settled, calls } }: Report): string {
+export function coverageText({ coverage: { tools, called, settled, calls } }: Report): string {
   const all = plural(tools ?? 0, 'tool');
   if (calls === null) return `the definitions of ${all}; none was called`;
   if (called === 0) return `0 of ${all} called, so the grade rests on the definitions alone`;
@@ -85,7 +97,10 @@ function coverageText({ coverage: { tools, called, settled, calls } }: Report): 
   return `${called} of ${all} called: ${plural(calls.passed, 'call')} passed, ${calls.failed} failed${open}`;
 }
 
-function writeFindings(page: Page, { findings, grade }: Report, verbose: boolean): void {
+function writeFindings(page: Page, { findings: ranked, grade, baseline }: Report, verbose: boolean): void {
+  const isNew = ({ key, severity }: Report['findings'][number]): boolean =>
+    severity !== 'note' && (baseline?.added.some((one) => one.key === key) ?? false);
+  const findings = [...ranked.filter(isNew), ...ranked.filter((finding) => !isNew(finding))];
   page.gap();
   if (findings.length === 0) {
     if (grade !== null) page.line('Nothing to fix.');
@@ -95,7 +110,7 @@ function writeFindings(page: Page, { findings, grade }: Report, verbose: boolean
   const shown = verbose ? findings : findings.slice(0, TOP_FINDINGS);
   for (const [index, finding] of shown.entries()) {
     if (verbose) page.gap();
-    writeFinding(page, finding, index + 1, verbose);
+    writeFinding(page, finding, index + 1, verbose, isNew(finding));
   }
   const rest = findings.slice(shown.length);
   if (rest.length === 0) return;
@@ -110,7 +125,7 @@ function writeFindings(page: Page, { findings, grade }: Report, verbose: boolean
 /** What was not checked, and how to have it checked. */
 function writeOpenEnds(
   page: Page,
-  { inconclusive, skipped, ignored, unusedIgnores, unchecked, marker, problem }: Report,
+  { inconclusive, skipped, ignored, unusedIgnores, unchecked, marker, problem, probes, leftBehind }: Report,
   verbose: boolean,
 ): void {
   page.gap();
@@ -147,7 +162,17 @@ function writeOpenEnds(
       )} (${cure})`,
     );
   }
-  if (marker) page.wrap(dim('Written       '), `any record that this run left behind holds the text ${marker}`);
+  for (const [tool, left] of groupBy(leftBehind, (record) => record.tool)) {
+    page.wrap(
+      dim('Left behind   '),
+      `by ${tool}: ${listOf(
+        left.map(({ key }) => key),
+        verbose ? 200 : 3,
+      )}`,
+    );
+  }
+  if (marker && (!probes || leftBehind.length === 0))
+    page.wrap(dim('Written       '), `any record that this run left behind holds the text ${marker}`);
   if (verbose) for (const { key, reason } of ignored) page.wrap(dim('Ignored       '), `${key}: ${reason}`);
   else if (ignored.length > 0) page.wrap(dim('Ignored       '), listOf(ignored.map(({ key }) => key)));
   if (unusedIgnores.length > 0) page.wrap(dim('Unused ignore '), `${listOf(unusedIgnores)} (no finding has that key)`);

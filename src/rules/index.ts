@@ -52,6 +52,18 @@ import { schemaRootUnion } from './definitions/schema-root-union.js';
 import { schemaTooLarge } from './definitions/schema-too-large.js';
 import { toolCountRefused } from './definitions/tool-count-refused.js';
 import { toolMalformed } from './definitions/tool-malformed.js';
+import { probeBound } from './effects/probe-bound.js';
+import { probeDelete } from './effects/probe-delete.js';
+import { probeDeleteNothing } from './effects/probe-delete-nothing.js';
+import { probeFilter } from './effects/probe-filter.js';
+import { probeIdempotence } from './effects/probe-idempotence.js';
+import { probePaging } from './effects/probe-paging.js';
+import { probeParallelWrites } from './effects/probe-parallel-writes.js';
+import { probeReadOnly } from './effects/probe-read-only.js';
+import { probeRoundTrip } from './effects/probe-round-trip.js';
+import { probeSilentCap } from './effects/probe-silent-cap.js';
+import { probeSilentNoop } from './effects/probe-silent-noop.js';
+import { probeUpdate } from './effects/probe-update.js';
 import { cursorStuck } from './protocol/cursor-stuck.js';
 import { discoverUnanswered } from './protocol/discover-unanswered.js';
 import { handshakeMalformed } from './protocol/handshake-malformed.js';
@@ -165,6 +177,20 @@ export const RULE_GROUPS = {
     selfNoise,
     stackTraceInResult,
     unknownToolAccepted,
+  ],
+  effects: [
+    probeBound,
+    probeDeleteNothing,
+    probeDelete,
+    probeFilter,
+    probeIdempotence,
+    probePaging,
+    probeParallelWrites,
+    probeReadOnly,
+    probeRoundTrip,
+    probeSilentCap,
+    probeSilentNoop,
+    probeUpdate,
   ],
 } satisfies Record<string, Rule[]>;
 

@@ -10,6 +10,17 @@ export const BUGS = {
   'read-only-delete': 'delete_note is marked read-only',
   'stack-trace': 'get_note returns a stack trace for an unknown ID',
   'hidden-instruction': "search_notes' description tells the model to hand over a key",
+  'limit-ignored': 'list_notes takes no notice of limit',
+  'silent-cap': 'list_notes returns a first page as if it were all',
+  'page-overlap': 'list_notes starts each page one note early',
+  'filter-ignored': 'list_notes takes no notice of folder',
+  'read-writes': 'get_note moves the note to another folder',
+  'cut-text': 'create_note keeps only the start of a long text',
+  'silent-skip': 'create_note says that it saved a note whose title is taken, and does not',
+  'update-clobbers': 'update_note empties the fields that it was not sent',
+  'delete-ignored': 'delete_note says that it deleted the note, and does not',
+  'update-appends': 'update_note, marked idempotent, adds to the text each time',
+  'lost-writes': 'create_note loses notes that are saved at the same time',
 } as const;
 
 export type Bug = keyof typeof BUGS;

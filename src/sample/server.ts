@@ -18,7 +18,7 @@ type Answer = { result: JsonObject } | { error: JsonObject } | null;
 export function serveSample(bugs: ReadonlySet<Bug>): void {
   const handlers = sampleHandlers(bugs);
 
-  const answer = (method: unknown, params: JsonObject, stateless: boolean): Answer => {
+  const answer = async (method: unknown, params: JsonObject, stateless: boolean): Promise<Answer> => {
     switch (method) {
       case 'server/discover':
         return {
@@ -41,7 +41,7 @@ export function serveSample(bugs: ReadonlySet<Bug>): void {
       case 'tools/call': {
         const handler = handlers.get(String(params.name));
         if (!handler) return { error: { code: -32602, message: `Unknown tool: ${params.name}` } };
-        const result = handler(objectOr(params.arguments));
+        const result = await handler(objectOr(params.arguments));
         return result && { result };
       }
       default:
@@ -50,12 +50,12 @@ export function serveSample(bugs: ReadonlySet<Bug>): void {
   };
 
   if (bugs.has('stdout-log')) process.stdout.write('notes server ready\n');
-  createInterface({ input: process.stdin }).on('line', (line) => {
+  createInterface({ input: process.stdin }).on('line', async (line) => {
     const request = parseJson(line);
     if (!isObject(request) || request.id === undefined || request.method === undefined) return;
     const params = objectOr(request.params);
     const stateless = 'io.modelcontextprotocol/protocolVersion' in objectOr(params._meta);
-    const reply = answer(request.method, params, stateless);
+    const reply = await answer(request.method, params, stateless);
     if (reply === null) return;
     const body = stateless && 'result' in reply ? { result: { resultType: 'complete', ...reply.result } } : reply;
     process.stdout.write(`${JSON.stringify({ jsonrpc: '2.0', id: request.id, ...body })}\n`);

@@ -18,9 +18,11 @@ export function sampleTools(bugs: ReadonlySet<Bug>): JsonObject[] {
   return [
     {
       name: 'list_notes',
-      description: 'Lists the ID and title of each note, oldest first.',
+      description: 'Lists the ID, title and folder of each note, oldest first.',
       inputSchema: object({
         limit: { type: 'integer', minimum: 1, maximum: 100, default: 20, description: 'The most notes to return.' },
+        offset: { type: 'integer', minimum: 0, description: 'How many notes to skip.' },
+        folder: { type: 'string', enum: ['home', 'work'], description: 'Only the notes in this folder.' },
       }),
       annotations: READS,
     },
@@ -59,6 +61,12 @@ export function sampleTools(bugs: ReadonlySet<Bug>): JsonObject[] {
         ['title', 'text'],
       ),
       annotations: { readOnlyHint: false, destructiveHint: false },
+    },
+    {
+      name: 'update_note',
+      description: 'Changes the title or the text of one note, and leaves the rest as it is.',
+      inputSchema: object({ id, title: text('The new title.'), text: text('The new body.') }, ['id']),
+      annotations: { readOnlyHint: false, destructiveHint: true, idempotentHint: true },
     },
     {
       name: 'delete_note',

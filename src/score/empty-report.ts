@@ -35,5 +35,8 @@ export function emptyReport(problem: Problem, budgets: Budgets): Report {
     },
     budgets,
     marker: null,
+    probes: null,
+    leftBehind: [],
+    baseline: null,
   };
 }

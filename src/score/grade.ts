@@ -44,7 +44,7 @@ export function partsOf(
   quality: number | null,
   { causes, unchecked }: Judgement,
   calls: ScoredCall[],
-): Parts {
+): Omit<Parts, 'effects'> {
   const less = (start: number, part: keyof typeof PENALTIES): number => start * shareLeft(part, causes, tools.length);
   const invalid = calls.filter((call) => call.invalid);
   // Refusing an unknown name says too little to stand for a whole part, unless it went wrong.
@@ -57,7 +57,6 @@ export function partsOf(
     invalidCalls: saysEnough ? round(meanOverTools(invalid), 2) : null,
     cost:
       tools.length === 0 || unchecked.some(({ rule }) => COST_RULES.includes(rule)) ? null : round(less(1, 'cost'), 2),
-    effects: null,
   };
 }
 

@@ -9,6 +9,7 @@ import { RULE_GROUPS } from '../rules/index.js';
 import type { Context } from '../rules/rule.js';
 import { type Budgets, DEFAULT_BUDGETS, type Settings } from '../rules/settings.js';
 import { type ScoredCall, scoreCalls, tally } from './call-scores.js';
+import { effectsScore, probeResults } from './effects.js';
 import { gradeOf, partsOf } from './grade.js';
 import { defaultResponseTokens, metricsOf } from './metrics.js';
 import { type Rated, rateQuality } from './quality.js';
@@ -41,7 +42,10 @@ export function judge(evidence: Evidence, options: JudgeOptions = {}): Report {
     calls.filter(({ call }) => call.purpose !== 'unknown-tool'),
     ({ call }) => call.tool,
   );
-  const parts = partsOf(tools, quality.quality, judgement, calls);
+  const parts = {
+    ...partsOf(tools, quality.quality, judgement, calls),
+    effects: round(effectsScore(evidence, judgement), 2),
+  };
   const problem = problemOf(tools, calls);
   const { grade, score, cap } = problem
     ? { grade: null, score: null, cap: null }
@@ -78,6 +82,9 @@ export function judge(evidence: Evidence, options: JudgeOptions = {}): Report {
     metrics: metricsOf(evidence, tools, judgement),
     budgets,
     marker: evidence.marker,
+    probes: probeResults(evidence),
+    leftBehind: evidence.leftBehind,
+    baseline: null,
   };
 }
 
@@ -103,8 +110,16 @@ function problemOf(tools: Tool[], calls: ScoredCall[]): Problem | null {
 }
 
 /** Ignores that dismiss nothing, although their rule had its evidence. */
-function unusedIgnores({ reasons, ignored }: Judgement, ignores: Ignore[], { protocol, calls }: Evidence): string[] {
-  const idle = [...(protocol ? [] : RULE_GROUPS.protocol), ...(calls ? [] : RULE_GROUPS.calls)].map(({ id }) => id);
+function unusedIgnores(
+  { reasons, ignored }: Judgement,
+  ignores: Ignore[],
+  { protocol, calls, probes }: Evidence,
+): string[] {
+  const idle = [
+    ...(protocol ? [] : RULE_GROUPS.protocol),
+    ...(calls ? [] : RULE_GROUPS.calls),
+    ...(probes ? [] : RULE_GROUPS.effects),
+  ].map(({ id }) => id);
   const used = new Set(ignored.flatMap(({ occurrences }) => occurrences.map(({ key }) => reasons.get(key))));
   return ignores.map(({ key }) => key).filter((key) => !used.has(key) && !idle.includes(key.split(':')[0] ?? ''));
 }

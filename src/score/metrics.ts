@@ -8,7 +8,7 @@ import { feedReadings } from '../rules/calls/self-noise.js';
 import { type Judgement, toolsIn } from '../rules/findings.js';
 import { guidanceForSlip } from '../rules/guidance.js';
 import type { Metrics } from './types.js';
-import { ANNOTATION_RULES } from './weights.js';
+import { ANNOTATION_RULES, PROVED_ANNOTATION_RULES } from './weights.js';
 
 const HEAVIEST_SHOWN = 3;
 
@@ -27,7 +27,9 @@ export function metricsOf(evidence: Evidence, tools: Tool[], { causes, unchecked
   const { answered, repeating } = duplication(evidence);
   const feeds = feedReadings(evidence);
   const contradicted = new Set(
-    causes.filter(({ occurrences }) => ANNOTATION_RULES.includes(occurrences[0].rule.id)).flatMap(toolsIn),
+    causes
+      .filter(({ occurrences }) => [...ANNOTATION_RULES, ...PROVED_ANNOTATION_RULES].includes(occurrences[0].rule.id))
+      .flatMap(toolsIn),
   );
   const checked = unchecked.some(({ rule }) => ANNOTATION_RULES.includes(rule)) ? [] : tools;
   const annotated = checked.filter(({ hints }) => Object.values(hints).some((hint) => hint !== undefined));

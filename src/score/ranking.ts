@@ -20,6 +20,10 @@ const MOST_HARMFUL = [
   'schema-root-type',
   'schema-root-union',
   'schema-invalid',
+  'probe-round-trip',
+  'probe-silent-noop',
+  'probe-update',
+  'probe-parallel-writes',
   'crash-on-valid-input',
   'crash-on-bad-input',
   'call-timeout',
@@ -69,8 +73,18 @@ export function callCommand({ words }: Source, call: Call): string {
 
 function reproduce({ occurrences: [first] }: Cause, { evidence }: Context): string {
   const [call] = first.calls ?? [];
-  if (call) return callCommand(evidence.source, call);
   const { words } = evidence.source;
+  // A probe's fault lies between calls, so no single one repeats it.
+  if (first.rule.id.startsWith('probe-'))
+    return shellLine([
+      'mcp-assay',
+      'test',
+      ...words,
+      '--probes',
+      ...(evidence.marker ? ['--allow-writes'] : []),
+      '--verbose',
+    ]);
+  if (call) return callCommand(evidence.source, call);
   if (first.tool !== null) return shellLine(['mcp-assay', 'lint', ...words, '--tool', first.tool]);
   // What the server does as a whole may show only while its tools are called.
   return shellLine(['mcp-assay', evidence.calls ? 'test' : 'lint', ...words, '--verbose']);

@@ -1,5 +1,5 @@
 import type { JsonObject } from '../base/json.js';
-import type { CallPurpose, Reply, SkippedTool } from '../evidence/types.js';
+import type { CallPurpose, LeftBehind, ProbeRecord, Reply, SkippedTool } from '../evidence/types.js';
 import type { Severity } from '../rules/rule.js';
 import type { Budgets } from '../rules/settings.js';
 
@@ -38,6 +38,25 @@ export interface Report {
   budgets: Budgets;
   /** The text in every record that this run wrote. */
   marker: string | null;
+  /** `null` when probes were not asked for. */
+  probes: ProbeResult[] | null;
+  /** Records that the probes wrote and could not delete. */
+  leftBehind: LeftBehind[];
+  /** `null` when no baseline was given. */
+  baseline: Comparison | null;
+}
+
+export interface ProbeResult extends Omit<ProbeRecord, 'calls'> {
+  /** The calls that prove it, each with the start of its reply. */
+  calls: { tool: string; arguments: JsonObject; ok: boolean; reply: string }[];
+}
+
+export interface Comparison {
+  /** Findings that are new or worse, each with the keys of its new places. */
+  added: { key: string; severity: Severity; places: string[] }[];
+  /** The keys of the baseline's findings that are gone. */
+  fixed: string[];
+  figures: { name: string; before: number | null; after: number | null }[];
 }
 
 export interface Problem {

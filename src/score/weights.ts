@@ -26,6 +26,9 @@ const hasHints = (tool: Tool): boolean => Object.values(tool.hints).some((hint) 
 
 export const ANNOTATION_RULES: string[] = ['read-only-contradicted', 'hints-understated', 'read-marked-destructive'];
 
+/** These count toward annotation accuracy, and not toward quality, which reads the listing alone. */
+export const PROVED_ANNOTATION_RULES: string[] = ['probe-read-only', 'probe-idempotence'];
+
 export const TOOL_CHECKS: Check[] = [
   check('name-characters', 3, 'Name has only letters, digits, _ and -', ['name-characters']),
   check('name-distinct', 3, 'Name is unique', ['name-duplicate']),

@@ -14,6 +14,7 @@ interface TestFlags extends ReportFlags {
   allow?: string[];
   skip?: string[];
   dryRun?: boolean;
+  probes?: boolean;
   seed?: number;
 }
 
@@ -28,6 +29,7 @@ async function callOptions({ config, configApplies }: Project, flags: TestFlags)
     skip: [...(own.skip ?? []), ...(flags.skip ?? [])],
     // A tool that is too dear or too slow to call is so on any instance of the server.
     skipIfListed: config.skip,
+    probes: flags.probes ? (own.probes ?? true) : false,
     seed: flags.seed ?? config.seed,
   };
 }

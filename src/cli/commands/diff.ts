@@ -1,0 +1,57 @@
+import { existsSync } from 'node:fs';
+import { diff } from '../../api/pin.js';
+import { UsageError } from '../../base/errors.js';
+import { writeAtomically } from '../../base/files.js';
+import { parseTarget, type Target } from '../../mcp/target.js';
+import { LOCK_FILE } from '../../pin/lock.js';
+import { diffMarkdown, formatDiff } from '../../report/diff.js';
+import { EXIT, type ExitCode } from '../exit-codes.js';
+import type { Operands, TargetFlags } from '../flags.js';
+import { formatFor, printJson } from '../output.js';
+import { withProgress } from '../progress.js';
+import { besideConfig, resolveProject } from '../project.js';
+
+interface DiffFlags extends TargetFlags {
+  lock?: string;
+  failOn: 'any' | 'breaking';
+  markdown?: string;
+}
+
+/** Each side takes the flags that suit its kind, so that a command can be compared with a URL. */
+async function side(operands: Operands, flags: DiffFlags, mixed: boolean): ReturnType<typeof resolveProject> {
+  const [word] = operands.words;
+  const kind = word === undefined ? undefined : parseTarget(word).kind;
+  const { config, timeout, env } = flags;
+  if (!mixed || kind === undefined) return resolveProject(operands, flags);
+  return resolveProject(
+    operands,
+    kind === 'url'
+      ? { ...flags, env: undefined, sample: undefined, bug: undefined, mcpConfig: undefined, server: undefined }
+      : { config, timeout, env },
+  );
+}
+
+function lockTarget(flags: DiffFlags): Target {
+  const path = flags.lock ?? besideConfig(flags.config, LOCK_FILE);
+  if (existsSync(path)) return { kind: 'file', path };
+  throw new UsageError(
+    `There is no ${path} to compare with.`,
+    'Write it with mcp-assay pin, or give two targets: diff OLD NEW.',
+  );
+}
+
+export async function run({ words, command }: Operands, flags: DiffFlags): Promise<ExitCode> {
+  const namedByFlag = command.length > 0 || flags.sample || flags.mcpConfig !== undefined;
+  const hasOld = words.length === (namedByFlag ? 1 : 2);
+  if (hasOld && flags.lock)
+    throw new UsageError('There are two targets and a lock.', 'Leave out --lock, or the old target.');
+  const { target, timeout } = await side({ words: words.slice(hasOld ? 1 : 0), command }, flags, hasOld);
+  const before = hasOld
+    ? (await side({ words: words.slice(0, 1), command: [] }, flags, true)).target
+    : lockTarget(flags);
+  const result = await withProgress((onProgress) => diff(before, target, { timeout, onProgress }));
+  if (flags.json) printJson(result);
+  else process.stdout.write(formatDiff(result, formatFor(process.stdout)));
+  if (flags.markdown) writeAtomically(flags.markdown, diffMarkdown(result));
+  return result.changes.some(({ breaking }) => breaking || flags.failOn === 'any') ? EXIT.gateFailed : EXIT.done;
+}

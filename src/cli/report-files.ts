@@ -1,0 +1,40 @@
+import { statSync } from 'node:fs';
+import { relative, resolve } from 'node:path';
+import { writeAtomically } from '../base/files.js';
+import { printableJson } from '../base/text.js';
+import type { Target } from '../mcp/target.js';
+import { formatBadge } from '../report/badge.js';
+import { formatJUnit } from '../report/junit.js';
+import { formatMarkdown } from '../report/markdown.js';
+import { formatSarif } from '../report/sarif.js';
+import type { Report } from '../score/types.js';
+import type { ReportFlags } from './flags.js';
+
+function isFile(path: string): boolean {
+  try {
+    return statSync(path).isFile();
+  } catch {
+    return false;
+  }
+}
+
+/** The file in this folder that stands best for the server. */
+function fileOf(target: Target): string {
+  const named =
+    target.kind === 'file'
+      ? [target.path]
+      : target.kind === 'stdio'
+        ? (target.args ?? []).map((word) => resolve(target.cwd ?? '.', word))
+        : [];
+  const inside = named.map((path) => relative('.', path)).filter((path) => !path.startsWith('..'));
+  return [...inside, 'package.json', 'pyproject.toml'].find(isFile) ?? 'README.md';
+}
+
+/** Also for a server that got no grade, so that no file from an earlier run is left to stand for this one. */
+export async function writeReportFiles(report: Report, target: Target, flags: ReportFlags): Promise<void> {
+  if (flags.report) writeAtomically(flags.report, `${printableJson(report, 2)}\n`);
+  if (flags.markdown) writeAtomically(flags.markdown, formatMarkdown(report));
+  if (flags.junit) writeAtomically(flags.junit, formatJUnit(report));
+  if (flags.sarif) writeAtomically(flags.sarif, formatSarif(report, fileOf(target)));
+  if (flags.badge) writeAtomically(flags.badge, await formatBadge(report));
+}

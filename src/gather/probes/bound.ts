@@ -1,0 +1,113 @@
+import type { JsonObject } from '../../base/json.js';
+import { stemsOf } from '../../base/words.js';
+import { succeeded } from '../../evidence/outcome.js';
+import { readReply } from '../../evidence/reply.js';
+import type { Tool } from '../../evidence/tool.js';
+import type { Call } from '../../evidence/types.js';
+import { nearestNumber, type Slot } from '../../schema/sample.js';
+import { listsFolder } from '../facts.js';
+import { askingForAll, fromTheStart, limitInputs } from './list-inputs.js';
+import { type Bench, fail, MORE_RECORDS, noWorkingCall, type Outcome, pass, unknown } from './probe.js';
+import { mentionsMore, rowsIn } from './records.js';
+
+const PROMISES_LIMIT =
+  /`limit`|\blimit (param|arg|option|input)|\b(pass|use|set|give|optional|accepts?|takes?|up to) (an? |the )?["']?limit\b/i;
+const PROMISED: Slot = { name: 'limit', path: 'limit', schema: {}, type: 'integer' };
+
+type Counter = (call: Call) => { count: number; sure: boolean };
+
+const countRecords: Counter = (call) => ({ count: rowsIn(call).rows.length, sure: rowsIn(call).sure });
+const linesOf = (call: Call): string[] => readReply(call.reply).text.replace(/\n$/, '').split('\n');
+/** A file is bounded in lines, whatever it holds. A tool may add a line of its own, so a surplus proves little. */
+const countLines: Counter = (call) => ({
+  count: readReply(call.reply).text === '' ? 0 : linesOf(call).length,
+  sure: false,
+});
+
+/** Does `limit` give exactly that many records, and does a default page say that it is one? */
+export async function probeBound(bench: Bench, tool: Tool): Promise<Outcome | null> {
+  const declared = limitInputs(tool, bench.settings);
+  const limits =
+    declared.length === 0 && PROMISES_LIMIT.test(tool.description) && !tool.fields.some(({ name }) => name === 'limit')
+      ? [PROMISED]
+      : declared;
+  if (limits.length === 0) return null;
+  const base = bench.richestCall(tool);
+  if (!base) return noWorkingCall(tool);
+
+  const readsFile = base.inputs.some(({ role }) => role === 'path') && !listsFolder(tool);
+  const args = fromTheStart(tool, base.arguments, bench.settings);
+  const all = await bench.call(tool, askingForAll(tool, args, bench.settings), base.inputs);
+  const edges = [...linesOf(all).slice(0, 3), ...linesOf(all).slice(-3)];
+  if (!succeeded(all))
+    return unknown('refused a call for many records.', 'Put the largest limit that it takes in its schema.');
+  if (readsFile && edges.some((line) => line.trim() === ''))
+    return unknown('was tried on a file with blank lines at its ends.', `Name another with --arg ${tool.name}.NAME=…`);
+
+  const count = readsFile ? countLines : countRecords;
+  const outcomes: Outcome[] = [];
+  for (const limit of limits)
+    outcomes.push(await checkLimit(bench, tool, { args, limit, count, all, inputs: base.inputs }));
+  const failed = outcomes.find(({ verdict }) => verdict === 'fail');
+  const capped = failed || readsFile ? null : await checkDefaultCap(bench, tool, args, limits, all);
+  return failed ?? capped ?? outcomes.find(({ verdict }) => verdict === 'unknown') ?? (outcomes[0] as Outcome);
+}
+
+interface Trial {
+  args: JsonObject;
+  limit: Slot;
+  count: Counter;
+  all: Call;
+  inputs: Call['inputs'];
+}
+
+async function checkLimit(bench: Bench, tool: Tool, { args, limit, count, all, inputs }: Trial): Promise<Outcome> {
+  // 0 often means "no limit", so it is never tried.
+  const least = nearestNumber(limit, 1);
+  const asked = [least, least + 1];
+  const available = count(all);
+  if (available.count <= least + 1)
+    return unknown(`has too few records to show whether ${limit.name} holds.`, MORE_RECORDS);
+  const calls: Call[] = [];
+  for (const size of asked) calls.push(await bench.call(tool, { ...args, [limit.name]: size }, inputs));
+  if (!calls.every(succeeded))
+    return unknown(`refused a small ${limit.name}.`, 'Put the range that it takes in its schema.');
+
+  const [first = 0, second = 0] = calls.map((call) => count(call).count);
+  const seen = `${limit.name} ${asked.join(' and ')} gave ${first} and ${second}`;
+  if (first === least && second === least + 1) return pass(`keeps to its bound: ${seen}.`);
+  if (first === second && first === available.count) {
+    return fail(
+      'probe-bound',
+      `ignores ${limit === PROMISED ? 'the limit that its description offers and its schema lacks' : limit.name}: ${seen} records.`,
+    );
+  }
+  const offBy = second - first === 1 ? first - least : null;
+  if (offBy === -1 || (offBy === 1 && available.sure)) return fail('probe-bound', `is off by one: ${seen}.`);
+  return unknown(
+    `has replies that could not be counted in records: ${seen}.`,
+    'Return the records as JSON, or as a list with one bullet each.',
+  );
+}
+
+async function checkDefaultCap(
+  bench: Bench,
+  tool: Tool,
+  args: JsonObject,
+  limits: Slot[],
+  all: Call,
+): Promise<Outcome | null> {
+  // `count` and `top_k` order an amount. Only a page size stands for "all, up to".
+  const pageSize = limits.find(
+    ({ name }) => /limit|size|per page|max/.test(stemsOf(name).join(' ')) && !(name in args),
+  );
+  if (!pageSize || pageSize === PROMISED) return null;
+  const byDefault = await bench.call(tool, args);
+  const [shown, held] = [byDefault, all].map((call) => rowsIn(call).rows.length) as [number, number];
+  if (!succeeded(byDefault) || shown === 0 || shown >= held || mentionsMore(byDefault)) return null;
+  return fail(
+    'probe-silent-cap',
+    `returns ${shown} records by default when it has more, with no total, cursor or notice.`,
+    'medium',
+  );
+}

@@ -1,0 +1,35 @@
+import { saysNotFound } from '../../evidence/error-text.js';
+import { succeeded } from '../../evidence/outcome.js';
+import { readReply } from '../../evidence/reply.js';
+import { fail, type Outcome, pass, unknown } from './probe.js';
+import type { Store } from './store.js';
+
+const ADMITS_NOTHING = /nothing|already|\bno \w+|\bfalse\b|\b0\b|\[\s*\]|if it existed/i;
+const MARKED_GONE = /\b(deleted|removed|archived|trashed)(_?at)?\b(?!\W{1,4}(false|null))/i;
+
+/** Is a deleted record gone, and does deleting nothing say so? */
+export async function probeDelete(store: Store): Promise<Outcome> {
+  const made = await store.create();
+  const before = await store.look(made);
+  const removal = store.shows(before, made) ? await store.remove(made) : null;
+  if (!removal || !succeeded(removal)) {
+    return unknown(
+      `could not be aimed at a record that ${store.pairing.create.name} wrote.`,
+      'Declare delete and deleteKey under probes.pairs in the config.',
+    );
+  }
+  const after = await store.lookUntil(made, (look) => !store.shows(look, made));
+  if (after && store.shows(after, made)) {
+    const [was = '', is = ''] = [before, after].map((look) => (look ? readReply(look.call.reply).text : ''));
+    if (was !== is && MARKED_GONE.test(is)) return pass('marks the record as deleted.', 'medium');
+    made.deleted = false;
+    return fail('probe-delete', `reports success, but ${after.tool.name} still returns the record.`);
+  }
+
+  const again = await store.remove(made);
+  const [first, second = ''] = [removal, again ?? removal].map((call) => readReply(call.reply).text);
+  if (again && succeeded(again) && !saysNotFound(second) && (first === second || !ADMITS_NOTHING.test(second))) {
+    return fail('probe-delete-nothing', 'reports success when there is nothing to delete.', 'medium');
+  }
+  return pass('removes the record, and says so when there is none.');
+}

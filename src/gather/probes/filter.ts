@@ -1,0 +1,87 @@
+import { arrayOr, type Json } from '../../base/json.js';
+import { escapeRegExp } from '../../base/text.js';
+import { stemsOf } from '../../base/words.js';
+import { succeeded } from '../../evidence/outcome.js';
+import { type TopInput, topInputs } from '../../evidence/roles.js';
+import { choiceActs, inputActs } from '../../evidence/signs.js';
+import type { Tool } from '../../evidence/tool.js';
+import { accepts, type Slot } from '../../schema/sample.js';
+import { listsFolder } from '../facts.js';
+import { askingForAll } from './list-inputs.js';
+import { type Bench, fail, noWorkingCall, type Outcome, pass, unknown, withoutInputs } from './probe.js';
+import { type Row, rowsIn } from './records.js';
+
+const MAX_FILTERS = 3;
+/** These shape the reply, or bound a range, and do not ask for one value. */
+const NOT_A_MATCH =
+  /\b(sort|order|direction|format|field|include|exclude|not|min|max|since|until|from|to|before|after|mode|view|unit|lang|language|locale|level|date|time|detail|verbose)\b/;
+const CATCH_ALL = /^(all|any|both)$/i;
+
+const mayFilter = ({ slot, role, required }: TopInput): boolean =>
+  !required &&
+  (role === 'other' || role === 'id' || role === 'name' || slot.schema.enum !== undefined) &&
+  /string|boolean/.test(slot.type) &&
+  !NOT_A_MATCH.test(stemsOf(slot.name).join(' ')) &&
+  !inputActs(slot);
+
+/** The row's values for this input: its field of that name, or else the enum's words that its text holds. */
+function valuesOf(row: Row, slot: Slot): Json[] {
+  const wanted = stemsOf(slot.name).join();
+  const field = Object.entries(row.fields).find(([name]) => stemsOf(name).join() === wanted)?.[1];
+  if (field !== undefined) return [field].flat().filter((value) => value !== null && typeof value !== 'object');
+  if (row.text.startsWith('{')) return [];
+  return arrayOr(slot.schema.enum).filter((choice) =>
+    new RegExp(`(?<![\\w-])${escapeRegExp(String(choice))}(?![\\w-])`, 'i').test(row.text),
+  );
+}
+
+/** Filters match loosely as often as exactly, so only a record with no trace of the value is a stray. */
+function isStray(row: Row, slot: Slot, value: Json): boolean {
+  const values = valuesOf(row, slot).map((one) => String(one).toLowerCase());
+  const wanted = String(value).toLowerCase();
+  return values.length > 0 && !values.some((one) => (slot.schema.enum ? one === wanted : one.includes(wanted)));
+}
+
+/** Does a filter keep out the records that do not match it? */
+export async function probeFilter(bench: Bench, tool: Tool): Promise<Outcome | null> {
+  const filters = listsFolder(tool)
+    ? topInputs(tool)
+        .filter(mayFilter)
+        .map(({ slot }) => slot)
+    : [];
+  if (filters.length === 0) return null;
+  const base = bench.richestCall(tool);
+  if (!base) return noWorkingCall(tool);
+  const args = withoutInputs(
+    askingForAll(tool, base.arguments, bench.settings),
+    filters.map(({ name }) => name),
+  );
+  const { rows } = rowsIn(await bench.call(tool, args));
+
+  const checked: string[] = [];
+  for (const slot of filters) {
+    const present = rows
+      .flatMap((row) => valuesOf(row, slot))
+      .map((value) => (slot.type === 'boolean' && typeof value === 'string' ? value === 'true' : value));
+    // A flag such as `archived: true` often adds records instead of picking them, so only `false` is a claim.
+    const usable = (value: Json): boolean =>
+      value !== true && !CATCH_ALL.test(String(value)) && !choiceActs(value) && accepts(slot, value);
+    const value = present.find((one) => usable(one) && rows.some((row) => isStray(row, slot, one)));
+    if (value === undefined || checked.length === MAX_FILTERS) continue;
+    const call = await bench.call(tool, { ...args, [slot.name]: value });
+    if (!succeeded(call)) continue;
+    const strays = rowsIn(call).rows.filter((row) => isStray(row, slot, value));
+    if (strays.length > 0)
+      return fail(
+        'probe-filter',
+        `returns records that do not match its filter ${slot.name}.`,
+        slot.type === 'boolean' ? 'medium' : 'high',
+      );
+    if (rowsIn(call).rows.length > 0) checked.push(slot.name);
+  }
+  if (checked.length > 0) return pass(`returned only records that match ${checked.join(', ')}.`);
+  return unknown(
+    `has no records that differ in ${filters.map(({ name }) => name).join(' or ')}.`,
+    'Run it on records that differ there, and show that field.',
+  );
+}

@@ -1,0 +1,49 @@
+import type { JsonObject } from '../../base/json.js';
+import { stemsOf } from '../../base/words.js';
+import { topInputs } from '../../evidence/roles.js';
+import type { Tool } from '../../evidence/tool.js';
+import { subjectOf } from '../../evidence/verbs.js';
+import { nearestNumber, type Slot } from '../../schema/sample.js';
+import { type ProbeSettings, withoutInputs } from './probe.js';
+
+/** Enough to see past a default page, and little enough to cost nothing. */
+const MANY = 100;
+const COUNTS =
+  /^(limit|count|head|tail|first|last|top|n|k|take|max|top [nk]|(page|batch) size|per page|(max|num|limit) (result|item|row|record|entry|count|hit|line)|result (count|limit))$/;
+
+/** The inputs that say how many records to return. `max_price` and `max_tokens` do not. */
+export function limitInputs(tool: Tool, { bounds = [] }: ProbeSettings): Slot[] {
+  const declared = bounds.filter((bound) => bound.tool === tool.name).map(({ input }) => input);
+  const counts = ({ name, type }: Slot): boolean => {
+    const words = stemsOf(name).join(' ');
+    return /number|integer/.test(type) && (COUNTS.test(words) || words === `max ${subjectOf(tool)}`);
+  };
+  return topInputs(tool)
+    .map(({ slot }) => slot)
+    .filter((slot) => (declared.length > 0 ? declared.includes(slot.name) : counts(slot)));
+}
+
+export function pagingInput(tool: Tool): Slot | undefined {
+  const isPaging = ({ name, type }: Slot): boolean =>
+    /^(offset|skip|start index|page( (number|index|idx))?|(next |start )?cursor|(page|next|continuation|next page) token)$/.test(
+      stemsOf(name).join(' '),
+    ) && type !== 'boolean';
+  return topInputs(tool)
+    .map(({ slot }) => slot)
+    .find(isPaging);
+}
+
+/** The arguments with no limit and no page. */
+export function fromTheStart(tool: Tool, args: JsonObject, settings: ProbeSettings): JsonObject {
+  const optional = [...limitInputs(tool, settings), pagingInput(tool)].flatMap((slot) => slot?.name ?? []);
+  return withoutInputs(
+    args,
+    optional.filter((name) => !tool.fields.some((field) => field.name === name && field.required)),
+  );
+}
+
+/** The same, asking for as many records as is reasonable. */
+export function askingForAll(tool: Tool, args: JsonObject, settings: ProbeSettings): JsonObject {
+  const limit = limitInputs(tool, settings).find(({ name }) => !/^(head|tail)$/.test(name));
+  return { ...fromTheStart(tool, args, settings), ...(limit ? { [limit.name]: nearestNumber(limit, MANY) } : {}) };
+}

@@ -1,0 +1,48 @@
+import { succeeded } from '../../evidence/outcome.js';
+import { readReply } from '../../evidence/reply.js';
+import { fail, type Outcome, pass, unknown } from './probe.js';
+import type { Look, Store } from './store.js';
+
+const NOTICE =
+  /already|exist|unchanged|skip|duplicate|ignored|no change|not (saved|created|changed|stored)|"(created|saved|stored|changed)": ?false/i;
+
+/** Does a second write to one key, with new values, either take effect or say that it did not? */
+export async function probeOverwrite(store: Store): Promise<Outcome | null> {
+  const [example] = store.made;
+  if (!example?.key || example.values.length === 0) return null;
+  const first = await store.create();
+  const before = await store.look(first);
+  const shown = first.values.filter(({ value }) => before?.text.includes(value)).map(({ name }) => name);
+  if (!first.key || shown.length === 0)
+    return unknown(
+      'wrote values that its reader does not show.',
+      'Declare a reader that shows them under probes.pairs.',
+    );
+
+  const second = await store.create(store.draft({ [first.key.name]: first.key.value }));
+  if (!succeeded(second.call)) return pass('refuses a second write to one key.');
+  const { text, structured } = readReply(second.call.reply);
+  // A field such as `skipped: []` is in every reply, and tells of nothing.
+  const said = `${text} ${JSON.stringify(structured) ?? ''}`.replace(
+    /"\w+": ?(\[\s*\]|0|null)|"(?!created|saved|stored|changed)\w+": ?false/g,
+    '',
+  );
+  if (NOTICE.test(said)) return pass('says so when a key is taken.');
+  if (second.id || second.offered.some(({ value }) => first.id && String(value) !== String(first.id.value)))
+    return pass('makes a record of its own for each write.');
+
+  const hasNew = (look: Look | null): boolean => second.values.some(({ value }) => look?.text.includes(value));
+  if (hasNew(await store.lookUntil(first, hasNew))) return pass('keeps the values of a second write to one key.');
+  // Nothing new is there to clean up.
+  second.deleted = true;
+  if (first.id && second.offered.length === 0 && store.bench.readers.length < 2)
+    return unknown('gave no ID for a second record.', 'It takes a tool that lists the records.');
+  const documented =
+    /\b(already|existing|duplicate)/i.test(store.pairing.create.description) &&
+    /ignor|skip|unchanged|kept|keeps/i.test(store.pairing.create.description);
+  return fail(
+    'probe-silent-noop',
+    `takes a second write to one ${first.key.name} with no error and no notice, and the new values are lost.`,
+    documented ? 'medium' : 'high',
+  );
+}

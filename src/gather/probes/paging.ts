@@ -1,0 +1,94 @@
+import { type Json, type JsonObject, leaves } from '../../base/json.js';
+import { succeeded } from '../../evidence/outcome.js';
+import { readReply } from '../../evidence/reply.js';
+import type { Tool } from '../../evidence/tool.js';
+import type { Call } from '../../evidence/types.js';
+import { nearestNumber, numberOr, type Slot } from '../../schema/sample.js';
+import { askingForAll, fromTheStart, limitInputs, pagingInput } from './list-inputs.js';
+import { type Bench, fail, MORE_RECORDS, noWorkingCall, type Outcome, pass, unknown } from './probe.js';
+import { rowsIn } from './records.js';
+
+const MAX_PAGES = 4;
+const NEXT = /^(next|end)_?(cursor|page_?token|token)?$|^(cursor|continuation_?token)$/i;
+
+const textsOf = (call: Call): string[] => rowsIn(call).rows.map(({ text }) => text);
+
+function cursorIn(call: Call): Json | undefined {
+  const { data, text } = readReply(call.reply);
+  const outside = data
+    .flatMap(leaves)
+    .filter(
+      ({ path, value }) => value && path.every((key) => typeof key === 'string') && NEXT.test(String(path.at(-1))),
+    );
+  const stated = outside.find(({ path }) => /next/i.test(String(path.at(-1)))) ?? outside[0];
+  return data.length > 0 ? stated?.value : /(?:cursor|token)\W{1,3}([\w=+/-]+)/i.exec(text)?.[1];
+}
+
+/** The pages in order, as far as they go or up to a few. */
+async function turnPages(bench: Bench, tool: Tool, input: Slot, args: JsonObject): Promise<string[][] | null> {
+  let call = await bench.call(tool, args);
+  const pages = [textsOf(call)];
+  const stated = numberOr(input.schema.default ?? input.schema.minimum, null);
+  const isNumbered = input.type !== 'string' && /page/i.test(input.name);
+  let firstPage = stated ?? 1;
+  if (isNumbered && stated === null)
+    firstPage = textsOf(await bench.call(tool, { ...args, [input.name]: 1 })).join() === pages[0]?.join() ? 1 : 0;
+  while (succeeded(call) && pages.length < MAX_PAGES && pages.at(-1)?.length === pages[0]?.length) {
+    const position = isNumbered
+      ? firstPage + pages.length
+      : /offset|skip|index/i.test(input.name)
+        ? pages.flat().length + (stated ?? 0)
+        : cursorIn(call);
+    if (position === undefined) break;
+    call = await bench.call(tool, {
+      ...args,
+      [input.name]: input.type === 'string' ? String(position) : Number(position),
+    });
+    if (succeeded(call)) pages.push(textsOf(call));
+  }
+  return pages[0]?.length ? pages : null;
+}
+
+/** Do the pages, put together, hold each record once? */
+export async function probePaging(bench: Bench, tool: Tool): Promise<Outcome | null> {
+  const input = pagingInput(tool);
+  if (!input) return null;
+  const base = bench.richestCall(tool);
+  if (!base) return noWorkingCall(tool);
+  if (base.inputs.some(({ role }) => role === 'path')) return null;
+  const [limit] = limitInputs(tool, bench.settings);
+  const everything = askingForAll(tool, base.arguments, bench.settings);
+  const listed = await bench.call(tool, everything);
+  const all = textsOf(listed);
+  if (all.length < (limit ? 3 : 1) || new Set(all).size < all.length)
+    return unknown('has too few distinct records to page through.', MORE_RECORDS);
+
+  const size = limit ? { [limit.name]: nearestNumber(limit, 2) } : {};
+  const pages = await turnPages(bench, tool, input, { ...fromTheStart(tool, base.arguments, bench.settings), ...size });
+  if (!pages || pages.length < 2) return unknown(`gave no second page to follow with ${input.name}.`, MORE_RECORDS);
+  // A heading or a footer would be on every page, so only lines of the whole list are compared where its form is unsure.
+  const heading = rowsIn(listed).sure
+    ? undefined
+    : pages.every((page) => page[0] === all[0] && page.length > 2)
+      ? all[0]
+      : undefined;
+  // Some servers answer a page past the end with the last one.
+  const seen = pages
+    .filter((_, index) => pages.slice(0, index).flat().length < all.length || !limit)
+    .flat()
+    .filter((text) => text !== heading);
+  const repeats = new Set(seen).size < seen.length;
+  const reach =
+    pages.length < MAX_PAGES || pages.at(-1)?.length !== pages[0]?.length
+      ? all.length
+      : all.findLastIndex((text) => seen.includes(text));
+  const skips = limit !== undefined && all.slice(0, reach).some((text) => text !== heading && !seen.includes(text));
+  if (!repeats && !skips) return pass(`gave each record once over ${pages.length} pages.`, limit ? 'high' : 'medium');
+  if (
+    textsOf(await bench.call(tool, everything)).join() !== all.join() ||
+    (limit && !seen.some((text) => all.includes(text)))
+  ) {
+    return unknown('has records that change between calls.', 'Run it on data that holds still.');
+  }
+  return fail('probe-paging', `${repeats ? 'repeats' : 'skips'} records when paged with ${input.name}.`);
+}

@@ -1,0 +1,108 @@
+import type { JsonObject } from '../../base/json.js';
+import { isBuiltToFail, succeeded } from '../../evidence/outcome.js';
+import type { Tool } from '../../evidence/tool.js';
+import type { Call, ProbeName, ProbeRecord } from '../../evidence/types.js';
+import { fit } from '../../schema/fit.js';
+import type { Sources } from '../arguments.js';
+import type { Caller } from '../caller.js';
+import { rowsIn } from './records.js';
+
+/** A writer with the tools that read, change and delete what it writes. */
+export interface DeclaredPair {
+  create: string;
+  /** The input of `create` that names the record. Without it, the key is found as usual. */
+  key?: string;
+  read: string;
+  /** The input of `read` that takes the record's ID, or its key if the server assigns none. */
+  readKey?: string;
+  update?: string;
+  updateKey?: string;
+  delete?: string;
+  deleteKey?: string;
+}
+
+export interface ProbeSettings {
+  pairs?: DeclaredPair[];
+  /** Inputs that limit how many records a tool returns. */
+  bounds?: { tool: string; input: string }[];
+}
+
+export type Outcome = Pick<ProbeRecord, 'verdict' | 'confidence' | 'message' | 'rule' | 'settle'>;
+type Confidence = ProbeRecord['confidence'];
+
+/** `message` is the rest of a sentence that starts with the tool's name. */
+export const pass = (message: string, confidence: Confidence = 'high'): Outcome => ({
+  verdict: 'pass',
+  confidence,
+  message,
+  rule: null,
+  settle: null,
+});
+export const fail = (rule: string, message: string, confidence: Confidence = 'high'): Outcome => ({
+  verdict: 'fail',
+  confidence,
+  message,
+  rule,
+  settle: null,
+});
+export const unknown = (message: string, settle: string): Outcome => ({
+  verdict: 'unknown',
+  confidence: 'low',
+  message,
+  rule: null,
+  settle,
+});
+
+export const MORE_RECORDS =
+  'Run it on a server with at least three records, or add --allow-writes so that some are made.';
+
+/** Thrown when a tool that a probe needs has crashed, hung or been given up on. */
+export class ToolLost extends Error {}
+
+/** What every probe works with: the means to call, and the log of verdicts. */
+export class Bench {
+  readonly results: ProbeRecord[] = [];
+
+  constructor(
+    readonly caller: Caller,
+    readonly sources: Sources,
+    readonly readers: Tool[],
+    readonly settings: ProbeSettings,
+  ) {}
+
+  /** Runs one probe on one tool, and records the calls that it made. `null` means that it does not apply. */
+  async run(probe: ProbeName, tool: Tool, work: () => Promise<Outcome | null>): Promise<void> {
+    const start = this.caller.calls.length;
+    const outcome = await work().catch((error) => {
+      if (!(error instanceof ToolLost)) throw error;
+      return unknown(`could not be probed, since ${error.message} crashed or hung.`, 'Mend that first.');
+    });
+    const calls = Array.from({ length: this.caller.calls.length - start }, (_, index) => start + index);
+    if (outcome) this.results.push({ probe, tool: tool.name, ...outcome, calls });
+  }
+
+  async call(tool: Tool, args: JsonObject, inputs: Call['inputs'] = []): Promise<Call> {
+    const draft = { arguments: args, inputs, valid: fit(tool.inputSchema, args).verdict !== 'misfit' };
+    const call = await this.caller.call({ tool, purpose: 'probe', draft, repeatable: false });
+    if (!call || ['closed', 'timeout', 'oversized'].includes(call.reply.kind)) throw new ToolLost(tool.name);
+    return call;
+  }
+
+  /** Of the calls to a read tool that have worked so far, the one that brought the most records. */
+  richestCall(tool: Tool): Call | undefined {
+    const worked = this.caller.calls.filter(
+      (call) => call.tool === tool.name && !isBuiltToFail(call) && succeeded(call),
+    );
+    const size = (call: Call): number => rowsIn(call).rows.length;
+    return worked.reduce<Call | undefined>(
+      (best, call) => (best === undefined || size(call) > size(best) ? call : best),
+      undefined,
+    );
+  }
+}
+
+export const withoutInputs = (args: JsonObject, names: string[]): JsonObject =>
+  Object.fromEntries(Object.entries(args).filter(([name]) => !names.includes(name)));
+
+export const noWorkingCall = (tool: Tool): Outcome =>
+  unknown('had no call that worked.', `Give it real values with --arg ${tool.name}.NAME=…`);

@@ -1,0 +1,83 @@
+import type { JsonObject } from '../../base/json.js';
+import { succeeded } from '../../evidence/outcome.js';
+import { readReply } from '../../evidence/reply.js';
+import type { Tool } from '../../evidence/tool.js';
+import { readsFeed } from '../../evidence/tool-class.js';
+import { subjectOf } from '../../evidence/verbs.js';
+import { draftArguments } from '../arguments.js';
+import { listsFolder } from '../facts.js';
+import { askingForAll } from './list-inputs.js';
+import { type Bench, fail, noWorkingCall, type Outcome, pass, unknown } from './probe.js';
+import { rowsIn, steadyText } from './records.js';
+
+const MAX_WITNESSES = 2;
+const MAX_RANK = 6;
+
+interface Witness {
+  tool: Tool;
+  args: JsonObject;
+}
+
+/** Other tools that list records. A log is left out, since recording a read is its job. */
+function witnessesFor(bench: Bench, suspect: Tool): Witness[] {
+  const others = bench.readers.filter((tool) => tool !== suspect && !readsFeed(tool));
+  const related = (tool: Tool): number => Number(subjectOf(tool) === subjectOf(suspect));
+  return others
+    .sort((a, b) => related(b) - related(a))
+    .flatMap((tool) => {
+      const call = bench.richestCall(tool);
+      const lists =
+        call &&
+        rowsIn(call).rows.length > 0 &&
+        (listsFolder(tool) || (readReply(call.reply).data.length > 0 && rowsIn(call).sure));
+      return lists ? { tool, args: askingForAll(tool, call.arguments, bench.settings) } : [];
+    })
+    .slice(0, MAX_WITNESSES);
+}
+
+/** Marking as read happens once, so a record that the tool has not yet seen is the better test. */
+function freshArguments(bench: Bench, tool: Tool, fallback: JsonObject): JsonObject {
+  const sent = new Set(
+    bench.caller.calls.filter((call) => call.tool === tool.name).map((call) => JSON.stringify(call.arguments)),
+  );
+  const drafts = Array.from({ length: MAX_RANK }, (_, rank) =>
+    draftArguments(tool, bench.sources, { rank, shared: false }),
+  );
+  return (
+    drafts.find((draft) => draft.valid && !draft.inventsKey && !sent.has(JSON.stringify(draft.arguments)))?.arguments ??
+    fallback
+  );
+}
+
+/** Do the lists read the same after a tool that is marked read-only has run? */
+export async function probeReadOnly(bench: Bench, tool: Tool): Promise<Outcome | null> {
+  if (!tool.hints.readOnly) return null;
+  const base = bench.richestCall(tool);
+  if (!base) return noWorkingCall(tool);
+  const look = async ({ tool: witness, args }: Witness): Promise<string> => steadyText(await bench.call(witness, args));
+  const holdsStill = async (witness: Witness, seen: string): Promise<boolean> => (await look(witness)) === seen;
+
+  const steady: string[] = [];
+  for (const witness of witnessesFor(bench, tool)) {
+    const before = await look(witness);
+    if (!(await holdsStill(witness, before))) continue;
+    const call = await bench.call(tool, freshArguments(bench, tool, base.arguments));
+    if (!succeeded(call)) await bench.call(tool, base.arguments);
+    const after = await look(witness);
+    if (after === before) steady.push(witness.tool.name);
+    if (after === before || !(await holdsStill(witness, after))) continue;
+    // Somebody else may have written just then. Twice is no chance.
+    await bench.call(tool, freshArguments(bench, tool, base.arguments));
+    const again = (await look(witness)) !== after;
+    return fail(
+      'probe-read-only',
+      `is marked read-only, yet changes what ${witness.tool.name} returns.`,
+      again ? 'high' : 'medium',
+    );
+  }
+  if (steady.length > 0) return pass(`left the records of ${steady.join(' and ')} as they were.`, 'medium');
+  return unknown(
+    'has no other tool whose records hold still and could show a change.',
+    'It takes another read tool that lists some records.',
+  );
+}

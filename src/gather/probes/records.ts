@@ -1,0 +1,117 @@
+import { canonicalJson, isObject, type Json, type JsonObject, leaves } from '../../base/json.js';
+import { groupBy } from '../../base/lists.js';
+import { readReply } from '../../evidence/reply.js';
+import type { Call } from '../../evidence/types.js';
+import { tableRecords, valuesInLine } from '../facts-text.js';
+
+export interface Row {
+  /** Equal for the same record in two replies. */
+  text: string;
+  fields: JsonObject;
+}
+
+export interface Rows {
+  rows: Row[];
+  /** Whether the reply's form sets its records apart, so that no heading can have been counted as one. */
+  sure: boolean;
+}
+
+const BULLET = /^([-*•]|\d+[.)])\s+/;
+const FRAME =
+  /:$|^#+ |^[-=]{3,}$|^\W*(found|showing|total|page|next|more|no|there|here|results?|cursor|\d+ (more|of|\w+s\W*$))\b/i;
+const NOTICE =
+  /\b(total|count|cursor|next|more|truncated|remaining|showing|pages?|offset|limit)\b|\b\d+ of \d+|\.\.\.|…/i;
+
+function longestList(value: Json | undefined): Json[] | null {
+  if (Array.isArray(value)) return value;
+  const lists = isObject(value)
+    ? Object.values(value).flatMap((child) => [longestList(child)].filter((list) => list !== null))
+    : [];
+  return lists.reduce<Json[] | null>((best, list) => (best === null || list.length > best.length ? list : best), null);
+}
+
+const fromJson = (value: Json): Row => ({ text: canonicalJson(value), fields: isObject(value) ? value : {} });
+
+function fromText(text: string): Row {
+  const pairs = text
+    .split('\n')
+    .flatMap(valuesInLine)
+    .filter(({ labelled }) => labelled);
+  return { text, fields: Object.fromEntries(pairs.map(({ field, value }) => [field.join('_'), value])) };
+}
+
+function rowsInText(text: string): Rows {
+  const lines = text.split('\n').filter((line) => line.trim() !== '');
+  const table = tableRecords(lines);
+  if (table.length > 0) return { rows: table.map(fromJson), sure: true };
+  const bullets = lines.filter((line) => BULLET.test(line));
+  if (bullets.length > 0) return { rows: bullets.map((line) => fromText(line.replace(BULLET, ''))), sure: true };
+  const body = lines.map((line) => line.trim()).filter((line) => !FRAME.test(line));
+  // Records of several lines each start with the same label, such as "ID:".
+  const label = /^[\w ]+:/.exec(body[0] ?? '')?.[0];
+  if (
+    label &&
+    /^[a-z ]+:$/i.test(label) &&
+    body.length > 1 &&
+    body.every((line) => /^[a-z_ ]+:/i.test(line)) &&
+    (text.includes('\n\n') || /^id:/i.test(label))
+  ) {
+    return {
+      rows: `\n${body.join('\n')}`
+        .split(`\n${label}`)
+        .slice(1)
+        .map((block) => fromText(label + block)),
+      sure: true,
+    };
+  }
+  const shapes = groupBy(body, (line) => line.replace(/[\p{L}\d ]+/gu, 'a').slice(0, 3));
+  return { rows: body.map(fromText), sure: body.length === 0 || (shapes.size === 1 && !shapes.has('a')) };
+}
+
+/** The records in a reply, be it JSON, a table, a list or plain lines. */
+export function rowsIn(call: Call): Rows {
+  const { data, text, blocks } = readReply(call.reply);
+  const links = blocks.filter(({ type }) => type === 'resource_link');
+  const list = links.length > 0 ? links : data.map(longestList).find((found) => found !== null);
+  // Some frameworks send each record as a text block of its own.
+  if (!list && blocks.length > 1 && data.length >= blocks.length)
+    return { rows: data.slice(-blocks.length).map(fromJson), sure: true };
+  if (list) return { rows: list.map(fromJson), sure: true };
+  return /^\s*\{/.test(text) ? { rows: data.slice(0, 1).map(fromJson), sure: false } : rowsInText(text);
+}
+
+/** Whether a reply says, outside its records, that there may be more of them. */
+export function mentionsMore(call: Call): boolean {
+  const { data, text } = readReply(call.reply);
+  const outside = data.flatMap(leaves).filter(({ path }) => path.every((key) => typeof key === 'string'));
+  const { rows } = rowsIn(call);
+  const frame =
+    data.length > 0
+      ? outside
+          .filter(({ value }) => value !== null && value !== false)
+          .map(({ path, value }) => `${path.join(' ')} ${value}`)
+      : text.split('\n').filter((line) => !rows.some((row) => line.includes(row.text)));
+  return NOTICE.test(
+    frame
+      .join('\n')
+      .replace(/([a-z])([A-Z])/g, '$1 $2')
+      .replaceAll('_', ' '),
+  );
+}
+
+/** Every value in a reply, with JSON's escapes undone. */
+export function valuesText(call: Call): string {
+  const { data, text } = readReply(call.reply);
+  return [
+    ...(/^\s*(\{|\[\s*[{"])/.test(text) && data.length > 0 ? [] : [text]),
+    ...data.flatMap(leaves).map(({ value }) => value),
+  ].join('\n');
+}
+
+/** A reply without its clocks and revision numbers, which move by themselves. */
+export function steadyText(call: Call): string {
+  const { text, structured } = readReply(call.reply);
+  return `${text}\n${JSON.stringify(structured)}`
+    .replace(/\d\d?:\d\d(:\d\d([.,]\d+)?)?|\b\d{10,}(\.\d+)?|\b[\d.]+ ?(ms|s|seconds?|minutes?)\b/g, '')
+    .replace(/(version|revision|rev|etag|request_?id|elapsed|uptime)\W{1,6}[\w.-]+/gi, '$1');
+}

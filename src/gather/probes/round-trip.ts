@@ -1,0 +1,96 @@
+import { saysNotFound } from '../../evidence/error-text.js';
+import { succeeded } from '../../evidence/outcome.js';
+import { readReply } from '../../evidence/reply.js';
+import { subjectOf } from '../../evidence/verbs.js';
+import { listsFolder } from '../facts.js';
+import { fail, type Outcome, pass, unknown } from './probe.js';
+import { mentionsMore, rowsIn } from './records.js';
+import type { Look, Made, Sent, Store } from './store.js';
+
+export const DECLARE_PAIR = 'Declare its reader under probes.pairs in the config.';
+const UNICODE = 'naïve 日本語 🙂';
+const LONG = `${'plain words '.repeat(500)}end`;
+const SAYS_CUT = /truncat|shorten|\bcut\b|preview|excerpt|snippet/i;
+const FULL_PAGE = 20;
+
+/** Whether a reader that ought to show the record says that there is none. */
+function deniesIt({ call, tool, direct }: Look, store: Store, made: Made): boolean {
+  const { create, declared } = store.pairing;
+  const sameKeyName = made.key !== null && made.key.name in call.arguments && made.key.role !== 'path';
+  if (!declared && subjectOf(tool) !== subjectOf(create) && !sameKeyName) return false;
+  const { text } = readReply(call.reply);
+  // An ID that we guessed wrong is not found either.
+  const rightKey =
+    made.offered.length > 0
+      ? made.offered.every(({ value }) => value === made.offered[0]?.value)
+      : sameKeyName || made.key?.role === 'path' || declared?.readKey;
+  if (direct) return Boolean(rightKey) && saysNotFound(text);
+  const { rows, sure } = rowsIn(call);
+  const showsMarkedFields =
+    rows.length === 0 ||
+    rows.some(({ fields }) => [made.key, ...made.values].some((sent) => sent && sent.name in fields));
+  return (
+    succeeded(call) &&
+    listsFolder(tool) &&
+    sure &&
+    showsMarkedFields &&
+    rows.length < FULL_PAGE &&
+    (rows.length === 0 || !mentionsMore(call))
+  );
+}
+
+/** Does a new record read back as it was written? */
+export async function probeRoundTrip(store: Store): Promise<Outcome> {
+  const made = await store.create();
+  if (!succeeded(made.call))
+    return unknown('refused a record of made-up values.', `Give it real values with --arg ${made.call.tool}.NAME=…`);
+  const looks = await store.findReader(made);
+  const look = looks.find(({ tool }) => tool === store.reader);
+  if (!look) {
+    const denial = looks
+      .toSorted((a, b) => Number(b.direct) - Number(a.direct))
+      .find((one) => deniesIt(one, store, made));
+    const foundEmpty = looks.some(
+      (one) => one.direct && succeeded(one.call) && subjectOf(one.tool) === subjectOf(store.pairing.create),
+    );
+    if (!denial || foundEmpty) return unknown('wrote a record that no read tool was seen to show.', DECLARE_PAIR);
+    return fail(
+      'probe-round-trip',
+      `reports success, but ${denial.tool.name} then has no such record.`,
+      denial.direct || looks.length === 1 ? 'high' : 'medium',
+    );
+  }
+
+  const shown = [...made.values, ...(made.id && made.key ? [made.key] : [])].filter(({ value }) =>
+    look.text.includes(value),
+  );
+  const field = shown.find(({ role }) => role === 'text') ?? shown[0];
+  if (!field) return pass(`wrote a record that ${look.tool.name} lists. No value of it could be compared.`, 'medium');
+  return (
+    (await changed(store, field, UNICODE, 'changes text beyond ASCII')) ??
+    (await changed(store, field, LONG, 'cuts long text without notice')) ??
+    pass(`wrote records that ${look.tool.name} gave back unchanged.`)
+  );
+}
+
+/** A failure if `suffix` does not survive in the field. Refusing it, or saying that it was cut, is fine. */
+async function changed(store: Store, field: Sent, suffix: string, harm: string): Promise<Outcome | null> {
+  const value = `${store.mark()} ${suffix}`;
+  const draft = store.draft({ [field.name]: value });
+  const made = draft.valid ? await store.create(draft) : null;
+  const look = made && succeeded(made.call) ? await store.look(made) : null;
+  if (!made || !look || !store.shows(look, made) || look.text.includes(value)) return null;
+  const said = [
+    readReply(made.call.reply).text,
+    readReply(look.call.reply).text,
+    look.tool.description,
+    store.pairing.create.description,
+  ].join(' ');
+  if (suffix === LONG && (SAYS_CUT.test(said) || /\.\.\.|…/.test(look.text))) return null;
+  // A list may shorten what it shows, and a tag or a type may be tidied on purpose.
+  return fail(
+    'probe-round-trip',
+    `${harm}: ${field.name} comes back different from ${look.tool.name}.`,
+    look.direct && (field.role === 'text' || field.name === 'value') ? 'high' : 'medium',
+  );
+}

@@ -1,0 +1,223 @@
+import { setTimeout as sleep } from 'node:timers/promises';
+import { type JsonObject, leaves } from '../../base/json.js';
+import { succeeded } from '../../evidence/outcome.js';
+import { isKeyRole, topInputs } from '../../evidence/roles.js';
+import { inputActs } from '../../evidence/signs.js';
+import type { Tool } from '../../evidence/tool.js';
+import { readsFeed } from '../../evidence/tool-class.js';
+import type { Call, Role } from '../../evidence/types.js';
+import { subjectOf } from '../../evidence/verbs.js';
+import { type Draft, draftArguments } from '../arguments.js';
+import { type Fact, sentFacts } from '../facts.js';
+import { assignedIds, offeredIds } from '../own-records.js';
+import type { WriteCalls } from '../write-calls.js';
+import { askingForAll } from './list-inputs.js';
+import type { Pairing } from './pairing.js';
+import type { Bench } from './probe.js';
+import { valuesText } from './records.js';
+
+/** How long a server that indexes in the background gets before a record counts as missing. */
+const SETTLE_MS = 400;
+
+/** A marked string that was sent. */
+export interface Sent {
+  name: string;
+  role: Role;
+  value: string;
+}
+
+/** A record that this run wrote. */
+export interface Made {
+  call: Call;
+  /** The value that names it, if the caller picks one. */
+  key: Sent | null;
+  /** Its other marked values. */
+  values: Sent[];
+  /** The ID that the server gave it, if that is proved. */
+  id: Fact | null;
+  /** What a tool that writes may be given for it. */
+  facts: Fact[];
+  /** IDs in the reply that may be its own. They are only ever read. */
+  offered: Fact[];
+  deleted: boolean;
+}
+
+export interface Look {
+  call: Call;
+  tool: Tool;
+  /** Whether the reader was asked for this very record, and not for a list. */
+  direct: boolean;
+  /** Empty if the call was refused. */
+  text: string;
+}
+
+/** One kind of record: how to write one with marked values, and how to find it again. */
+export class Store {
+  readonly made: Made[] = [];
+  /** The reader that has been seen to show these records. */
+  reader: Tool | null = null;
+
+  constructor(
+    readonly bench: Bench,
+    readonly pairing: Pairing,
+    private readonly writes: WriteCalls,
+  ) {}
+
+  mark(): string {
+    return this.writes.mark();
+  }
+
+  /** Arguments for a new record. `fixed` sets inputs by name. */
+  draft(fixed: JsonObject = {}): Draft {
+    const { create, declared } = this.pairing;
+    const include = topInputs(create)
+      .filter(({ slot, role }) => role === 'text' && !inputActs(slot))
+      .map(({ slot }) => slot.name);
+    const key = declared?.key ? { [declared.key]: this.mark() } : {};
+    return this.writes.draftNew(create, { include, fixed: { ...key, ...fixed } });
+  }
+
+  async create(draft: Draft = this.draft()): Promise<Made> {
+    return this.register(await this.bench.call(this.pairing.create, draft.arguments, draft.inputs));
+  }
+
+  /** Works out what a call to the writer made. */
+  async register(call: Call, known?: Fact[]): Promise<Made> {
+    const { create: tool, declared } = this.pairing;
+    const { bench } = this;
+    const strings = leaves(call.arguments).filter(
+      ({ value }) => typeof value === 'string' && value.includes(this.writes.marker),
+    );
+    const sent = strings.map(({ path, value }) => {
+      const name = String(path.findLast((key) => typeof key === 'string'));
+      const input = call.inputs.find((one) => one.path.replace(/\[\]$/, '').split('.').at(-1) === name);
+      return { name, role: input?.role ?? 'other', value: String(value), isParent: input?.from !== undefined };
+    });
+    const own = sent.filter(({ isParent }) => !isParent);
+    const key = own.find(({ name, role }) => (declared?.key ? name === declared.key : isKeyRole(role))) ?? null;
+    const search = {
+      call,
+      tool,
+      marks: own.map(({ value }) => value.slice(0, 15)),
+      readers: this.readers(),
+      caller: bench.caller,
+      sources: bench.sources,
+      purpose: 'probe' as const,
+    };
+    const offered = succeeded(call) ? offeredIds(call, tool) : [];
+    const ids = known ?? (succeeded(call) ? await assignedIds(search) : []);
+    bench.sources.facts.push(...ids);
+    const facts = [...ids, ...sentFacts(call, tool, this.writes.marker)];
+    const made: Made = {
+      call,
+      key,
+      values: own.filter((one) => one !== key),
+      id: ids[0] ?? null,
+      facts,
+      offered,
+      deleted: !succeeded(call),
+    };
+    this.made.push(made);
+    return made;
+  }
+
+  private readers(): Tool[] {
+    return this.pairing.read ? [this.pairing.read] : this.bench.readers.filter((tool) => !readsFeed(tool));
+  }
+
+  /** Arguments that aim `tool` at this record, or `null` if it would need a key that we do not have. */
+  aim(tool: Tool, made: Made, keyInput: string | undefined, fixed: JsonObject = {}): Draft | null {
+    const handle = made.id?.value ?? made.key?.value;
+    const byHandle = keyInput && handle !== undefined ? { [keyInput]: handle } : {};
+    const include = topInputs(tool)
+      .filter(({ role }) => role === 'id')
+      .map(({ slot }) => slot.name);
+    const sources = { ...this.bench.sources, facts: made.facts };
+    const options = { shared: false, mark: () => this.mark(), fixed: { ...byHandle, ...fixed } };
+    const drafts = [draftArguments(tool, sources, options), draftArguments(tool, sources, { ...options, include })];
+    // A title is no stand-in for an ID that the server assigns and that we could not prove.
+    const guessesId = ({ inputs }: Draft): boolean =>
+      !keyInput &&
+      !made.id &&
+      made.key?.role !== 'id' &&
+      inputs.some(({ path, role }) => role === 'id' && /id$/i.test(path));
+    const isOurs = (draft: Draft): boolean =>
+      draft.valid &&
+      !guessesId(draft) &&
+      draft.inputs.some(({ origin }) => origin === 'own') &&
+      draft.inputs.every(({ origin, role }) => origin === 'own' || !isKeyRole(role));
+    return drafts.find(isOurs) ?? null;
+  }
+
+  async lookWith(tool: Tool, made: Made): Promise<Look | null> {
+    const { declared } = this.pairing;
+    const word = (made.key ?? made.values[0])?.value.slice(0, 15);
+    const handle = (made.id ?? made.offered[0])?.value ?? made.key?.value;
+    const query = topInputs(tool).find(({ role, required }) => role === 'query' && required)?.slot.name;
+    const fixed = {
+      ...(query && word ? { [query]: word } : {}),
+      ...(declared?.readKey && handle !== undefined ? { [declared.readKey]: handle } : {}),
+    };
+    const facts = [...(made.id ? [] : made.offered), ...made.facts];
+    const draft = draftArguments(tool, { ...this.bench.sources, facts }, { shared: false, fixed });
+    if (!draft.valid || draft.inputs.some(({ origin, role }) => origin === 'invented' && isKeyRole(role))) return null;
+    const call = await this.bench.call(tool, askingForAll(tool, draft.arguments, this.bench.settings), draft.inputs);
+    const direct = declared?.readKey !== undefined || draft.inputs.some(({ role }) => isKeyRole(role));
+    return { call, tool, direct, text: succeeded(call) ? valuesText(call) : '' };
+  }
+
+  /** Reads a record with the reader that `findReader` chose. */
+  async look(made: Made): Promise<Look | null> {
+    return this.reader && this.lookWith(this.reader, made);
+  }
+
+  /** Whether a reply holds the record. A key that the reader was given may be a mere echo. */
+  shows(look: Look | null, made: Made): boolean {
+    if (!look) return false;
+    const asked = JSON.stringify(look.call.arguments);
+    const marks = [...made.values, ...(made.key ? [made.key] : [])].map(({ value }) => value.slice(0, 15));
+    const echoes = (mark: string): boolean => asked.includes(mark) && (made.values.length > 0 ? look.direct : true);
+    const isEmpty = /^\W*(no |nothing|not found)/i.test(look.text);
+    return !isEmpty && marks.some((mark) => look.text.includes(mark) && !echoes(mark));
+  }
+
+  /** Tries every reader on a new record, and keeps the one that shows most of it. Resolves to all that were tried. */
+  async findReader(made: Made): Promise<Look[]> {
+    const related = (tool: Tool): number => Number(subjectOf(tool) === subjectOf(this.pairing.create));
+    const worth = (look: Look): number =>
+      made.values.filter(({ value }) => look.text.includes(value)).length * 2 + Number(look.direct);
+    let looks: Look[] = [];
+    for (const wait of [0, SETTLE_MS]) {
+      await sleep(wait);
+      looks = [];
+      for (const tool of this.readers()
+        .toSorted((a, b) => related(b) - related(a))
+        .slice(0, 12)) {
+        const look = await this.lookWith(tool, made);
+        if (look) looks.push(look);
+        if (look && this.shows(look, made) && worth(look) === made.values.length * 2 + 1) break;
+      }
+      this.reader = looks.filter((look) => this.shows(look, made)).sort((a, b) => worth(b) - worth(a))[0]?.tool ?? null;
+      if (this.reader) break;
+    }
+    return looks;
+  }
+
+  /** Reads the record, and again after a moment if it is not yet as `expected`. */
+  async lookUntil(made: Made, expected: (look: Look | null) => boolean): Promise<Look | null> {
+    const look = await this.look(made);
+    if (expected(look)) return look;
+    await sleep(SETTLE_MS);
+    return this.look(made);
+  }
+
+  /** Resolves to `null` if no tool can be aimed at this record alone. */
+  async remove(made: Made): Promise<Call | null> {
+    const { remove, declared } = this.pairing;
+    const draft = remove && this.aim(remove, made, declared?.deleteKey);
+    if (!remove || !draft || draft.inputs.some(({ origin }) => origin === 'invented')) return null;
+    const call = await this.bench.call(remove, draft.arguments, draft.inputs);
+    made.deleted ||= succeeded(call);
+    return call;
+  }
+}

@@ -1,0 +1,74 @@
+import { listOf } from '../../base/text.js';
+import { stemsOf } from '../../base/words.js';
+import { succeeded } from '../../evidence/outcome.js';
+import { inputNodes, type Tool } from '../../evidence/tool.js';
+import { fail, type Outcome, pass, unknown } from './probe.js';
+import type { Store } from './store.js';
+
+const MAX_FIELDS = 3;
+
+/** The updater's name for one of the creator's inputs: `text` may be `new_text` there. */
+function inputFor(tool: Tool, name: string): string | undefined {
+  const bare = (text: string): string =>
+    stemsOf(text)
+      .filter((word) => word !== 'new')
+      .join();
+  return (
+    inputNodes(tool).find((node) => node.keyword === 'properties' && bare(node.name ?? '') === bare(name))?.name ??
+    undefined
+  );
+}
+
+/** Does an update change the field that it was sent, and no other? */
+export async function probeUpdate(store: Store, tool: Tool): Promise<Outcome> {
+  const made = await store.create();
+  const before = await store.look(made);
+  const fields = [...made.values, ...(made.id && made.key ? [made.key] : [])]
+    .filter(({ value }) => before?.text.includes(value))
+    .map((field) => ({ ...field }));
+  const checked: string[] = [];
+  for (const field of fields.slice(0, MAX_FIELDS)) {
+    const input = inputFor(tool, field.name);
+    const value = store.mark();
+    const others = fields.filter((other) => other !== field);
+    // An input that the update cannot do without is sent as it stands.
+    const required = others.flatMap((other) =>
+      tool.fields
+        .filter((one) => one.required && one.name === inputFor(tool, other.name))
+        .map(({ name }) => [name, other.value]),
+    );
+    const draft = input
+      ? store.aim(tool, made, store.pairing.declared?.updateKey, { ...Object.fromEntries(required), [input]: value })
+      : null;
+    if (
+      !draft ||
+      !JSON.stringify(draft.arguments).includes(value) ||
+      !succeeded(await store.bench.call(tool, draft.arguments, draft.inputs))
+    )
+      continue;
+
+    const after = (await store.lookUntil(made, (look) => look?.text.includes(value) ?? false))?.text ?? '';
+    if (!after.includes(value))
+      return fail('probe-update', `reports success, but drops the ${input} that it was sent.`);
+    const lost = others.filter(
+      (other) =>
+        !after.includes(other.value) &&
+        !draft.inputs.some(({ path }) => path.endsWith(inputFor(tool, other.name) ?? '\0')),
+    );
+    if (lost.length > 0) {
+      const replaces = /\b(replaces?|overwrites?)\b/i.test(tool.description);
+      return fail(
+        'probe-update',
+        `clobbers ${listOf(lost.map(({ name }) => name))} when it is sent only ${input}.`,
+        replaces ? 'medium' : 'high',
+      );
+    }
+    field.value = value;
+    checked.push(field.name);
+  }
+  if (checked.length > 0) return pass(`changed ${listOf(checked)} and nothing else.`);
+  return unknown(
+    `could not be matched to the fields that ${store.pairing.create.name} writes.`,
+    'Declare update and updateKey under probes.pairs in the config.',
+  );
+}

@@ -1,0 +1,37 @@
+import { objectOr } from '../base/json.js';
+import { isAddressRole, topInputs } from '../evidence/roles.js';
+import { signsOfChange } from '../evidence/signs.js';
+import type { Tool } from '../evidence/tool.js';
+import { classify } from '../evidence/tool-class.js';
+import type { Action } from '../evidence/verbs.js';
+
+export type Capability = 'read' | 'write' | 'delete' | 'network' | 'exec';
+
+/** What a tool can do by its own definition, each with the reason. */
+export type Capabilities = Partial<Record<Capability, string>>;
+
+const BY_ACTION: Record<Action, Capability[]> = {
+  read: ['read'],
+  create: ['write'],
+  change: ['write'],
+  delete: ['delete'],
+  wipe: ['delete'],
+  execute: ['exec'],
+  launch: ['exec'],
+  send: ['write', 'network'],
+  spend: ['write', 'network'],
+};
+
+export function capabilitiesOf(tool: Tool): Capabilities {
+  const found: Capabilities = {};
+  const { action, reason } = classify(tool);
+  for (const sign of [...signsOfChange(tool), ...(action === 'read' ? [{ action, reason }] : [])]) {
+    for (const capability of BY_ACTION[sign.action]) found[capability] ??= sign.reason;
+  }
+  // The specification's default for a tool that does not say is that it may change things.
+  if (Object.keys(found).length === 0) found.write = reason;
+  const address = topInputs(tool).find(({ role }) => isAddressRole(role) && role !== 'email' && role !== 'phone');
+  if (address) found.network ??= `its input ${address.slot.name} takes an address`;
+  if (objectOr(objectOr(tool.raw).annotations).openWorldHint === true) found.network ??= 'it is marked open-world';
+  return found;
+}

@@ -1,0 +1,59 @@
+import { createHash } from 'node:crypto';
+import { writeAtomically } from '../base/files.js';
+import { canonicalJson, type Json, objectOr } from '../base/json.js';
+import { printableJson } from '../base/text.js';
+import { toolOf } from '../evidence/tool.js';
+import type { Listing } from '../evidence/types.js';
+import { objectNodes, walk } from '../schema/walk.js';
+import { type Capabilities, capabilitiesOf } from './capabilities.js';
+
+export const LOCK_FILE = 'mcp-assay.lock.json';
+
+export interface LockedTool {
+  name: string;
+  /** Of the definition, whatever the order of its keys. */
+  hash: string;
+  capabilities: Capabilities;
+  definition: Json;
+}
+
+/** What a release serves. It holds no version and no date, so it changes only when the listing does. */
+export interface Lock {
+  format: 1;
+  kind: 'lock';
+  serverInfo: { name: Json } | null;
+  instructions: string | null;
+  tools: LockedTool[];
+}
+
+/** The definition with its keys sorted, and the lists whose order means nothing. */
+function canonicalDefinition(raw: Json): Json {
+  const copy: Json = JSON.parse(canonicalJson(raw));
+  const { inputSchema, outputSchema } = objectOr(copy);
+  for (const { schema } of [inputSchema, outputSchema].flatMap((root) => objectNodes(walk(objectOr(root))))) {
+    for (const list of [schema.required, schema.enum, schema.type]) {
+      if (Array.isArray(list)) list.sort((a, b) => (canonicalJson(a) < canonicalJson(b) ? -1 : 1));
+    }
+  }
+  return copy;
+}
+
+export function lockOf({ serverInfo, instructions, tools }: Listing): Lock {
+  const locked = tools.map((raw): LockedTool => {
+    const definition = canonicalDefinition(raw);
+    const tool = toolOf(definition);
+    const hash = `sha256:${createHash('sha256').update(canonicalJson(definition)).digest('hex')}`;
+    return { name: tool.name, hash, capabilities: capabilitiesOf(tool), definition };
+  });
+  return {
+    format: 1,
+    kind: 'lock',
+    serverInfo: serverInfo === null ? null : { name: objectOr(serverInfo).name ?? null },
+    instructions,
+    tools: locked.sort((a, b) => (`${a.name} ${a.hash}` < `${b.name} ${b.hash}` ? -1 : 1)),
+  };
+}
+
+export function saveLock(path: string, lock: Lock): void {
+  writeAtomically(path, `${printableJson(lock, 2)}\n`);
+}

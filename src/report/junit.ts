@@ -1,0 +1,76 @@
+import type { Report } from '../score/types.js';
+import { xmlText } from './markup.js';
+
+interface Case {
+  group: string;
+  name: string;
+  result?: { element: 'failure' | 'error' | 'skipped'; message: string; detail?: string };
+}
+
+function casesOf(report: Report): Case[] {
+  const { problem, tools, findings, inconclusive, skipped, probes, baseline } = report;
+  const serious = findings.filter(({ severity }) => severity !== 'note');
+  const faults = serious.map(({ key, severity, message, evidence, fix, reproduce }): Case => {
+    const known = baseline !== null && !baseline.added.some((finding) => finding.key === key);
+    const detail = [`Seen: ${evidence}`, `Fix: ${fix}`, reproduce].join('\n');
+    return {
+      group: severity,
+      name: key,
+      result: known
+        ? { element: 'skipped', message: `in the baseline: ${message}` }
+        : { element: 'failure', message, detail },
+    };
+  });
+  const blamed = new Set(serious.flatMap((finding) => finding.tools));
+  const sound = tools
+    .filter(({ name }) => !blamed.has(name))
+    .map(({ name }): Case => {
+      const reason = [...inconclusive, ...skipped].find(({ tool }) => tool === name)?.reason;
+      return {
+        group: 'tool',
+        name,
+        result: reason === undefined ? undefined : { element: 'skipped', message: reason },
+      };
+    });
+  // A failed probe is among the findings already.
+  const probed = (probes ?? [])
+    .filter(({ verdict }) => verdict !== 'fail')
+    .map(
+      ({ probe, tool, verdict, message }): Case => ({
+        group: 'probe',
+        name: `${probe} ${tool}`,
+        result: verdict === 'unknown' ? { element: 'skipped', message } : undefined,
+      }),
+    );
+  const unassessed: Case[] = problem
+    ? [
+        {
+          group: 'server',
+          name: 'assessed',
+          result: { element: 'error', message: problem.message, detail: [...problem.stderr, problem.cure].join('\n') },
+        },
+      ]
+    : [];
+  return [...unassessed, ...faults, ...sound, ...probed];
+}
+
+/** Each error and warning is a failure. What was not settled is skipped, and never passed. */
+export function formatJUnit(report: Report): string {
+  const cases = casesOf(report);
+  const count = (element: string): number => cases.filter(({ result }) => result?.element === element).length;
+  const totals = `tests="${cases.length}" failures="${count('failure')}" errors="${count('error')}"`;
+  const lines = cases.map(({ group, name, result }) => {
+    const inner = result
+      ? `<${result.element} message="${xmlText(result.message)}">${xmlText(result.detail ?? '')}</${result.element}>`
+      : '';
+    return `    <testcase classname="mcp-assay.${group}" name="${xmlText(name)}">${inner}</testcase>`;
+  });
+  return [
+    '<?xml version="1.0" encoding="UTF-8"?>',
+    `<testsuites name="mcp-assay" ${totals}>`,
+    `  <testsuite name="${xmlText(report.server.name ?? 'MCP server')}" ${totals} skipped="${count('skipped')}">`,
+    ...lines,
+    '  </testsuite>',
+    '</testsuites>\n',
+  ].join('\n');
+}

@@ -1,0 +1,89 @@
+import { percent } from '../base/text.js';
+import type { Report } from '../score/types.js';
+import { baselineSummary, movedMetrics } from './baseline.js';
+import { markdownTable, markdownText } from './markup.js';
+import { metricCells } from './metrics.js';
+import { coverageText, partsText } from './terminal.js';
+
+/** A job summary may hold 1 MiB. */
+const MAX_ROWS = 200;
+
+const section = (title: string, blocks: string[]): string[] => (blocks.length === 0 ? [] : [`### ${title}`, ...blocks]);
+
+/** The report for a pull request or a job summary. */
+export function formatMarkdown(report: Report): string {
+  const { server, grade, score, quality, problem, findings, probes, baseline } = report;
+  const name = markdownText([server.name ?? 'MCP server', server.version].filter(Boolean).join(' '));
+  const isNew = (key: string): boolean => baseline?.added.some((finding) => finding.key === key) ?? false;
+  const findingRows = findings
+    .slice(0, MAX_ROWS)
+    .map(({ severity, key, message, evidence, fix }) => [
+      severity + (isNew(key) ? ' (new)' : ''),
+      key,
+      message,
+      evidence,
+      fix,
+    ]);
+  const summary =
+    report.tools.length === 0
+      ? []
+      : [
+          `${score === null ? '' : `Score ${percent(score)}: ${partsText(report)}. `}Quality ${quality?.toFixed(1)}/10.`,
+          `Coverage: ${coverageText(report)}.`,
+        ];
+  const blocks = [
+    `## ${name}: ${grade === null ? 'no grade' : `grade ${grade}`}`,
+    ...(problem
+      ? [
+          markdownText(`${problem.message} ${problem.cure}`),
+          ...markdownTable(
+            ['Last lines on stderr'],
+            problem.stderr.map((line) => [line]),
+          ),
+        ]
+      : []),
+    ...summary,
+    ...(baseline
+      ? section('Against the baseline', [
+          baselineSummary(baseline),
+          ...markdownTable(['Figure', 'Before', 'Now'], movedMetrics(baseline)),
+        ])
+      : []),
+    ...section('Findings', markdownTable(['Severity', 'Key', 'What is wrong', 'Seen', 'Fix'], findingRows)),
+    ...(findings.length > MAX_ROWS ? [`${findings.length - MAX_ROWS} more findings are in the JSON report.`] : []),
+    ...section(
+      'Probes',
+      markdownTable(
+        ['Probe', 'Tool', 'Verdict', 'Confidence', 'Detail'],
+        (probes ?? [])
+          .slice(0, MAX_ROWS)
+          .map((one) => [
+            one.probe,
+            one.tool,
+            one.verdict,
+            one.confidence,
+            [one.message, one.settle].filter(Boolean).join(' '),
+          ]),
+      ),
+    ),
+    ...section(
+      'Inconclusive',
+      markdownTable(
+        ['Tool', 'Why', 'Settled by'],
+        report.inconclusive.slice(0, MAX_ROWS).map(({ tool, reason, settle }) => [tool, reason, settle ?? '']),
+      ),
+    ),
+    ...section(
+      'Left behind',
+      markdownTable(
+        ['Made by', 'Record'],
+        report.leftBehind.map(({ tool, key }) => [tool, key]),
+      ),
+    ),
+    ...section(
+      'Metrics',
+      markdownTable(['Metric', 'Value', 'Budget'], report.tools.length === 0 ? [] : metricCells(report)),
+    ),
+  ];
+  return `${blocks.join('\n\n')}\n`;
+}
