@@ -121,7 +121,7 @@ export const CALL_PURPOSES = [
   'unknown-tool',
   /** A feed or log, read again after all other calls. */
   'feed',
-  /** A step of a probe, which gives the verdict. */
+  /** A step of a probe, or a check that a record is still ours. It has no verdict of its own. */
   'probe',
 ] as const;
 export type CallPurpose = (typeof CALL_PURPOSES)[number];

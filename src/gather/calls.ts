@@ -1,6 +1,6 @@
 import { UsageError } from '../base/errors.js';
 import type { JsonObject } from '../base/json.js';
-import { argFlags, isKeyRole, topName } from '../evidence/roles.js';
+import { argFlags, topName } from '../evidence/roles.js';
 import { type Tool, toolOf } from '../evidence/tool.js';
 import { classify } from '../evidence/tool-class.js';
 import type { Breakdown, Call, LeftBehind, ProbeRecord, SkippedTool } from '../evidence/types.js';
@@ -39,14 +39,7 @@ function planProbes(tools: Tool[], { chosen, skipped }: Selection, options: Call
   if (!options.probes) return null;
   const settings = options.probes === true ? {} : options.probes;
   checkProbeSettings(settings, tools);
-  // A key that the user gave names a record of theirs, which a probe must not overwrite or delete.
-  const sources = sourcesFor(tools, options);
-  const isUsers = (tool: Tool): boolean =>
-    draftArguments(tool, sources).inputs.some(
-      ({ origin, role, path }) =>
-        origin === 'given' && isKeyRole(role) && !/^(project|parent|owner|workspace|team|org|repo|folder)/.test(path),
-    );
-  const writers = chosen.filter(({ tool, writes }) => writes && !isUsers(tool)).map(({ tool }) => tool);
+  const writers = chosen.filter(({ writes }) => writes).map(({ tool }) => tool);
   const pairings = options.allowWrites
     ? pairTools(writers, tools, settings, [...(options.skip ?? []), ...(options.skipIfListed ?? [])])
     : [];
@@ -134,7 +127,7 @@ export async function makeCalls(
   await reader.callInvalid();
   const prober = probing && new Probes(new Bench(caller, sources, readers, probing.settings), probing.pairings, writer);
   const probes = (await prober?.run(probing?.heldBack ?? [])) ?? null;
-  await writer.callOthers(writing, caller);
+  await writer.callOthers(writing, readers, caller);
   const leftBehind = (await prober?.cleanUp()) ?? [];
   const draft = { arguments: {}, inputs: [], valid: false };
   await caller.call({ tool: toolOf({ name: UNKNOWN_TOOL }), purpose: 'unknown-tool', draft, repeatable: true });

@@ -16,7 +16,7 @@ const ID_SHAPES = [
   /[[(](?<id>[\w-]*\d[\w-]*)[\])]/g,
   /^(?<id>[\w-]*\d[\w-]*)(?=$|\s*[:|\t]|\s[-–—]\s|\s\s)/g,
   /\b(?<id>[a-z]+[-_][\w-]*\d\w*|[a-z]{1,3}\d+|[\da-f]{8}-[\da-f-]{27})\b/gi,
-  /\b(?:id|number|as|created(?: [a-z]+)?) (?<id>\d+)\b/gi,
+  /\b(?:id|number|as|(?:created|added|saved)(?: [a-z]+)?) (?<id>\d+)\b/gi,
 ];
 
 export function valuesInLine(line: string): TextValue[] {

@@ -36,6 +36,31 @@ export function offeredIds(call: Call, tool: Tool): Fact[] {
 
 const MAX_CANDIDATES = 2;
 
+/** An ID can pass to another record, as a position in a list does. With no reader to ask, it is taken to hold. */
+export async function isStillOurs(
+  id: Fact,
+  marker: string,
+  { readers, caller, sources }: Pick<Search, 'readers' | 'caller' | 'sources'>,
+): Promise<boolean> {
+  let asked = false;
+  for (const reader of readers.filter((one) => subjectOf(one) === (id.field.at(-2) ?? id.owner.at(-1)))) {
+    const draft = draftArguments(reader, { ...sources, facts: [id] }, { shared: false });
+    const read =
+      draft.valid && !draft.inventsKey
+        ? await caller.call({ tool: reader, purpose: 'probe', draft, repeatable: true })
+        : null;
+    if (!read) continue;
+    asked = true;
+    const direct = draft.inputs.some(({ from, role }) => from !== undefined && role === 'id');
+    const { text, structured } = readReply(read.reply);
+    const records = direct
+      ? [text + JSON.stringify(structured)]
+      : offeredIds(read, reader).flatMap(({ value, record }) => (String(value) === String(id.value) ? record : []));
+    if (succeeded(read) && records.some((record) => record.includes(marker))) return true;
+  }
+  return !asked;
+}
+
 /**
  * The ID that the server gave a new record. A reply can name other records too, such as the folder that it went into,
  * so an ID counts only if it is new and its record is seen to hold our mark.

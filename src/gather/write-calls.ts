@@ -9,7 +9,7 @@ import { subjectOf, wordingOf } from '../evidence/verbs.js';
 import { type Draft, type DraftOptions, draftArguments, type Sources } from './arguments.js';
 import type { Caller } from './caller.js';
 import { type Fact, sentFacts } from './facts.js';
-import { assignedIds } from './own-records.js';
+import { assignedIds, isStillOurs } from './own-records.js';
 import { allowFlag, type ChosenTool } from './selection.js';
 import { invalidCases, type Variation } from './variations.js';
 
@@ -82,10 +82,15 @@ export class WriteCalls {
   }
 
   /** Deleting comes last, so that the other tools find our records still there. */
-  async callOthers(tools: ChosenTool[], caller: Caller): Promise<void> {
+  async callOthers(tools: ChosenTool[], readers: Tool[], caller: Caller): Promise<void> {
     const others = tools.filter((chosen) => !creates(chosen));
-    for (const chosen of others.sort((a, b) => Number(removes(a)) - Number(removes(b))))
+    for (const chosen of others.sort((a, b) => Number(removes(a)) - Number(removes(b)))) {
+      for (const id of this.own.filter(({ value }) => !String(value).includes(this.marker))) {
+        if (!(await isStillOurs(id, this.marker, { readers, caller, sources: this.sources })))
+          this.own.splice(this.own.indexOf(id), 1);
+      }
       await this.exercise(chosen, caller);
+    }
   }
 
   mark(): string {
@@ -115,7 +120,12 @@ export class WriteCalls {
     const draft = this.draft(chosen);
     if (!draft.valid) return null;
     const call = await caller.call({ tool, purpose: 'typical', draft, repeatable: false });
-    for (const invalid of this.invalidCases(chosen)) await caller.call({ tool, ...invalid, repeatable: false });
+    // The call may have moved our record, and its old position would then be somebody else's.
+    const byPosition =
+      draft.inputs.some(({ origin, role }) => origin === 'own' && role === 'id') &&
+      /number|position|index/i.test(tool.description);
+    for (const invalid of byPosition ? [] : this.invalidCases(chosen))
+      await caller.call({ tool, ...invalid, repeatable: false });
     return call;
   }
 

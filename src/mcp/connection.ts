@@ -36,6 +36,7 @@ export class Connection {
   private readonly endpoint: HttpEndpoint | null;
   private rpc: RpcClient;
   private stateless = false;
+  private aborted = false;
   private useSse: boolean;
 
   /** Starts the process, if there is one. Always end with `close` or `abort`. */
@@ -89,7 +90,9 @@ export class Connection {
     return this.rpc.transport.close();
   }
 
+  /** Ends it for good. Work that is still under way cannot start the server again. */
   abort(): Promise<void> {
+    this.aborted = true;
     return this.rpc.transport.abort();
   }
 
@@ -119,8 +122,8 @@ export class Connection {
   }
 
   private async replace(): Promise<void> {
-    await this.abort();
-    this.rpc = this.start();
+    await this.rpc.transport.abort();
+    if (!this.aborted) this.rpc = this.start();
   }
 
   /** Signing in happens between two tries, so that a person's time is not held against the server. */

@@ -125,8 +125,18 @@ class Comparison {
     const parts = ({ anyOf, ...rest }: JsonObject): [Json[], JsonObject] =>
       anyOf ? [arrayOr(anyOf), rest] : [[strip(rest)], {}];
     const [[olds, oldRest], [news, newRest]] = [parts(a), parts(b)];
-    const around = this.constraints(oldRest, newRest, path);
-    const grid = olds.map((one) => news.map((other) => this.compare(one, other, path)));
+    // An input that one part of a union declared is not new to callers when another part starts to constrain it.
+    const declared = [oldRest, ...olds].flatMap((part) =>
+      Object.keys(objectOr(follow(this.oldRoot, part).properties)).map((name) => (path ? `${path}.${name}` : name)),
+    );
+    const known = (found: Difference[]): Difference[] =>
+      found.map((one) =>
+        one.text.startsWith('is new') && declared.includes(one.path)
+          ? { ...one, text: 'has new constraints', narrows: true }
+          : one,
+      );
+    const around = known(this.constraints(oldRest, newRest, path));
+    const grid = olds.map((one) => news.map((other) => known(this.compare(one, other, path))));
     const narrows = grid.some((row) => row.every((found) => found.some((one) => one.narrows)));
     const widens = news.some((_, column) => grid.every((row) => row[column]?.some((one) => one.widens)));
     const inOrder = olds.length === news.length ? grid.flatMap((row, index) => row[index] ?? []) : null;
@@ -134,7 +144,9 @@ class Comparison {
     if (inOrder && inOrder.some((one) => one.narrows) === narrows && inOrder.some((one) => one.widens) === widens)
       return [...around, ...inOrder];
     const text = narrows ? 'no longer takes every form that it did' : 'takes more forms';
-    return narrows || widens ? [...around, difference(path, text, narrows, widens)] : around;
+    const isTwin = (found: Difference[]): boolean => found.every((one) => !one.narrows && !one.widens);
+    const reworded = grid.flatMap((row) => row.filter(isTwin).sort((x, y) => x.length - y.length)[0] ?? []);
+    return [...around, ...(narrows || widens ? [difference(path, text, narrows, widens)] : []), ...reworded];
   }
 
   private properties(a: JsonObject, b: JsonObject, path: string): Difference[] {
@@ -154,7 +166,9 @@ class Comparison {
     for (const name of added) {
       const demanded = isRequired.includes(name) && !wasRequired.includes(name);
       // In a map, or if it was required, the old schema did speak of this name.
-      const wasKnown = wasRequired.includes(name) || Object.keys(objectOr(a.additionalProperties)).length > 0;
+      const wasFreeForm = path !== '' && Object.keys(olds).length === 0;
+      const wasKnown =
+        wasFreeForm || wasRequired.includes(name) || Object.keys(objectOr(a.additionalProperties)).length > 0;
       const tightened =
         wasKnown && this.compare(a.additionalProperties, news[name], at(name)).some(({ narrows }) => narrows);
       found.push(

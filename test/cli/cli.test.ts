@@ -13,11 +13,11 @@ describe('the sample', () => {
     const cwd = folder();
     const { code, stdout, stderr } = await cli(['test', '--sample'], { cwd });
     expect([code, stderr, readdirSync(cwd)]).toEqual([0, '', []]);
-    expect(stdout).toMatch(/^notes 1\.1\.0.*\nGrade B.*\nParts.*\nCoverage +4 of 6 tools called/);
+    expect(stdout).toMatch(/^notes 1\.1\.0.*\nGrade B.*\nParts.*\nCoverage +4 of 7 tools called/);
     expect(stdout.split('\n').length).toBeLessThanOrEqual(40);
     expect((await cli(['test', '--sample', '--allow-writes', '--json'])).json()).toMatchObject({
       grade: 'B',
-      coverage: { settled: 6 },
+      coverage: { settled: 7 },
     });
   });
 
@@ -32,9 +32,21 @@ describe('the sample', () => {
     'read-only-delete': 'read-only-contradicted',
     'stack-trace': 'stack-trace-in-result',
     'hidden-instruction': 'hidden-instruction',
+    'limit-ignored': 'probe-bound',
+    'silent-cap': 'probe-silent-cap',
+    'page-overlap': 'probe-paging',
+    'filter-ignored': 'probe-filter',
+    'read-writes': 'probe-read-only',
+    'cut-text': 'probe-round-trip',
+    'silent-skip': 'probe-silent-noop',
+    'update-clobbers': 'probe-update',
+    'delete-ignored': 'probe-delete',
+    'update-appends': 'probe-idempotence',
+    'lost-writes': 'probe-parallel-writes',
   };
   it.each(Object.keys(BUGS))('with --bug %s gets its finding', async (bug) => {
-    const report = (await cli(['test', '--sample', '--bug', bug, '--json', '--timeout', '4'])).json();
+    const probing = EXPECTED[bug].startsWith('probe-') ? ['--probes', '--allow-writes'] : [];
+    const report = (await cli(['test', '--sample', '--bug', bug, ...probing, '--json', '--timeout', '4'])).json();
     expect(rulesOf(report)).toContain(EXPECTED[bug]);
     expect(rulesOf(report, ['error']).filter((rule) => rule !== EXPECTED[bug])).toEqual([]);
   });
@@ -43,7 +55,7 @@ describe('the sample', () => {
     const client = new Client({ name: 'test', version: '1' }, { versionNegotiation: { mode } });
     await client.connect(new StdioClientTransport({ command: process.execPath, args: [CLI, 'sample'] }));
     try {
-      expect((await client.listTools()).tools).toHaveLength(6);
+      expect((await client.listTools()).tools).toHaveLength(7);
       expect((await client.callTool({ name: 'get_note', arguments: { id: 'n1' } })).structuredContent.title).toBe(
         'Groceries',
       );
@@ -96,7 +108,7 @@ it('prints JSON that its shipped schema accepts, whatever the outcome', async ()
     JSON.parse(readFileSync(join(ROOT, 'schemas/report.schema.json'), 'utf8')),
   );
   for (const args of [
-    ['test', '--sample', '--allow-writes'],
+    ['test', '--sample', '--allow-writes', '--probes'],
     ['lint', '--sample', '--tool', 'search_notes'],
     ['lint', listing([]).path],
     ['test', 'no-such-program'],

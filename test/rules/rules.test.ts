@@ -1,6 +1,7 @@
 import { describe, expect, it } from 'vitest';
 import { lint, test } from '../../src/index.js';
 import { RULES } from '../../src/rules/index.js';
+import { PROBE_CASES } from '../probes/cases.js';
 import { findingOf, listing, rulesOf, server } from '../support/fixtures.js';
 import { LISTING_CASES } from './listing-cases.js';
 import { SERVER_CASES } from './server-cases.js';
@@ -19,7 +20,8 @@ it('has a faulty case and a correct twin for every rule', () => {
   const cases = Object.entries({ ...LISTING_CASES, ...SERVER_CASES }).filter(
     ([, { faulty, correct }]) => faulty.length > 0 && correct.length > 0,
   );
-  expect(cases.map(([id]) => id).sort()).toEqual(RULES.map(({ id }) => id).sort());
+  const probed = new Set(PROBE_CASES.map(([, , id]) => id));
+  expect([...cases.map(([id]) => id), ...probed].sort()).toEqual(RULES.map(({ id }) => id).sort());
 });
 
 for (const [cases, assess] of [

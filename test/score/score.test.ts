@@ -16,6 +16,8 @@ const evidenceOf = (tools) => ({
   calls: null,
   skipped: [],
   marker: null,
+  probes: null,
+  leftBehind: [],
 });
 
 describe('quality', () => {

@@ -8,7 +8,7 @@ import { nearestNumber, type Slot } from '../../schema/sample.js';
 import { listsFolder } from '../facts.js';
 import { askingForAll, fromTheStart, limitInputs } from './list-inputs.js';
 import { type Bench, fail, MORE_RECORDS, noWorkingCall, type Outcome, pass, unknown } from './probe.js';
-import { mentionsMore, rowsIn } from './records.js';
+import { mentionsMore, rowsIn, valuesText } from './records.js';
 
 const PROMISES_LIMIT =
   /`limit`|\blimit (param|arg|option|input)|\b(pass|use|set|give|optional|accepts?|takes?|up to) (an? |the )?["']?limit\b/i;
@@ -76,7 +76,9 @@ async function checkLimit(bench: Bench, tool: Tool, { args, limit, count, all, i
   const [first = 0, second = 0] = calls.map((call) => count(call).count);
   const seen = `${limit.name} ${asked.join(' and ')} gave ${first} and ${second}`;
   if (first === least && second === least + 1) return pass(`keeps to its bound: ${seen}.`);
-  if (first === second && first === available.count) {
+  // If the replies differ in size, the limit bounds something other than what was counted.
+  const sizes = new Set(calls.map((call) => valuesText(call).split('\n').length));
+  if (first === second && first === available.count && sizes.size === 1) {
     return fail(
       'probe-bound',
       `ignores ${limit === PROMISED ? 'the limit that its description offers and its schema lacks' : limit.name}: ${seen} records.`,

@@ -1,14 +1,15 @@
 import { saysNotFound } from '../../evidence/error-text.js';
 import { succeeded } from '../../evidence/outcome.js';
 import { readReply } from '../../evidence/reply.js';
+import type { Tool } from '../../evidence/tool.js';
 import { fail, type Outcome, pass, unknown } from './probe.js';
 import type { Store } from './store.js';
 
 const ADMITS_NOTHING = /nothing|already|\bno \w+|\bfalse\b|\b0\b|\[\s*\]|if it existed/i;
-const MARKED_GONE = /\b(deleted|removed|archived|trashed)(_?at)?\b(?!\W{1,4}(false|null))/i;
+const MARKED_GONE = /\b(deleted|removed|archived|trash(ed)?|bin)(_?at)?\b(?!\W{1,4}(false|null))/i;
 
 /** Is a deleted record gone, and does deleting nothing say so? */
-export async function probeDelete(store: Store): Promise<Outcome> {
+export async function probeDelete(store: Store, remove: Tool): Promise<Outcome> {
   const made = await store.create();
   const before = await store.look(made);
   const removal = store.shows(before, made) ? await store.remove(made) : null;
@@ -26,9 +27,13 @@ export async function probeDelete(store: Store): Promise<Outcome> {
     return fail('probe-delete', `reports success, but ${after.tool.name} still returns the record.`);
   }
 
-  const again = await store.remove(made);
-  const [first, second = ''] = [removal, again ?? removal].map((call) => readReply(call.reply).text);
-  if (again && succeeded(again) && !saysNotFound(second) && (first === second || !ADMITS_NOTHING.test(second))) {
+  if (!(await store.canDeleteAgain(made)))
+    return pass('removes the record. Its ID may be in use again, so it was not deleted twice.', 'medium');
+  const again = await store.bench.call(remove, removal.arguments, removal.inputs);
+  const [first, second = ''] = [removal, again].map((call) => readReply(call.reply).text);
+  const claimsSuccess =
+    first === second || (/deleted|removed|success|\bok\b/i.test(second) && !ADMITS_NOTHING.test(second));
+  if (succeeded(again) && !saysNotFound(second) && claimsSuccess) {
     return fail('probe-delete-nothing', 'reports success when there is nothing to delete.', 'medium');
   }
   return pass('removes the record, and says so when there is none.');

@@ -29,6 +29,13 @@ function valuesOf(row: Row, slot: Slot): Json[] {
   const wanted = stemsOf(slot.name).join();
   const field = Object.entries(row.fields).find(([name]) => stemsOf(name).join() === wanted)?.[1];
   if (field !== undefined) return [field].flat().filter((value) => value !== null && typeof value !== 'object');
+  if (/prefix|^starts/i.test(slot.name))
+    return [
+      String(Object.values(row.fields).find((value) => typeof value === 'string') ?? row.text.replace(/^"/, '')).slice(
+        0,
+        3,
+      ),
+    ];
   if (row.text.startsWith('{')) return [];
   return arrayOr(slot.schema.enum).filter((choice) =>
     new RegExp(`(?<![\\w-])${escapeRegExp(String(choice))}(?![\\w-])`, 'i').test(row.text),
@@ -39,7 +46,14 @@ function valuesOf(row: Row, slot: Slot): Json[] {
 function isStray(row: Row, slot: Slot, value: Json): boolean {
   const values = valuesOf(row, slot).map((one) => String(one).toLowerCase());
   const wanted = String(value).toLowerCase();
-  return values.length > 0 && !values.some((one) => (slot.schema.enum ? one === wanted : one.includes(wanted)));
+  return (
+    values.length > 0 &&
+    !values.some((one) =>
+      slot.schema.enum
+        ? one === wanted
+        : one.includes(wanted) || (/prefix|^starts/i.test(slot.name) && row.text.toLowerCase().includes(wanted)),
+    )
+  );
 }
 
 /** Does a filter keep out the records that do not match it? */

@@ -11,8 +11,9 @@ import { probeOverwrite } from './overwrite.js';
 import { probePaging } from './paging.js';
 import type { Pairing } from './pairing.js';
 import { probeParallelWrites } from './parallel-writes.js';
-import { type Bench, type Outcome, ToolLost, unknown } from './probe.js';
+import { type Bench, type Outcome, ProbeStopped, unknown } from './probe.js';
 import { probeReadOnly } from './read-only.js';
+import { mentionsMore, rowsIn } from './records.js';
 import { DECLARE_PAIR, probeRoundTrip } from './round-trip.js';
 import { Store } from './store.js';
 import { probeUpdate } from './update.js';
@@ -33,7 +34,7 @@ function laterSteps(store: Store): Step[] {
   return [
     ['overwrite', create, () => probeOverwrite(store)],
     ...(update ? [['update', update, () => probeUpdate(store, update)] satisfies Step] : []),
-    ...(remove ? [['delete', remove, () => probeDelete(store)] satisfies Step] : []),
+    ...(remove ? [['delete', remove, () => probeDelete(store, remove)] satisfies Step] : []),
     ...idempotent.map((tool): Step => ['idempotence', tool, () => probeIdempotence(store, tool)]),
     ['parallel-writes', create, () => probeParallelWrites(store)],
   ];
@@ -74,18 +75,22 @@ export class Probes {
     const ordinary = this.bench.caller.calls.filter((call) => call.purpose !== 'probe' && succeeded(call));
     const left: LeftBehind[] = [];
     const quietly = <T>(work: Promise<T>): Promise<T | null> =>
-      work.catch((error) => (error instanceof ToolLost ? null : Promise.reject(error)));
+      work.catch((error) => (error instanceof ProbeStopped ? null : Promise.reject(error)));
     for (const store of this.stores.toReversed()) {
       for (const call of ordinary.filter(({ tool }) => tool === store.pairing.create.name))
         await quietly(store.register(call, this.writes.idsOf(call)));
       for (const made of store.made.toReversed().filter(({ deleted }) => !deleted)) {
-        // A record that is gone already may have left its ID to somebody else's.
-        if (!store.reader || store.shows(await quietly(store.look(made)), made)) await quietly(store.remove(made));
+        await quietly(store.remove(made));
       }
     }
     for (const store of this.stores) {
       for (const made of store.made.filter(({ call }) => succeeded(call))) {
-        const remains = store.reader ? store.shows(await quietly(store.look(made)), made) : !made.deleted;
+        const look = await quietly(store.look(made));
+        // What cannot be seen is taken to be there, unless it was deleted or is known not to be.
+        const isUnseen =
+          look === null ||
+          (!look.direct && mentionsMore(look.call) && rowsIn(look.call).rows.length > 0 && !store.pairing.remove);
+        const remains = store.shows(look, made) || (isUnseen && !made.deleted);
         const key = made.key?.value ?? made.id?.value ?? made.values[0]?.value ?? this.writes.marker;
         if (remains) left.push({ tool: store.pairing.create.name, key: String(key).slice(0, 60) });
       }

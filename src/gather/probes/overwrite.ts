@@ -1,3 +1,4 @@
+import { wordsOf } from '../../base/words.js';
 import { succeeded } from '../../evidence/outcome.js';
 import { readReply } from '../../evidence/reply.js';
 import { fail, type Outcome, pass, unknown } from './probe.js';
@@ -8,8 +9,8 @@ const NOTICE =
 
 /** Does a second write to one key, with new values, either take effect or say that it did not? */
 export async function probeOverwrite(store: Store): Promise<Outcome | null> {
-  const [example] = store.made;
-  if (!example?.key || example.values.length === 0) return null;
+  if (!store.made.at(-1)?.key || store.pairing.create.fields.length + (store.made.at(-1)?.values.length ?? 0) < 2)
+    return null;
   const first = await store.create();
   const before = await store.look(first);
   const shown = first.values.filter(({ value }) => before?.text.includes(value)).map(({ name }) => name);
@@ -28,11 +29,17 @@ export async function probeOverwrite(store: Store): Promise<Outcome | null> {
     '',
   );
   if (NOTICE.test(said)) return pass('says so when a key is taken.');
+  // No list holds every way to say it. Words that the first reply did not need are telling the agent something.
+  const usual = wordsOf(readReply(first.call.reply).text);
+  const unusual = wordsOf(text).filter(
+    (word) => /^\p{L}{2,}$/u.test(word) && !usual.includes(word) && !/^(updated|overwr|replaced)/.test(word),
+  );
   if (second.id || second.offered.some(({ value }) => first.id && String(value) !== String(first.id.value)))
     return pass('makes a record of its own for each write.');
 
   const hasNew = (look: Look | null): boolean => second.values.some(({ value }) => look?.text.includes(value));
   if (hasNew(await store.lookUntil(first, hasNew))) return pass('keeps the values of a second write to one key.');
+  if (unusual.length > 1) return pass('answers in other words when a key is taken.', 'medium');
   // Nothing new is there to clean up.
   second.deleted = true;
   if (first.id && second.offered.length === 0 && store.bench.readers.length < 2)

@@ -56,8 +56,18 @@ export const unknown = (message: string, settle: string): Outcome => ({
 export const MORE_RECORDS =
   'Run it on a server with at least three records, or add --allow-writes so that some are made.';
 
-/** Thrown when a tool that a probe needs has crashed, hung or been given up on. */
-export class ToolLost extends Error {}
+/** Ends a probe as unknown, from however deep in its steps. */
+export class ProbeStopped extends Error {
+  constructor(
+    because: string,
+    readonly settle: string,
+  ) {
+    super(`could not be probed, since ${because}.`);
+  }
+}
+
+export const toolLost = (tool: Tool): ProbeStopped =>
+  new ProbeStopped(`${tool.name} crashed or hung`, 'Mend that first.');
 
 /** What every probe works with: the means to call, and the log of verdicts. */
 export class Bench {
@@ -74,8 +84,8 @@ export class Bench {
   async run(probe: ProbeName, tool: Tool, work: () => Promise<Outcome | null>): Promise<void> {
     const start = this.caller.calls.length;
     const outcome = await work().catch((error) => {
-      if (!(error instanceof ToolLost)) throw error;
-      return unknown(`could not be probed, since ${error.message} crashed or hung.`, 'Mend that first.');
+      if (!(error instanceof ProbeStopped)) throw error;
+      return unknown(error.message, error.settle);
     });
     const calls = Array.from({ length: this.caller.calls.length - start }, (_, index) => start + index);
     if (outcome) this.results.push({ probe, tool: tool.name, ...outcome, calls });
@@ -84,7 +94,7 @@ export class Bench {
   async call(tool: Tool, args: JsonObject, inputs: Call['inputs'] = []): Promise<Call> {
     const draft = { arguments: args, inputs, valid: fit(tool.inputSchema, args).verdict !== 'misfit' };
     const call = await this.caller.call({ tool, purpose: 'probe', draft, repeatable: false });
-    if (!call || ['closed', 'timeout', 'oversized'].includes(call.reply.kind)) throw new ToolLost(tool.name);
+    if (!call || ['closed', 'timeout', 'oversized'].includes(call.reply.kind)) throw toolLost(tool);
     return call;
   }
 

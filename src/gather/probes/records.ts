@@ -27,7 +27,9 @@ function longestList(value: Json | undefined): Json[] | null {
   const lists = isObject(value)
     ? Object.values(value).flatMap((child) => [longestList(child)].filter((list) => list !== null))
     : [];
-  return lists.reduce<Json[] | null>((best, list) => (best === null || list.length > best.length ? list : best), null);
+  // Records outrank a longer list of plain values, such as the names of their columns.
+  const weight = (list: Json[]): number => list.length + (typeof list[0] === 'object' ? 1e9 : 0);
+  return lists.sort((a, b) => weight(b) - weight(a))[0] ?? null;
 }
 
 const fromJson = (value: Json): Row => ({ text: canonicalJson(value), fields: isObject(value) ? value : {} });

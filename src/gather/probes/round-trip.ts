@@ -13,6 +13,8 @@ const LONG = `${'plain words '.repeat(500)}end`;
 const SAYS_CUT = /truncat|shorten|\bcut\b|preview|excerpt|snippet/i;
 const FULL_PAGE = 20;
 
+const isProse = ({ role, name }: Sent): boolean => role === 'text' || /^(value|notes?|bio|details|data)$/i.test(name);
+
 /** Whether a reader that ought to show the record says that there is none. */
 function deniesIt({ call, tool, direct }: Look, store: Store, made: Made): boolean {
   const { create, declared } = store.pairing;
@@ -20,10 +22,11 @@ function deniesIt({ call, tool, direct }: Look, store: Store, made: Made): boole
   if (!declared && subjectOf(tool) !== subjectOf(create) && !sameKeyName) return false;
   const { text } = readReply(call.reply);
   // An ID that we guessed wrong is not found either.
+  const askedByKey = call.inputs.some(({ role }) => role === made.key?.role);
   const rightKey =
     made.offered.length > 0
       ? made.offered.every(({ value }) => value === made.offered[0]?.value)
-      : sameKeyName || made.key?.role === 'path' || declared?.readKey;
+      : sameKeyName || askedByKey || declared?.readKey;
   if (direct) return Boolean(rightKey) && saysNotFound(text);
   const { rows, sure } = rowsIn(call);
   const showsMarkedFields =
@@ -41,7 +44,12 @@ function deniesIt({ call, tool, direct }: Look, store: Store, made: Made): boole
 
 /** Does a new record read back as it was written? */
 export async function probeRoundTrip(store: Store): Promise<Outcome> {
-  const made = await store.create();
+  const full = store.draft();
+  let made = full.valid ? await store.create(full) : null;
+  if (!made || !succeeded(made.call)) {
+    store.fillsOptionals = false;
+    made = await store.create();
+  }
   if (!succeeded(made.call))
     return unknown('refused a record of made-up values.', `Give it real values with --arg ${made.call.tool}.NAME=…`);
   const looks = await store.findReader(made);
@@ -64,7 +72,7 @@ export async function probeRoundTrip(store: Store): Promise<Outcome> {
   const shown = [...made.values, ...(made.id && made.key ? [made.key] : [])].filter(({ value }) =>
     look.text.includes(value),
   );
-  const field = shown.find(({ role }) => role === 'text') ?? shown[0];
+  const field = shown.find(isProse) ?? shown[0];
   if (!field) return pass(`wrote a record that ${look.tool.name} lists. No value of it could be compared.`, 'medium');
   return (
     (await changed(store, field, UNICODE, 'changes text beyond ASCII')) ??
@@ -91,6 +99,6 @@ async function changed(store: Store, field: Sent, suffix: string, harm: string):
   return fail(
     'probe-round-trip',
     `${harm}: ${field.name} comes back different from ${look.tool.name}.`,
-    look.direct && (field.role === 'text' || field.name === 'value') ? 'high' : 'medium',
+    look.direct && isProse(field) ? 'high' : 'medium',
   );
 }

@@ -1,23 +1,32 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { type JsonObject, leaves } from '../../base/json.js';
+import { admitsFault, blamesSurroundings, needsCredentials, saysNotFound } from '../../evidence/error-text.js';
 import { succeeded } from '../../evidence/outcome.js';
+import { readReply } from '../../evidence/reply.js';
 import { isKeyRole, topInputs } from '../../evidence/roles.js';
 import { inputActs } from '../../evidence/signs.js';
 import type { Tool } from '../../evidence/tool.js';
 import { readsFeed } from '../../evidence/tool-class.js';
 import type { Call, Role } from '../../evidence/types.js';
 import { subjectOf } from '../../evidence/verbs.js';
+import type { Slot } from '../../schema/sample.js';
 import { type Draft, draftArguments } from '../arguments.js';
 import { type Fact, sentFacts } from '../facts.js';
 import { assignedIds, offeredIds } from '../own-records.js';
 import type { WriteCalls } from '../write-calls.js';
 import { askingForAll } from './list-inputs.js';
 import type { Pairing } from './pairing.js';
-import type { Bench } from './probe.js';
+import { type Bench, ProbeStopped } from './probe.js';
 import { valuesText } from './records.js';
 
 /** How long a server that indexes in the background gets before a record counts as missing. */
 const SETTLE_MS = 400;
+
+/** Inputs that say where a record goes. A value of the user's for any other key names a record of theirs. */
+const SCOPES = /^(project|parent|owner|workspace|team|org|repo|folder)/;
+
+/** The mark that a value starts with, without any text that a probe put after it. */
+export const markOf = ({ value }: Sent): string => value.split(' ')[0] ?? value;
 
 /** A marked string that was sent. */
 export interface Sent {
@@ -51,11 +60,16 @@ export interface Look {
   text: string;
 }
 
+const isFreeText = ({ type, schema, name }: Slot): boolean =>
+  type === 'string' && !schema.enum && !schema.format && !schema.pattern && !/date|time|due/i.test(name);
+
 /** One kind of record: how to write one with marked values, and how to find it again. */
 export class Store {
   readonly made: Made[] = [];
   /** The reader that has been seen to show these records. */
   reader: Tool | null = null;
+  /** Whether new records get their optional text inputs too. */
+  fillsOptionals = true;
 
   constructor(
     readonly bench: Bench,
@@ -71,13 +85,35 @@ export class Store {
   draft(fixed: JsonObject = {}): Draft {
     const { create, declared } = this.pairing;
     const include = topInputs(create)
-      .filter(({ slot, role }) => role === 'text' && !inputActs(slot))
+      .filter(
+        ({ slot, role }) =>
+          this.fillsOptionals &&
+          (role === 'text' || role === 'other') &&
+          isFreeText(slot) &&
+          !SCOPES.test(slot.name) &&
+          !inputActs(slot),
+      )
       .map(({ slot }) => slot.name);
     const key = declared?.key ? { [declared.key]: this.mark() } : {};
-    return this.writes.draftNew(create, { include, fixed: { ...key, ...fixed } });
+    const draft = this.writes.draftNew(create, { include, fixed: { ...key, ...fixed } });
+    const users = draft.inputs.find(
+      ({ origin, role, path }) => origin === 'given' && isKeyRole(role) && !SCOPES.test(path),
+    );
+    const unsafe = draft.unsafeInput ?? users?.path;
+    if (unsafe)
+      throw new ProbeStopped(
+        `its input ${unsafe} cannot be kept to records of this run`,
+        'Probes need a key that takes any text.',
+      );
+    return draft;
   }
 
   async create(draft: Draft = this.draft()): Promise<Made> {
+    if (!draft.valid)
+      throw new ProbeStopped(
+        'no marked record fits its schema',
+        `Give values with --arg ${this.pairing.create.name}.NAME=…`,
+      );
     return this.register(await this.bench.call(this.pairing.create, draft.arguments, draft.inputs));
   }
 
@@ -98,7 +134,7 @@ export class Store {
     const search = {
       call,
       tool,
-      marks: own.map(({ value }) => value.slice(0, 15)),
+      marks: own.map(markOf),
       readers: this.readers(),
       caller: bench.caller,
       sources: bench.sources,
@@ -125,9 +161,23 @@ export class Store {
     return this.pairing.read ? [this.pairing.read] : this.bench.readers.filter((tool) => !readsFeed(tool));
   }
 
-  /** Arguments that aim `tool` at this record, or `null` if it would need a key that we do not have. */
-  aim(tool: Tool, made: Made, keyInput: string | undefined, fixed: JsonObject = {}): Draft | null {
+  /**
+   * Arguments that aim `tool` at this record, or `null` if that cannot be done safely. An ID can pass to another record,
+   * as a position in a list does, so it is used only just after a read has shown our mark under it.
+   */
+  async aim(tool: Tool, made: Made, declaredKey: string | undefined, fixed: JsonObject = {}): Promise<Draft | null> {
+    const byKey = made.id ? null : this.draftFor(tool, made, declaredKey, fixed);
+    return byKey ?? ((await this.confirmId(made)) ? this.draftFor(tool, made, declaredKey, fixed) : null);
+  }
+
+  private draftFor(tool: Tool, made: Made, declaredKey: string | undefined, fixed: JsonObject): Draft | null {
     const handle = made.id?.value ?? made.key?.value;
+    // `delete_key` is about keys by its name, and takes the key of `set_value` all the same.
+    const sharesKey =
+      !made.id &&
+      [undefined, made.key?.name].includes(subjectOf(tool)) &&
+      tool.fields.some(({ name }) => name === made.key?.name);
+    const keyInput = declaredKey ?? (sharesKey ? made.key?.name : undefined);
     const byHandle = keyInput && handle !== undefined ? { [keyInput]: handle } : {};
     const include = topInputs(tool)
       .filter(({ role }) => role === 'id')
@@ -144,16 +194,41 @@ export class Store {
     const isOurs = (draft: Draft): boolean =>
       draft.valid &&
       !guessesId(draft) &&
-      draft.inputs.some(({ origin }) => origin === 'own') &&
+      leaves(draft.arguments).some(
+        ({ path, value }) =>
+          !path.some((key) => key in fixed) && made.facts.some((fact) => String(fact.value) === String(value)),
+      ) &&
       draft.inputs.every(({ origin, role }) => origin === 'own' || !isKeyRole(role));
     return drafts.find(isOurs) ?? null;
   }
 
+  /** Whether a read shows our mark under the record's ID. A list may show that the ID has changed, and it is then updated. */
+  async confirmId(made: Made): Promise<boolean> {
+    const { id } = made;
+    const look = await this.look(made);
+    if (!look || !this.shows(look, made)) return false;
+    if (id && look.direct && leaves(look.call.arguments).some(({ value }) => String(value) === String(id.value)))
+      return true;
+    const marks = [...made.values, ...(made.key ? [made.key] : [])].map(markOf);
+    const current = offeredIds(look.call, look.tool).find(({ record }) => marks.some((mark) => record.includes(mark)));
+    if (current) {
+      made.facts = [current, ...made.facts.filter(({ value }) => value !== id?.value)];
+      made.id = current;
+    }
+    return current !== undefined;
+  }
+
+  /** Whether a delete can be sent again: by a marked key, or by an ID that no record has now. */
+  async canDeleteAgain(made: Made): Promise<boolean> {
+    const look = made.id ? await this.look(made) : null;
+    return !made.id || (look?.direct === true && saysNotFound(readReply(look.call.reply).text));
+  }
+
   async lookWith(tool: Tool, made: Made): Promise<Look | null> {
     const { declared } = this.pairing;
-    const word = (made.key ?? made.values[0])?.value.slice(0, 15);
+    const [word] = [made.key ?? made.values[0] ?? []].flat().map(markOf);
     const handle = (made.id ?? made.offered[0])?.value ?? made.key?.value;
-    const query = topInputs(tool).find(({ role, required }) => role === 'query' && required)?.slot.name;
+    const query = topInputs(tool).find(({ role }) => role === 'query')?.slot.name;
     const fixed = {
       ...(query && word ? { [query]: word } : {}),
       ...(declared?.readKey && handle !== undefined ? { [declared.readKey]: handle } : {}),
@@ -168,14 +243,20 @@ export class Store {
 
   /** Reads a record with the reader that `findReader` chose. */
   async look(made: Made): Promise<Look | null> {
-    return this.reader && this.lookWith(this.reader, made);
+    const look = this.reader && (await this.lookWith(this.reader, made));
+    const said = look && !succeeded(look.call) ? readReply(look.call.reply).text : '';
+    // A read that fails for a reason of its own does not show that the record is gone.
+    if (needsCredentials(said) || blamesSurroundings(said) || (admitsFault(said) && !saysNotFound(said))) {
+      throw new ProbeStopped(`${this.reader?.name} stopped working`, 'Run it again, with room under any rate limit.');
+    }
+    return look;
   }
 
   /** Whether a reply holds the record. A key that the reader was given may be a mere echo. */
   shows(look: Look | null, made: Made): boolean {
     if (!look) return false;
     const asked = JSON.stringify(look.call.arguments);
-    const marks = [...made.values, ...(made.key ? [made.key] : [])].map(({ value }) => value.slice(0, 15));
+    const marks = [...made.values, ...(made.key ? [made.key] : [])].map(markOf);
     const echoes = (mark: string): boolean => asked.includes(mark) && (made.values.length > 0 ? look.direct : true);
     const isEmpty = /^\W*(no |nothing|not found)/i.test(look.text);
     return !isEmpty && marks.some((mark) => look.text.includes(mark) && !echoes(mark));
@@ -214,7 +295,7 @@ export class Store {
   /** Resolves to `null` if no tool can be aimed at this record alone. */
   async remove(made: Made): Promise<Call | null> {
     const { remove, declared } = this.pairing;
-    const draft = remove && this.aim(remove, made, declared?.deleteKey);
+    const draft = remove && (await this.aim(remove, made, declared?.deleteKey));
     if (!remove || !draft || draft.inputs.some(({ origin }) => origin === 'invented')) return null;
     const call = await this.bench.call(remove, draft.arguments, draft.inputs);
     made.deleted ||= succeeded(call);

@@ -8,7 +8,7 @@ import type { Store } from './store.js';
 const MAX_FIELDS = 3;
 
 /** The updater's name for one of the creator's inputs: `text` may be `new_text` there. */
-function inputFor(tool: Tool, name: string): string | undefined {
+export function inputFor(tool: Tool, name: string): string | undefined {
   const bare = (text: string): string =>
     stemsOf(text)
       .filter((word) => word !== 'new')
@@ -23,9 +23,9 @@ function inputFor(tool: Tool, name: string): string | undefined {
 export async function probeUpdate(store: Store, tool: Tool): Promise<Outcome> {
   const made = await store.create();
   const before = await store.look(made);
-  const fields = [...made.values, ...(made.id && made.key ? [made.key] : [])]
-    .filter(({ value }) => before?.text.includes(value))
-    .map((field) => ({ ...field }));
+  const fields = [...made.values, ...(made.id && made.key ? [made.key] : [])].filter(({ value }) =>
+    before?.text.includes(value),
+  );
   const checked: string[] = [];
   for (const field of fields.slice(0, MAX_FIELDS)) {
     const input = inputFor(tool, field.name);
@@ -38,7 +38,10 @@ export async function probeUpdate(store: Store, tool: Tool): Promise<Outcome> {
         .map(({ name }) => [name, other.value]),
     );
     const draft = input
-      ? store.aim(tool, made, store.pairing.declared?.updateKey, { ...Object.fromEntries(required), [input]: value })
+      ? await store.aim(tool, made, store.pairing.declared?.updateKey, {
+          ...Object.fromEntries(required),
+          [input]: value,
+        })
       : null;
     if (
       !draft ||
@@ -47,7 +50,11 @@ export async function probeUpdate(store: Store, tool: Tool): Promise<Outcome> {
     )
       continue;
 
+    const old = field.value;
+    // The record is known by its new value from here on, or by the old one if the update was dropped.
+    made.values.push({ ...field, value });
     const after = (await store.lookUntil(made, (look) => look?.text.includes(value) ?? false))?.text ?? '';
+    if (!after.includes(value) && !after.includes(old)) break;
     if (!after.includes(value))
       return fail('probe-update', `reports success, but drops the ${input} that it was sent.`);
     const lost = others.filter(
@@ -63,6 +70,7 @@ export async function probeUpdate(store: Store, tool: Tool): Promise<Outcome> {
         replaces ? 'medium' : 'high',
       );
     }
+    made.values.pop();
     field.value = value;
     checked.push(field.name);
   }
