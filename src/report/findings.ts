@@ -39,5 +39,6 @@ export function writeFinding(page: Page, finding: Finding, position: number, ver
   if (verbose) for (const text of otherPlaces(places)) page.wrap(dim(`${INDENT}Also: `), text, 'dim');
   page.wrap(`${INDENT}Fix:  `, fix);
   // A definition's fault is all there in its evidence. A call's has to be seen again.
-  if (reproduce.startsWith('mcp-assay call ')) page.line(dim(`${INDENT}$ ${reproduce}`));
+  if (reproduce.startsWith('mcp-assay call ') || (key.startsWith('probe-') && !verbose))
+    page.line(dim(`${INDENT}$ ${reproduce}`));
 }

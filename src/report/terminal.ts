@@ -125,7 +125,7 @@ function writeFindings(page: Page, { findings: ranked, grade, baseline }: Report
 /** What was not checked, and how to have it checked. */
 function writeOpenEnds(
   page: Page,
-  { inconclusive, skipped, ignored, unusedIgnores, unchecked, marker, problem, probes, leftBehind }: Report,
+  { inconclusive, skipped, ignored, unusedIgnores, unchecked, marker, problem, leftBehind }: Report,
   verbose: boolean,
 ): void {
   page.gap();
@@ -171,7 +171,7 @@ function writeOpenEnds(
       )}`,
     );
   }
-  if (marker && (!probes || leftBehind.length === 0))
+  if (marker && leftBehind.length === 0)
     page.wrap(dim('Written       '), `any record that this run left behind holds the text ${marker}`);
   if (verbose) for (const { key, reason } of ignored) page.wrap(dim('Ignored       '), `${key}: ${reason}`);
   else if (ignored.length > 0) page.wrap(dim('Ignored       '), listOf(ignored.map(({ key }) => key)));

@@ -81,6 +81,13 @@ describe('no process outlives us', () => {
     await allEnded(target);
   });
 
+  it('when a usage error ends the run while the server is being listed again', async () => {
+    const target = server([tool('list_ants'), tool('list_bees')]);
+    expect((await cli(['test', target.line, '--skip', 'nope'])).code).toBe(2);
+    expect(target.pids()).toHaveLength(1);
+    await allEnded(target);
+  });
+
   it.each([
     ['SIGINT', 130],
     ['SIGTERM', 130],

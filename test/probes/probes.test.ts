@@ -165,6 +165,32 @@ it.each([
   expect(report.leftBehind.length).toBeGreaterThan(10);
 });
 
+it('does not take the echo of a search for the record', async () => {
+  const named = object({ name: string() }, ['name']);
+  const target = server({
+    state: { pets: {} },
+    tools: [
+      tool('search_pets', {
+        inputSchema: object({ query: string() }, ['query']),
+        run: ({ query }, { pets }) =>
+          json({ query, pets: Object.values(pets).filter(({ name }) => name.includes(query)) }),
+      }),
+      writer('add_pet', 'Adds a pet.', object({ name: string(), text: string() }, ['name', 'text']), {
+        run: (pet, { pets }) => Object.assign(pets, { [pet.name]: pet }) && text('Added'),
+      }),
+      writer('delete_pet', 'Deletes a pet.', named, {
+        run: ({ name }, { pets }) => (pets[name] && delete pets[name] ? text('Deleted') : refuse('Not found')),
+      }),
+    ],
+  });
+  const report = await test(target, ALL);
+  expect([where(report, 'fail'), where(report, 'pass'), report.leftBehind]).toEqual([
+    [],
+    expect.arrayContaining(['delete delete_pet']),
+    [],
+  ]);
+});
+
 it("keeps a declared pair off the user's records too", async () => {
   const save = writer('save_note', 'Saves a note.', object({ slot: integer(), text: string() }, ['slot', 'text']));
   const target = server([tool('list_notes'), save]);

@@ -2,6 +2,7 @@ import { saysNotFound } from '../../evidence/error-text.js';
 import { succeeded } from '../../evidence/outcome.js';
 import { readReply } from '../../evidence/reply.js';
 import type { Tool } from '../../evidence/tool.js';
+import { shows } from './made.js';
 import { fail, type Outcome, pass, unknown } from './probe.js';
 import type { Store } from './store.js';
 
@@ -12,15 +13,15 @@ const MARKED_GONE = /\b(deleted|removed|archived|trash(ed)?|bin)(_?at)?\b(?!\W{1
 export async function probeDelete(store: Store, remove: Tool): Promise<Outcome> {
   const made = await store.create();
   const before = await store.look(made);
-  const removal = store.shows(before, made) ? await store.remove(made) : null;
+  const removal = shows(before, made) ? await store.remove(made) : null;
   if (!removal || !succeeded(removal)) {
     return unknown(
       `could not be aimed at a record that ${store.pairing.create.name} wrote.`,
       'Declare delete and deleteKey under probes.pairs in the config.',
     );
   }
-  const after = await store.lookUntil(made, (look) => !store.shows(look, made));
-  if (after && store.shows(after, made)) {
+  const after = await store.lookUntil(made, (look) => !shows(look, made));
+  if (after && shows(after, made)) {
     const [was = '', is = ''] = [before, after].map((look) => (look ? readReply(look.call.reply).text : ''));
     if (was !== is && MARKED_GONE.test(is)) return pass('marks the record as deleted.', 'medium');
     made.deleted = false;

@@ -1,8 +1,9 @@
 import { succeeded } from '../../evidence/outcome.js';
 import type { Tool } from '../../evidence/tool.js';
+import type { Made } from './made.js';
 import { fail, type Outcome, pass, unknown } from './probe.js';
 import { steadyText } from './records.js';
-import type { Made, Store } from './store.js';
+import type { Store } from './store.js';
 import { inputFor } from './update.js';
 
 const MAX_FIELDS = 2;

@@ -1,4 +1,5 @@
 import { uniqueBy } from '../../base/lists.js';
+import { saysNotFound } from '../../evidence/error-text.js';
 import { succeeded } from '../../evidence/outcome.js';
 import type { Tool } from '../../evidence/tool.js';
 import type { LeftBehind, ProbeName, ProbeRecord } from '../../evidence/types.js';
@@ -7,6 +8,7 @@ import { probeBound } from './bound.js';
 import { probeDelete } from './delete.js';
 import { probeFilter } from './filter.js';
 import { probeIdempotence } from './idempotence.js';
+import { type Look, type Made, shows } from './made.js';
 import { probeOverwrite } from './overwrite.js';
 import { probePaging } from './paging.js';
 import type { Pairing } from './pairing.js';
@@ -38,6 +40,13 @@ function laterSteps(store: Store): Step[] {
     ...idempotent.map((tool): Step => ['idempotence', tool, () => probeIdempotence(store, tool)]),
     ['parallel-writes', create, () => probeParallelWrites(store)],
   ];
+}
+
+/** A partial list proves nothing, and neither does another record that now has the same ID. */
+function provesGone(look: Look | null, made: Made): boolean {
+  if (!look) return false;
+  if (look.direct) return !made.id || !succeeded(look.call) || saysNotFound(look.text);
+  return rowsIn(look.call).rows.length === 0 || !mentionsMore(look.call);
 }
 
 export class Probes {
@@ -86,11 +95,8 @@ export class Probes {
     for (const store of this.stores) {
       for (const made of store.made.filter(({ call }) => succeeded(call))) {
         const look = await quietly(store.look(made));
-        // What cannot be seen is taken to be there, unless it was deleted or is known not to be.
-        const isUnseen =
-          look === null ||
-          (!look.direct && mentionsMore(look.call) && rowsIn(look.call).rows.length > 0 && !store.pairing.remove);
-        const remains = store.shows(look, made) || (isUnseen && !made.deleted);
+
+        const remains = shows(look, made) || (!made.deleted && !provesGone(look, made));
         const key = made.key?.value ?? made.id?.value ?? made.values[0]?.value ?? this.writes.marker;
         if (remains) left.push({ tool: store.pairing.create.name, key: String(key).slice(0, 60) });
       }

@@ -1,8 +1,9 @@
 import { wordsOf } from '../../base/words.js';
 import { succeeded } from '../../evidence/outcome.js';
 import { readReply } from '../../evidence/reply.js';
+import type { Look } from './made.js';
 import { fail, type Outcome, pass, unknown } from './probe.js';
-import type { Look, Store } from './store.js';
+import type { Store } from './store.js';
 
 const NOTICE =
   /already|exist|unchanged|skip|duplicate|ignored|no change|not (saved|created|changed|stored)|"(created|saved|stored|changed)": ?false/i;

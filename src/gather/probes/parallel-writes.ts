@@ -1,6 +1,7 @@
 import { succeeded } from '../../evidence/outcome.js';
+import { type Made, shows } from './made.js';
 import { fail, type Outcome, pass, toolLost, unknown } from './probe.js';
-import type { Made, Store } from './store.js';
+import type { Store } from './store.js';
 
 const WRITES = 8;
 
@@ -10,7 +11,7 @@ export async function probeParallelWrites(store: Store): Promise<Outcome> {
   const tool = store.pairing.create;
   // A write by itself comes first. If that is not found, a loss would say nothing about overlap.
   const alone = await store.create();
-  if (!store.shows(await store.look(alone), alone))
+  if (!shows(await store.look(alone), alone))
     return unknown('wrote a record by itself that could not be read back.', 'See the round-trip probe.');
 
   const drafts = Array.from({ length: WRITES }, () => store.draft());
@@ -22,8 +23,8 @@ export async function probeParallelWrites(store: Store): Promise<Outcome> {
 
   let lost = 0;
   for (const made of accepted) {
-    const look = lost === 0 ? await store.lookUntil(made, (one) => store.shows(one, made)) : await store.look(made);
-    if (store.shows(look, made)) continue;
+    const look = lost === 0 ? await store.lookUntil(made, (one) => shows(one, made)) : await store.look(made);
+    if (shows(look, made)) continue;
     if (lost === 0 && !look?.direct && !(await showsBothEnds(store, alone))) {
       return unknown(
         'has a list too long to show every new record.',
@@ -43,5 +44,5 @@ export async function probeParallelWrites(store: Store): Promise<Outcome> {
 /** A list that shows a record from before the writes and one from after them has not cut off those between. */
 async function showsBothEnds(store: Store, earlier: Made): Promise<boolean> {
   const later = await store.create();
-  return store.shows(await store.look(later), later) && store.shows(await store.look(earlier), earlier);
+  return shows(await store.look(later), later) && shows(await store.look(earlier), earlier);
 }

@@ -3,9 +3,10 @@ import { succeeded } from '../../evidence/outcome.js';
 import { readReply } from '../../evidence/reply.js';
 import { subjectOf } from '../../evidence/verbs.js';
 import { listsFolder } from '../facts.js';
+import { type Look, type Made, type Sent, shows } from './made.js';
 import { fail, type Outcome, pass, unknown } from './probe.js';
 import { mentionsMore, rowsIn } from './records.js';
-import type { Look, Made, Sent, Store } from './store.js';
+import type { Store } from './store.js';
 
 export const DECLARE_PAIR = 'Declare its reader under probes.pairs in the config.';
 const UNICODE = 'naïve 日本語 🙂';
@@ -87,7 +88,7 @@ async function changed(store: Store, field: Sent, suffix: string, harm: string):
   const draft = store.draft({ [field.name]: value });
   const made = draft.valid ? await store.create(draft) : null;
   const look = made && succeeded(made.call) ? await store.look(made) : null;
-  if (!made || !look || !store.shows(look, made) || look.text.includes(value)) return null;
+  if (!made || !look || !shows(look, made) || look.text.includes(value)) return null;
   const said = [
     readReply(made.call.reply).text,
     readReply(look.call.reply).text,

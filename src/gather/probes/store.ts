@@ -7,14 +7,16 @@ import { isKeyRole, topInputs } from '../../evidence/roles.js';
 import { inputActs } from '../../evidence/signs.js';
 import type { Tool } from '../../evidence/tool.js';
 import { readsFeed } from '../../evidence/tool-class.js';
-import type { Call, Role } from '../../evidence/types.js';
+import type { Call } from '../../evidence/types.js';
 import { subjectOf } from '../../evidence/verbs.js';
 import type { Slot } from '../../schema/sample.js';
 import { type Draft, draftArguments } from '../arguments.js';
 import { type Fact, sentFacts } from '../facts.js';
 import { assignedIds, offeredIds } from '../own-records.js';
 import type { WriteCalls } from '../write-calls.js';
+import { aimAt } from './aim.js';
 import { askingForAll } from './list-inputs.js';
+import { type Look, type Made, markOf, marksOf, shows } from './made.js';
 import type { Pairing } from './pairing.js';
 import { type Bench, ProbeStopped } from './probe.js';
 import { valuesText } from './records.js';
@@ -24,41 +26,6 @@ const SETTLE_MS = 400;
 
 /** Inputs that say where a record goes. A value of the user's for any other key names a record of theirs. */
 const SCOPES = /^(project|parent|owner|workspace|team|org|repo|folder)/;
-
-/** The mark that a value starts with, without any text that a probe put after it. */
-export const markOf = ({ value }: Sent): string => value.split(' ')[0] ?? value;
-
-/** A marked string that was sent. */
-export interface Sent {
-  name: string;
-  role: Role;
-  value: string;
-}
-
-/** A record that this run wrote. */
-export interface Made {
-  call: Call;
-  /** The value that names it, if the caller picks one. */
-  key: Sent | null;
-  /** Its other marked values. */
-  values: Sent[];
-  /** The ID that the server gave it, if that is proved. */
-  id: Fact | null;
-  /** What a tool that writes may be given for it. */
-  facts: Fact[];
-  /** IDs in the reply that may be its own. They are only ever read. */
-  offered: Fact[];
-  deleted: boolean;
-}
-
-export interface Look {
-  call: Call;
-  tool: Tool;
-  /** Whether the reader was asked for this very record, and not for a list. */
-  direct: boolean;
-  /** Empty if the call was refused. */
-  text: string;
-}
 
 const isFreeText = ({ type, schema, name }: Slot): boolean =>
   type === 'string' && !schema.enum && !schema.format && !schema.pattern && !/date|time|due/i.test(name);
@@ -166,50 +133,20 @@ export class Store {
    * as a position in a list does, so it is used only just after a read has shown our mark under it.
    */
   async aim(tool: Tool, made: Made, declaredKey: string | undefined, fixed: JsonObject = {}): Promise<Draft | null> {
-    const byKey = made.id ? null : this.draftFor(tool, made, declaredKey, fixed);
-    return byKey ?? ((await this.confirmId(made)) ? this.draftFor(tool, made, declaredKey, fixed) : null);
-  }
-
-  private draftFor(tool: Tool, made: Made, declaredKey: string | undefined, fixed: JsonObject): Draft | null {
-    const handle = made.id?.value ?? made.key?.value;
-    // `delete_key` is about keys by its name, and takes the key of `set_value` all the same.
-    const sharesKey =
-      !made.id &&
-      [undefined, made.key?.name].includes(subjectOf(tool)) &&
-      tool.fields.some(({ name }) => name === made.key?.name);
-    const keyInput = declaredKey ?? (sharesKey ? made.key?.name : undefined);
-    const byHandle = keyInput && handle !== undefined ? { [keyInput]: handle } : {};
-    const include = topInputs(tool)
-      .filter(({ role }) => role === 'id')
-      .map(({ slot }) => slot.name);
-    const sources = { ...this.bench.sources, facts: made.facts };
-    const options = { shared: false, mark: () => this.mark(), fixed: { ...byHandle, ...fixed } };
-    const drafts = [draftArguments(tool, sources, options), draftArguments(tool, sources, { ...options, include })];
-    // A title is no stand-in for an ID that the server assigns and that we could not prove.
-    const guessesId = ({ inputs }: Draft): boolean =>
-      !keyInput &&
-      !made.id &&
-      made.key?.role !== 'id' &&
-      inputs.some(({ path, role }) => role === 'id' && /id$/i.test(path));
-    const isOurs = (draft: Draft): boolean =>
-      draft.valid &&
-      !guessesId(draft) &&
-      leaves(draft.arguments).some(
-        ({ path, value }) =>
-          !path.some((key) => key in fixed) && made.facts.some((fact) => String(fact.value) === String(value)),
-      ) &&
-      draft.inputs.every(({ origin, role }) => origin === 'own' || !isKeyRole(role));
-    return drafts.find(isOurs) ?? null;
+    const options = { declaredKey, fixed, sources: this.bench.sources, mark: () => this.mark() };
+    const aimed = (): Draft | null => aimAt(tool, made, options);
+    const byKey = made.id ? null : aimed();
+    return byKey ?? ((await this.confirmId(made)) ? aimed() : null);
   }
 
   /** Whether a read shows our mark under the record's ID. A list may show that the ID has changed, and it is then updated. */
   async confirmId(made: Made): Promise<boolean> {
     const { id } = made;
     const look = await this.look(made);
-    if (!look || !this.shows(look, made)) return false;
+    if (!look || !shows(look, made)) return false;
     if (id && look.direct && leaves(look.call.arguments).some(({ value }) => String(value) === String(id.value)))
       return true;
-    const marks = [...made.values, ...(made.key ? [made.key] : [])].map(markOf);
+    const marks = marksOf(made);
     const current = offeredIds(look.call, look.tool).find(({ record }) => marks.some((mark) => record.includes(mark)));
     if (current) {
       made.facts = [current, ...made.facts.filter(({ value }) => value !== id?.value)];
@@ -252,16 +189,6 @@ export class Store {
     return look;
   }
 
-  /** Whether a reply holds the record. A key that the reader was given may be a mere echo. */
-  shows(look: Look | null, made: Made): boolean {
-    if (!look) return false;
-    const asked = JSON.stringify(look.call.arguments);
-    const marks = [...made.values, ...(made.key ? [made.key] : [])].map(markOf);
-    const echoes = (mark: string): boolean => asked.includes(mark) && (made.values.length > 0 ? look.direct : true);
-    const isEmpty = /^\W*(no |nothing|not found)/i.test(look.text);
-    return !isEmpty && marks.some((mark) => look.text.includes(mark) && !echoes(mark));
-  }
-
   /** Tries every reader on a new record, and keeps the one that shows most of it. Resolves to all that were tried. */
   async findReader(made: Made): Promise<Look[]> {
     const related = (tool: Tool): number => Number(subjectOf(tool) === subjectOf(this.pairing.create));
@@ -276,9 +203,9 @@ export class Store {
         .slice(0, 12)) {
         const look = await this.lookWith(tool, made);
         if (look) looks.push(look);
-        if (look && this.shows(look, made) && worth(look) === made.values.length * 2 + 1) break;
+        if (look && shows(look, made) && worth(look) === made.values.length * 2 + 1) break;
       }
-      this.reader = looks.filter((look) => this.shows(look, made)).sort((a, b) => worth(b) - worth(a))[0]?.tool ?? null;
+      this.reader = looks.filter((look) => shows(look, made)).sort((a, b) => worth(b) - worth(a))[0]?.tool ?? null;
       if (this.reader) break;
     }
     return looks;
