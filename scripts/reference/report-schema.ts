@@ -38,7 +38,7 @@ const metrics = z.object({
 });
 
 // The annotation makes the type checker hold this schema to the type.
-const report: z.ZodType<Report> = z.object({
+export const reportSchema: z.ZodType<Report> = z.object({
   format: z.literal(1),
   server: z.object({ name: text.nullable(), version: text.nullable(), protocolVersion: text.nullable() }),
   grade: z.enum(GRADES).nullable(),
@@ -105,14 +105,3 @@ const report: z.ZodType<Report> = z.object({
     .nullable(),
   marker: text.nullable().describe('The text in every record that the run wrote.'),
 });
-
-export function reportSchema(): object {
-  // The input form leaves objects open, so that a report with fields added later still passes.
-  const { $schema, ...body } = z.toJSONSchema(report, { io: 'input' });
-  return {
-    $schema,
-    title: 'mcp-assay report',
-    description: 'What `lint --json` and `test --json` print. Whatever was not measured is null.',
-    ...body,
-  };
-}

@@ -1,12 +1,12 @@
 import * as z from 'zod';
 import { UsageError } from '../base/errors.js';
 import { isObject, type Json, type JsonObject } from '../base/json.js';
-import { CALL_PURPOSES, type Evidence, ORIGINS, PROBE_NAMES, ROLES } from './types.js';
+import { CALL_PURPOSES, type Evidence, ORIGINS, PROBE_NAMES, type Reply, ROLES } from './types.js';
 
 const json = z.custom<Json>((value) => value !== undefined);
 const strings = z.array(z.string());
 
-const reply = z.discriminatedUnion('kind', [
+export const replySchema: z.ZodType<Reply> = z.discriminatedUnion('kind', [
   z.object({ kind: z.literal('result'), result: json }),
   z.object({ kind: z.literal('error'), error: json }),
   z.object({ kind: z.literal('http'), status: z.number(), body: z.string() }),
@@ -24,7 +24,7 @@ const call = z.object({
     z.object({ path: z.string(), origin: z.enum(ORIGINS), role: z.enum(ROLES), from: z.string().optional() }),
   ),
   varied: z.string().nullable(),
-  reply,
+  reply: replySchema,
   milliseconds: z.number(),
   leaks: z.array(z.object({ label: z.string(), given: z.boolean() })),
 });
@@ -52,7 +52,7 @@ const evidenceSchema: z.ZodType<Evidence> = z.object({
       relistings: z.array(strings),
       strayOutput: strings,
       malformed: z.array(z.object({ method: z.string(), fault: z.string() })),
-      breakdowns: z.array(z.object({ after: z.string(), reply })),
+      breakdowns: z.array(z.object({ after: z.string(), reply: replySchema })),
       exitedOnClose: z.boolean().nullable(),
     })
     .nullable(),

@@ -48,7 +48,8 @@ export class OAuthSession {
       scope: this.scope,
       // A refreshed token has the old scope, so a demand for more needs a new sign-in.
       forceReauthorization: challenge.status === 403,
-      fetchFn: (url, init) => fetch(url, { ...init, signal: AbortSignal.timeout(this.timeoutSeconds * 1000) }),
+      fetchFn: (url, init) =>
+        fetch(url, { ...init, signal: AbortSignal.timeout(Math.ceil(this.timeoutSeconds * 1000)) }),
     };
     const { clientId, clientSecret, browser } = this.options;
     try {

@@ -118,6 +118,19 @@ it('prints JSON that its shipped schema accepts, whatever the outcome', async ()
   expect(validate({ format: 1 })).toBe(false);
 });
 
+it.each([
+  ['plan', ['test', '--sample', '--dry-run', '--probes', '--allow-writes']],
+  ['call', ['call', '--sample', 'list_notes']],
+  ['lock', ['pin', '--sample']],
+  ['diff', ['diff', join(ROOT, 'test/stored/lock-1.json'), '--sample', '--bug', 'read-only-delete']],
+])('prints a %s that its shipped schema accepts', async (name, args) => {
+  const validate = new Ajv2020({ strict: false }).compile(
+    JSON.parse(readFileSync(join(ROOT, `schemas/${name}.schema.json`), 'utf8')),
+  );
+  expect([validate((await cli([...args, '--json'])).json()), validate.errors]).toEqual([true, null]);
+  expect(validate({ format: 1 })).toBe(false);
+});
+
 it('prints a line that repeats each fault, whatever characters are in it', async () => {
   const name = "-get'$(touch pwned)";
   const { script } = server([

@@ -1,0 +1,66 @@
+import * as z from 'zod';
+import { replySchema } from '../../src/evidence/stored-schema.js';
+import { CALL_PURPOSES } from '../../src/evidence/types.js';
+import type { Diff } from '../../src/pin/diff.js';
+import type { Lock } from '../../src/pin/lock.js';
+import type { CallResult, Plan } from '../../src/score/types.js';
+
+const text = z.string();
+const format = z.literal(1);
+const kinds = [
+  'added',
+  'removed',
+  'renamed',
+  'input',
+  'output',
+  'capability',
+  'annotation',
+  'description',
+  'instructions',
+  'other',
+] as const;
+
+export const diffSchema: z.ZodType<Diff> = z.object({
+  format,
+  changes: z.array(z.object({ tool: text.nullable(), kind: z.enum(kinds), breaking: z.boolean(), message: text })),
+  tokens: z.object({ before: z.int(), after: z.int() }),
+});
+
+export const lockSchema: z.ZodType<Lock> = z.object({
+  format,
+  kind: z.literal('lock'),
+  serverInfo: z.object({ name: z.any() }).nullable(),
+  instructions: text.nullable(),
+  tools: z.array(
+    z.object({
+      name: text,
+      hash: text,
+      capabilities: z.partialRecord(z.enum(['read', 'write', 'delete', 'network', 'exec']), text),
+      definition: z.any(),
+    }),
+  ),
+});
+
+export const planSchema: z.ZodType<Plan> = z.object({
+  format,
+  tools: z.array(
+    z.object({
+      name: text,
+      class: z.enum(['read', 'write', 'risky', 'unknown']),
+      called: z.boolean(),
+      reason: text,
+      flag: text.nullable(),
+      purposes: z.array(z.enum(CALL_PURPOSES)),
+    }),
+  ),
+});
+
+export const callSchema: z.ZodType<CallResult> = z.object({
+  format,
+  tool: text,
+  arguments: z.record(text, z.any()),
+  ok: z.boolean(),
+  milliseconds: z.number(),
+  tokens: z.int(),
+  reply: replySchema,
+});
