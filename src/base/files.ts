@@ -84,6 +84,12 @@ async function parseLooseJson(text: string): Promise<unknown> {
   throw new Error(`${what.toLowerCase()} at line ${text.slice(0, problem.offset).split('\n').length}`);
 }
 
+/** Refuses a file that a later version wrote, which this one might misread. */
+export function requireFormat(format: Json | undefined, path: string): void {
+  if (Number(format) > 1)
+    throw new UsageError(`${path} has format ${format}, and this version reads format 1.`, 'Upgrade mcp-assay.');
+}
+
 /** Writes beside the file and renames, so that a kill or a full disk leaves the old content whole. */
 export function writeAtomically(path: string, text: string): void {
   const temporary = `${path}.${process.pid}.tmp`;

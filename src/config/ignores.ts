@@ -1,6 +1,6 @@
 import { existsSync } from 'node:fs';
 import { UsageError } from '../base/errors.js';
-import { readData, writeAtomically } from '../base/files.js';
+import { readData, requireFormat, writeAtomically } from '../base/files.js';
 import { isObject, objectOr } from '../base/json.js';
 import { didYouMean, listOf } from '../base/text.js';
 import type { Ignore } from '../score/judge.js';
@@ -10,9 +10,7 @@ export const IGNORE_FILE = 'mcp-assay.ignore.json';
 export async function readIgnores(path: string = IGNORE_FILE): Promise<Ignore[]> {
   if (!existsSync(path)) return [];
   const { format, ignored } = objectOr(await readData(path));
-  if (typeof format === 'number' && format > 1) {
-    throw new UsageError(`${path} has format ${format}, and this version reads format 1.`, 'Upgrade mcp-assay.');
-  }
+  requireFormat(format, path);
   if (!isObject(ignored) || Object.values(ignored).some((reason) => typeof reason !== 'string')) {
     throw new UsageError(
       `${path} is not a list of ignored findings.`,

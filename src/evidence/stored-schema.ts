@@ -1,5 +1,6 @@
 import * as z from 'zod';
 import { UsageError } from '../base/errors.js';
+import { requireFormat } from '../base/files.js';
 import { isObject, type Json, type JsonObject } from '../base/json.js';
 import { CALL_PURPOSES, type Evidence, ORIGINS, PROBE_NAMES, type Reply, ROLES } from './types.js';
 
@@ -78,9 +79,7 @@ const evidenceSchema: z.ZodType<Evidence> = z.object({
 });
 
 export function checkEvidence(data: JsonObject, path: string): Evidence {
-  if (typeof data.format === 'number' && data.format > 1) {
-    throw new UsageError(`${path} has format ${data.format}, and this version reads format 1.`, 'Upgrade mcp-assay.');
-  }
+  requireFormat(data.format, path);
   const parsed = evidenceSchema.safeParse(data);
   if (parsed.success) return parsed.data;
   const [issue] = parsed.error.issues;

@@ -1,5 +1,5 @@
 import { UsageError } from '../base/errors.js';
-import { readData, writeAtomically } from '../base/files.js';
+import { readData, requireFormat, writeAtomically } from '../base/files.js';
 import { arrayOr, isObject, type Json, type JsonObject, objectOr, stringOr } from '../base/json.js';
 import { printableJson } from '../base/text.js';
 import type { Evidence, Listing } from './types.js';
@@ -29,8 +29,7 @@ export async function loadEvidence(path: string): Promise<Evidence> {
 
 /** A lock keeps each definition beside its hash. */
 function listingInLock(lock: JsonObject, path: string): Listing {
-  if (lock.format !== 1)
-    throw new UsageError(`${path} has format ${lock.format}, and this version reads format 1.`, 'Upgrade mcp-assay.');
+  requireFormat(lock.format, path);
   const tools = arrayOr(lock.tools).map((tool) => objectOr(tool).definition);
   if (!Array.isArray(lock.tools) || tools.includes(undefined))
     throw new UsageError(`${path} is a damaged lock.`, 'Restore it, or write it again with pin.');
@@ -38,7 +37,8 @@ function listingInLock(lock: JsonObject, path: string): Listing {
 }
 
 function listingIn(data: Json, path: string): Listing {
-  if (isObject(data) && data.kind === 'lock') return listingInLock(data, path);
+  if (isObject(data) && (data.kind === 'lock' || 'definition' in objectOr(arrayOr(data.tools)[0])))
+    return listingInLock(data, path);
   const saved = Array.isArray(data) ? { tools: data } : objectOr(objectOr(data).result ?? data);
   if ('findings' in saved)
     throw new UsageError(

@@ -1,5 +1,5 @@
 import { UsageError } from '../base/errors.js';
-import { readData } from '../base/files.js';
+import { readData, requireFormat } from '../base/files.js';
 import { arrayOr, isObject, objectOr } from '../base/json.js';
 import { unique } from '../base/lists.js';
 import type { Comparison, Finding, Place, Report } from './types.js';
@@ -20,8 +20,7 @@ const RANKS = { note: 0, warning: 1, error: 2 };
 /** Reads a report that `--json` or `--report` wrote. */
 export async function loadReport(path: string): Promise<Report> {
   const data = objectOr(await readData(path));
-  if (typeof data.format === 'number' && data.format > 1)
-    throw new UsageError(`${path} has format ${data.format}, and this version reads format 1.`, 'Upgrade mcp-assay.');
+  requireFormat(data.format, path);
   const hasPlaces = (finding: unknown): boolean =>
     isObject(finding) && Array.isArray(finding.places) && finding.places.every(isObject);
   if (Array.isArray(data.findings) && arrayOr(data.findings).every(hasPlaces) && isObject(data.metrics))
