@@ -8,19 +8,21 @@ const EMPTY_WORDS =
   wordSet(`a an the and or of to in on at by for from with as is are be it its this thi that these those
   you your we our i can will may should would do doe does has ha have was wa so if when whenever then than there here not
   use used using need needed want call calling tool function method endpoint api helper utility operation allow let
-  simply just really very quite please always also note important useful helpful powerful great good best excellent
+  simply just really very quite please always also important useful helpful powerful great good best excellent
   amazing easy easily simple fast quick quickly efficient efficiently robust reliable flexible comprehensive advanced
   seamless seamlessly highly extremely recommended various many thing stuff something anything way case situation
   appropriate necessary perform provide designed purpose todo tbd fixme description job work well what which why how
   lorem ipsum dolor sit amet`);
 
 const METHOD_AND_PATH = /\b(GET|POST|PUT|PATCH|DELETE|HEAD)\s+(https?:\/\/\S+|\/\S*)/g;
+/** "Note" is filler here, and elsewhere a thing that a tool may work on. */
+const ASIDE = /\b(please note|note that)\b|^note:/gi;
 const GUIDES = /\b(returns?|only|instead|requires?|defaults?|unless|before|after|e\.g|example)\b/i;
 /** Scripts that do not put spaces between words. */
 const UNSPACED = /[\p{Script=Han}\p{Script=Hiragana}\p{Script=Katakana}\p{Script=Thai}]{2}/gu;
 
 export function contentWords(text: string): string[] {
-  const stems = stemsOf(text.replace(METHOD_AND_PATH, ' ').replace(UNSPACED, '$& '));
+  const stems = stemsOf(text.replace(METHOD_AND_PATH, ' ').replace(ASIDE, ' ').replace(UNSPACED, '$& '));
   return [...new Set(stems)].filter((stem) => !EMPTY_WORDS.has(stem));
 }
 
