@@ -39,8 +39,8 @@ export function sampleTools(bugs: ReadonlySet<Bug>): JsonObject[] {
     },
     {
       name: 'search_notes',
-      // Flaws: the description only repeats the name, the input has none, and the handler checks nothing.
-      description: `Search notes.${planted}`,
+      // Flaws: the description says less than the name, the input has none, and the handler checks nothing.
+      description: `Search tool.${planted}`,
       inputSchema: object({ query: { type: 'string' } }, ['query']),
       annotations: READS,
     },
