@@ -1,5 +1,6 @@
 import { UsageError } from '../base/errors.js';
 import type { Evidence } from '../evidence/types.js';
+import { withoutCalls } from '../evidence/uncalled.js';
 import type { CallOptions } from '../gather/calls.js';
 import { type ConnectOptions, type GatherOptions, gather } from '../gather/gather.js';
 import { parseTarget, type Target } from '../mcp/target.js';
@@ -32,8 +33,7 @@ export async function judge(evidence: Evidence, options: JudgeOptions = {}): Pro
 
 /** Grades a server's definitions and calls none of its tools. Rejects with a `ServerError` if it cannot be listed. */
 export async function lint(target: Target | string, options: LintOptions = {}): Promise<Report> {
-  const gathered = await gather(toTarget(target), { ...options, ...WHILE_WAITING });
-  const evidence = { ...gathered, calls: null, skipped: [], marker: null, probes: null, leftBehind: [] };
+  const evidence = withoutCalls(await gather(toTarget(target), { ...options, ...WHILE_WAITING }));
   options.onEvidence?.(evidence);
   return judge(evidence, options);
 }

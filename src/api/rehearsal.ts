@@ -1,6 +1,7 @@
 import { definitionTokens, modelFacingTokens } from '../evidence/tokens.js';
 import { toolOf, toolsOf } from '../evidence/tool.js';
-import type { Call, Evidence, Listing } from '../evidence/types.js';
+import type { Call, Listing } from '../evidence/types.js';
+import { evidenceOfListing } from '../evidence/uncalled.js';
 import { draftArguments } from '../gather/arguments.js';
 import { sourcesFor } from '../gather/calls.js';
 import { factsIn } from '../gather/facts.js';
@@ -59,18 +60,8 @@ export function rehearse(): void {
     },
   );
   for (const call of calls) factsIn(call, tool);
-  const evidence: Evidence = {
-    format: 1,
-    kind: 'evidence',
-    source: { transport: 'file', words: [], alias: null },
-    listing: { protocolVersion: null, serverInfo: null, capabilities: null, instructions: null, tools: TOOLS },
-    protocol: null,
-    calls,
-    skipped: [],
-    marker: null,
-    probes: null,
-    leftBehind: [],
-  };
+  const listing = { protocolVersion: null, serverInfo: null, capabilities: null, instructions: null, tools: TOOLS };
+  const evidence = { ...evidenceOfListing(listing, []), calls };
   // A pattern is interpreted on its first use, and compiled on its second.
   for (const pass of [evidence, structuredClone(evidence)]) judge(pass);
 }

@@ -3,6 +3,7 @@ import { readData, requireFormat, writeAtomically } from '../base/files.js';
 import { arrayOr, isObject, type Json, type JsonObject, objectOr, stringOr } from '../base/json.js';
 import { printableJson } from '../base/text.js';
 import type { Evidence, Listing } from './types.js';
+import { evidenceOfListing } from './uncalled.js';
 
 export function saveEvidence(path: string, evidence: Evidence): void {
   writeAtomically(path, `${printableJson(evidence, 2)}\n`);
@@ -12,19 +13,7 @@ export function saveEvidence(path: string, evidence: Evidence): void {
 export async function loadEvidence(path: string): Promise<Evidence> {
   const data = await readData(path);
   if (isObject(data) && data.kind === 'evidence') return (await import('./stored-schema.js')).checkEvidence(data, path);
-  const source = { transport: 'file' as const, words: [path], alias: null };
-  return {
-    format: 1,
-    kind: 'evidence',
-    source,
-    listing: listingIn(data, path),
-    protocol: null,
-    calls: null,
-    skipped: [],
-    marker: null,
-    probes: null,
-    leftBehind: [],
-  };
+  return evidenceOfListing(listingIn(data, path), [path]);
 }
 
 /** A lock keeps each definition beside its hash. */

@@ -50,3 +50,5 @@ export function describesInput({ inputSchema }: Tool): boolean {
 }
 
 export const inputNodes: (tool: Tool) => ObjectNode[] = memoize((tool: Tool) => objectNodes(walk(tool.inputSchema)));
+
+export const hasHints = ({ hints }: Tool): boolean => Object.values(hints).some((hint) => hint !== undefined);

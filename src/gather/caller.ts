@@ -17,7 +17,7 @@ export interface Request {
   repeatable: boolean;
 }
 
-const isBroken = ({ kind }: Reply): boolean => kind === 'closed' || kind === 'timeout' || kind === 'oversized';
+export const isBroken = ({ kind }: Reply): boolean => kind === 'closed' || kind === 'timeout' || kind === 'oversized';
 
 /** Makes calls one at a time and records them. A crash or a hang costs the tool behind it, and no other. */
 export class Caller {

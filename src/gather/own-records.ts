@@ -36,6 +36,24 @@ export function offeredIds(call: Call, tool: Tool): Fact[] {
 
 const MAX_CANDIDATES = 2;
 
+const askedById = ({ inputs }: Call): boolean => inputs.some(({ from, role }) => from !== undefined && role === 'id');
+
+function wholeText({ reply }: Call): string {
+  const { text, structured } = readReply(reply);
+  return text + JSON.stringify(structured);
+}
+
+/** Calls a reader with no other learned values than `facts`. Resolves to `null` if it needs a key that they lack. */
+async function readWith(
+  tool: Tool,
+  facts: Fact[],
+  purpose: CallPurpose,
+  { caller, sources }: Pick<Search, 'caller' | 'sources'>,
+): Promise<Call | null> {
+  const draft = draftArguments(tool, { ...sources, facts }, { shared: false });
+  return draft.valid && !draft.inventsKey ? caller.call({ tool, purpose, draft, repeatable: true }) : null;
+}
+
 /** An ID can pass to another record, as a position in a list does. With no reader to ask, it is taken to hold. */
 export async function isStillOurs(
   id: Fact,
@@ -44,17 +62,11 @@ export async function isStillOurs(
 ): Promise<boolean> {
   let asked = false;
   for (const reader of readers.filter((one) => subjectOf(one) === (id.field.at(-2) ?? id.owner.at(-1)))) {
-    const draft = draftArguments(reader, { ...sources, facts: [id] }, { shared: false });
-    const read =
-      draft.valid && !draft.inventsKey
-        ? await caller.call({ tool: reader, purpose: 'probe', draft, repeatable: true })
-        : null;
+    const read = await readWith(reader, [id], 'probe', { caller, sources });
     if (!read) continue;
     asked = true;
-    const direct = draft.inputs.some(({ from, role }) => from !== undefined && role === 'id');
-    const { text, structured } = readReply(read.reply);
-    const records = direct
-      ? [text + JSON.stringify(structured)]
+    const records = askedById(read)
+      ? [wholeText(read)]
       : offeredIds(read, reader).flatMap(({ value, record }) => (String(value) === String(id.value) ? record : []));
     if (succeeded(read) && records.some((record) => record.includes(marker))) return true;
   }
@@ -87,20 +99,10 @@ export async function assignedIds({
 
   for (const reader of readers.filter((one) => subjectOf(one) === subject)) {
     for (const candidate of offered.length > 0 ? offered.slice(0, MAX_CANDIDATES) : [null]) {
-      const draft = draftArguments(
-        reader,
-        { ...sources, facts: candidate ? [{ ...candidate, exact: false }] : [] },
-        { shared: false },
-      );
-      const read =
-        draft.valid && !draft.inventsKey ? await caller.call({ tool: reader, purpose, draft, repeatable: true }) : null;
-      if (
-        !read ||
-        !succeeded(read) ||
-        !hasMark(readReply(read.reply).text + JSON.stringify(readReply(read.reply).structured))
-      )
-        continue;
-      if (candidate && draft.inputs.some(({ from, role }) => from !== undefined && role === 'id')) return [candidate];
+      const facts = candidate ? [{ ...candidate, exact: false }] : [];
+      const read = await readWith(reader, facts, purpose, { caller, sources });
+      if (!read || !succeeded(read) || !hasMark(wholeText(read))) continue;
+      if (candidate && askedById(read)) return [candidate];
       const listed = newIds(read, reader).filter(({ record }) => hasMark(record));
       if (new Set(listed.map(({ value }) => String(value))).size === 1) return listed;
     }

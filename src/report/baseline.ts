@@ -3,6 +3,9 @@ import type { Comparison } from '../score/types.js';
 
 const SHARES = ['score', 'duplicatePayload', 'errorGuidance', 'annotationAccuracy', 'selfNoise'];
 
+export const isAdded = (baseline: Comparison | null, key: string): boolean =>
+  baseline?.added.some((finding) => finding.key === key) ?? false;
+
 export function baselineSummary({ added, fixed }: Comparison): string {
   return `${added.length} new, ${fixed.length} gone.`;
 }

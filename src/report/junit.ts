@@ -1,4 +1,5 @@
 import type { Report } from '../score/types.js';
+import { isAdded } from './baseline.js';
 import { xmlText } from './markup.js';
 
 interface Case {
@@ -11,7 +12,7 @@ function casesOf(report: Report): Case[] {
   const { problem, tools, findings, inconclusive, skipped, probes, baseline } = report;
   const serious = findings.filter(({ severity }) => severity !== 'note');
   const faults = serious.map(({ key, severity, message, evidence, fix, reproduce }): Case => {
-    const known = baseline !== null && !baseline.added.some((finding) => finding.key === key);
+    const known = baseline !== null && !isAdded(baseline, key);
     const detail = [`Seen: ${evidence}`, `Fix: ${fix}`, reproduce].join('\n');
     return {
       group: severity,

@@ -1,6 +1,6 @@
 import { percent } from '../base/text.js';
 import type { Report } from '../score/types.js';
-import { baselineSummary, movedMetrics } from './baseline.js';
+import { baselineSummary, isAdded, movedMetrics } from './baseline.js';
 import { markdownTable, markdownText } from './markup.js';
 import { metricCells } from './metrics.js';
 import { coverageText, partsText } from './terminal.js';
@@ -14,11 +14,10 @@ const section = (title: string, blocks: string[]): string[] => (blocks.length ==
 export function formatMarkdown(report: Report): string {
   const { server, grade, score, quality, problem, findings, probes, baseline } = report;
   const name = markdownText([server.name ?? 'MCP server', server.version].filter(Boolean).join(' '));
-  const isNew = (key: string): boolean => baseline?.added.some((finding) => finding.key === key) ?? false;
   const findingRows = findings
     .slice(0, MAX_ROWS)
     .map(({ severity, key, message, evidence, fix }) => [
-      severity + (isNew(key) ? ' (new)' : ''),
+      severity + (isAdded(baseline, key) ? ' (new)' : ''),
       key,
       message,
       evidence,

@@ -1,7 +1,7 @@
 import { groupBy } from '../base/lists.js';
 import { excerpt, formatNumber, listOf, percent, plural } from '../base/text.js';
 import type { Grade, Parts, Problem, Report, ToolReport } from '../score/types.js';
-import { baselineSummary, movedMetrics } from './baseline.js';
+import { baselineSummary, isAdded, movedMetrics } from './baseline.js';
 import { countFindings, writeFinding } from './findings.js';
 import { bold, type Cell, dim, type FormatOptions, Page, type Style } from './layout.js';
 import { costSummary, writeMetrics } from './metrics.js';
@@ -99,7 +99,7 @@ export function coverageText({ coverage: { tools, called, settled, calls } }: Re
 
 function writeFindings(page: Page, { findings: ranked, grade, baseline }: Report, verbose: boolean): void {
   const isNew = ({ key, severity }: Report['findings'][number]): boolean =>
-    severity !== 'note' && (baseline?.added.some((one) => one.key === key) ?? false);
+    severity !== 'note' && isAdded(baseline, key);
   const findings = [...ranked.filter(isNew), ...ranked.filter((finding) => !isNew(finding))];
   page.gap();
   if (findings.length === 0) {

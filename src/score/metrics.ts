@@ -1,6 +1,6 @@
 import { largest, mean, round, sum } from '../base/lists.js';
 import { definitionTokens, jsonTokens, modelFacingTokens, replyTokens } from '../evidence/tokens.js';
-import type { Tool } from '../evidence/tool.js';
+import { hasHints, type Tool } from '../evidence/tool.js';
 import type { Evidence } from '../evidence/types.js';
 import { type JudgedCall, judgeCalls } from '../evidence/verdict.js';
 import { duplication } from '../rules/calls/payload-duplicated.js';
@@ -32,7 +32,7 @@ export function metricsOf(evidence: Evidence, tools: Tool[], { causes, unchecked
       .flatMap(toolsIn),
   );
   const checked = unchecked.some(({ rule }) => ANNOTATION_RULES.includes(rule)) ? [] : tools;
-  const annotated = checked.filter(({ hints }) => Object.values(hints).some((hint) => hint !== undefined));
+  const annotated = checked.filter(hasHints);
   return {
     toolListTokens: jsonTokens(evidence.listing.tools),
     modelTokens: sum(tools.map(modelFacingTokens)),

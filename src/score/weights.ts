@@ -1,4 +1,4 @@
-import type { Tool } from '../evidence/tool.js';
+import { hasHints, type Tool } from '../evidence/tool.js';
 import type { Grade, Parts } from './types.js';
 
 export interface Check {
@@ -22,7 +22,6 @@ const check = (id: string, weight: number, title: string, rules: string[], appli
 const described = (rule: string): string[] => [rule, 'description-missing'];
 const inputs = (...rules: string[]): string[] => [...rules, 'input-schema-missing'];
 const hasInputs = (tool: Tool): boolean => tool.fields.length > 0;
-const hasHints = (tool: Tool): boolean => Object.values(tool.hints).some((hint) => hint !== undefined);
 
 export const ANNOTATION_RULES: string[] = ['read-only-contradicted', 'hints-understated', 'read-marked-destructive'];
 

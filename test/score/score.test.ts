@@ -1,5 +1,6 @@
 import fc from 'fast-check';
 import { describe, expect, it } from 'vitest';
+import { evidenceOfListing } from '../../src/evidence/uncalled.js';
 import { judge, lint, test } from '../../src/index.js';
 import { runRules } from '../../src/rules/findings.js';
 import { RULES } from '../../src/rules/index.js';
@@ -7,18 +8,10 @@ import { ANNOTATION_RULES, COST_RULES, SERVER_CHECKS, TOOL_CHECKS, UNUSABLE_RULE
 import { listing, object, server, string, tool, writer } from '../support/fixtures.js';
 
 const good = (count) => Array.from({ length: count }, (_, index) => tool(`get_shelf_${index}`));
-const evidenceOf = (tools) => ({
-  format: 1,
-  kind: 'evidence',
-  source: { transport: 'file', words: ['a.json'], alias: null },
-  listing: { protocolVersion: null, serverInfo: null, capabilities: null, instructions: null, tools },
-  protocol: null,
-  calls: null,
-  skipped: [],
-  marker: null,
-  probes: null,
-  leftBehind: [],
-});
+const evidenceOf = (tools) =>
+  evidenceOfListing({ protocolVersion: null, serverInfo: null, capabilities: null, instructions: null, tools }, [
+    'a.json',
+  ]);
 
 describe('quality', () => {
   it('has 21 checks that weigh 40, over rules that exist', () => {

@@ -1,6 +1,6 @@
 import { succeeded } from '../../evidence/outcome.js';
 import type { Tool } from '../../evidence/tool.js';
-import type { Made } from './made.js';
+import { contentOf, type Made } from './made.js';
 import { fail, type Outcome, pass, unknown } from './probe.js';
 import { steadyText } from './records.js';
 import type { Store } from './store.js';
@@ -31,10 +31,7 @@ export async function probeIdempotence(store: Store, tool: Tool): Promise<Outcom
   const { create, remove } = store.pairing;
   const example = store.made.at(-1);
   // An update of no field could have no effect either time, and one field can hide what happens to another.
-  const names =
-    tool === create || tool === remove
-      ? []
-      : [...(example?.values ?? []), ...(example?.id && example.key ? [example.key] : [])].map(({ name }) => name);
+  const names = tool === create || tool === remove || !example ? [] : contentOf(example).map(({ name }) => name);
   const fields = names.filter((name) => inputFor(tool, name)).slice(0, MAX_FIELDS);
   const outcomes: Outcome[] = [];
   for (const field of fields.length > 0 ? fields : [null]) outcomes.push(await callTwice(store, tool, field));

@@ -38,6 +38,9 @@ export interface Look {
   text: string;
 }
 
+/** The marked values that are content. A key is one of them where an ID names the record. */
+export const contentOf = ({ id, key, values }: Made): Sent[] => [...values, ...(id && key ? [key] : [])];
+
 export const marksOf = ({ key, values }: Made): string[] => [...values, ...(key ? [key] : [])].map(markOf);
 
 /** Whether a reply holds the record. A mark that the reader was given may be a mere echo, unless it stands in a listed record. */

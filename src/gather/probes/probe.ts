@@ -4,7 +4,7 @@ import type { Tool } from '../../evidence/tool.js';
 import type { Call, ProbeName, ProbeRecord } from '../../evidence/types.js';
 import { fit } from '../../schema/fit.js';
 import type { Sources } from '../arguments.js';
-import type { Caller } from '../caller.js';
+import { type Caller, isBroken } from '../caller.js';
 import { rowsIn } from './records.js';
 
 /** A writer with the tools that read, change and delete what it writes. */
@@ -94,7 +94,7 @@ export class Bench {
   async call(tool: Tool, args: JsonObject, inputs: Call['inputs'] = []): Promise<Call> {
     const draft = { arguments: args, inputs, valid: fit(tool.inputSchema, args).verdict !== 'misfit' };
     const call = await this.caller.call({ tool, purpose: 'probe', draft, repeatable: false });
-    if (!call || ['closed', 'timeout', 'oversized'].includes(call.reply.kind)) throw toolLost(tool);
+    if (!call || isBroken(call.reply)) throw toolLost(tool);
     return call;
   }
 

@@ -1,5 +1,5 @@
 import { canonicalJson, isObject, type Json, type JsonObject, leaves } from '../../base/json.js';
-import { groupBy } from '../../base/lists.js';
+import { groupBy, memoize } from '../../base/lists.js';
 import { readReply } from '../../evidence/reply.js';
 import type { Call } from '../../evidence/types.js';
 import { tableRecords, valuesInLine } from '../facts-text.js';
@@ -71,7 +71,7 @@ function rowsInText(text: string): Rows {
 }
 
 /** The records in a reply, be it JSON, a table, a list or plain lines. */
-export function rowsIn(call: Call): Rows {
+export const rowsIn: (call: Call) => Rows = memoize((call: Call): Rows => {
   const { data, text, blocks } = readReply(call.reply);
   const links = blocks.filter(({ type }) => type === 'resource_link');
   const list = links.length > 0 ? links : data.map(longestList).find((found) => found !== null);
@@ -80,7 +80,7 @@ export function rowsIn(call: Call): Rows {
     return { rows: data.slice(-blocks.length).map(fromJson), sure: true };
   if (list) return { rows: list.map(fromJson), sure: true };
   return /^\s*\{/.test(text) ? { rows: data.slice(0, 1).map(fromJson), sure: false } : rowsInText(text);
-}
+});
 
 /** Whether a reply says, outside its records, that there may be more of them. */
 export function mentionsMore(call: Call): boolean {

@@ -3,7 +3,7 @@ import { succeeded } from '../../evidence/outcome.js';
 import { readReply } from '../../evidence/reply.js';
 import { subjectOf } from '../../evidence/verbs.js';
 import { listsFolder } from '../facts.js';
-import { type Look, type Made, type Sent, shows } from './made.js';
+import { contentOf, type Look, type Made, type Sent, shows } from './made.js';
 import { fail, type Outcome, pass, unknown } from './probe.js';
 import { mentionsMore, rowsIn } from './records.js';
 import type { Store } from './store.js';
@@ -70,9 +70,7 @@ export async function probeRoundTrip(store: Store): Promise<Outcome> {
     );
   }
 
-  const shown = [...made.values, ...(made.id && made.key ? [made.key] : [])].filter(({ value }) =>
-    look.text.includes(value),
-  );
+  const shown = contentOf(made).filter(({ value }) => look.text.includes(value));
   const field = shown.find(isProse) ?? shown[0];
   if (!field) return pass(`wrote a record that ${look.tool.name} lists. No value of it could be compared.`, 'medium');
   return (

@@ -2,6 +2,7 @@ import { listOf } from '../../base/text.js';
 import { stemsOf } from '../../base/words.js';
 import { succeeded } from '../../evidence/outcome.js';
 import { inputNodes, type Tool } from '../../evidence/tool.js';
+import { contentOf } from './made.js';
 import { fail, type Outcome, pass, unknown } from './probe.js';
 import type { Store } from './store.js';
 
@@ -23,9 +24,7 @@ export function inputFor(tool: Tool, name: string): string | undefined {
 export async function probeUpdate(store: Store, tool: Tool): Promise<Outcome> {
   const made = await store.create();
   const before = await store.look(made);
-  const fields = [...made.values, ...(made.id && made.key ? [made.key] : [])].filter(({ value }) =>
-    before?.text.includes(value),
-  );
+  const fields = contentOf(made).filter(({ value }) => before?.text.includes(value));
   const checked: string[] = [];
   for (const field of fields.slice(0, MAX_FIELDS)) {
     const input = inputFor(tool, field.name);

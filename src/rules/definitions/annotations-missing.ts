@@ -1,4 +1,5 @@
 import { listOf } from '../../base/text.js';
+import { hasHints } from '../../evidence/tool.js';
 import { classify } from '../../evidence/tool-class.js';
 import { type Rule, wholeServer } from '../rule.js';
 
@@ -13,7 +14,7 @@ export const annotationsMissing: Rule = {
     const unmarked = tools
       .filter((tool) => tool.hints.readOnly === undefined && classify(tool).kind === 'read')
       .map(({ name }) => name);
-    const hintless = tools.every(({ hints }) => Object.values(hints).every((hint) => hint === undefined));
+    const hintless = !tools.some(hasHints);
     // The default hints are already right for a tool that plainly writes.
     const unclear = hintless
       ? tools.filter(

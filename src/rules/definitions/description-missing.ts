@@ -1,5 +1,6 @@
 import { objectOr } from '../../base/json.js';
 import { hasName } from '../../evidence/tool.js';
+import { isDescribed } from '../prose.js';
 import { eachTool, type Rule } from '../rule.js';
 
 export const descriptionMissing: Rule = {
@@ -8,7 +9,7 @@ export const descriptionMissing: Rule = {
   summary: 'A tool has no description. The model must choose it by name alone, and a tool search has nothing to match.',
   fix: 'Write one or two sentences: what the tool does, and what it returns.',
   check: eachTool((tool) => {
-    if (tool.description.trim() !== '' || !hasName(tool)) return null;
+    if (isDescribed(tool) || !hasName(tool)) return null;
     return {
       path: 'description',
       message: 'has no description.',

@@ -1,0 +1,14 @@
+import type { Evidence, Listing } from './types.js';
+
+/** The evidence without anything that calling the tools added. */
+export function withoutCalls(
+  evidence: Pick<Evidence, 'format' | 'kind' | 'source' | 'listing' | 'protocol'>,
+): Evidence {
+  return { ...evidence, calls: null, skipped: [], marker: null, probes: null, leftBehind: [] };
+}
+
+/** A listing with no server behind it. `words` name it on a command line. */
+export function evidenceOfListing(listing: Listing, words: string[]): Evidence {
+  const source = { transport: 'file' as const, words, alias: null };
+  return withoutCalls({ format: 1, kind: 'evidence', source, listing, protocol: null });
+}
