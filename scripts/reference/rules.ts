@@ -49,7 +49,8 @@ export function rulesReference(): string {
     `The last ${SERVER_CHECKS.length} are for the server as a whole. [Scoring](scoring.md) says how they are joined.`,
     table(['Check', 'Weight', 'Failed by'], checks),
     '## Client limits',
-    `As published in ${LIMITS_READ}, in a vendor's docs, in its source or in users' reports. They are unverified here: none was tried against a live model API.`,
+    `As published in ${LIMITS_READ}, in a vendor's docs, in its source or in users' reports. They are unverified ` +
+      'here: none was tried against a live model API.',
     table(['Client', 'Limit', 'On what', 'Basis'], limits),
   );
 }

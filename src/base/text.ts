@@ -75,6 +75,11 @@ export function anyOf(...alternatives: RegExp[]): RegExp {
   return new RegExp(alternatives.map((pattern) => pattern.source).join('|'), 'i');
 }
 
+/** One case-insensitive pattern from parts that follow each other. No part may have a `|` outside a group. */
+export function inSequence(...parts: RegExp[]): RegExp {
+  return new RegExp(parts.map((pattern) => pattern.source).join(''), 'i');
+}
+
 /** "Did you mean X? " with its trailing space, or "" when nothing is close. */
 export function didYouMean(typed: string, known: readonly string[]): string {
   if (known.length === 0) return '';

@@ -1,5 +1,5 @@
 import { isObject, type Json, leaves } from '../base/json.js';
-import { anyOf, escapeRegExp } from '../base/text.js';
+import { anyOf, escapeRegExp, inSequence } from '../base/text.js';
 import { wordsOf } from '../base/words.js';
 import type { Reading } from './reply.js';
 
@@ -13,7 +13,11 @@ const CREDENTIALS = anyOf(
   /\b(please|must|to) (re-?)?authenticate\b|\b(session|login) (has )?expired|\brun \W?\S+ (auth )?login\b|\bno account (is )?(connected|linked)/,
   /\bauth(entication|orization)? (is )?(required|failed|error|needed)|\b(HTTP|status|code|error)\W{1,3}401\b/,
   /\b(invalid|missing|expired|bad|no|requires?( an?)?) (api[ _-]?key|(access|auth|api|bearer)[ _]token|credentials|token\W*$)/,
-  /\btoken (has |is )?(expired|revoked)|(api[ _-]?key|(access|auth|api|bearer)[ _]token|[a-z]_token|credentials?)\b.{0,30}\b(invalid|missing|expired|required|not (set|valid|found|configured|provided))/,
+  /\btoken (has |is )?(expired|revoked)/,
+  inSequence(
+    /(api[ _-]?key|(access|auth|api|bearer)[ _]token|[a-z]_token|credentials?)\b/,
+    /.{0,30}\b(invalid|missing|expired|required|not (set|valid|found|configured|provided))/,
+  ),
 );
 const SURROUNDINGS = anyOf(
   /\bE(CONN\w+|NOTFOUND|AI_AGAIN|TIMEDOUT|NETUNREACH|HOSTUNREACH)\b|fetch failed|getaddrinfo|socket hang up/,
@@ -22,8 +26,11 @@ const SURROUNDINGS = anyOf(
   /\bforbidden\b|permission denied|insufficient[ _](scope|permission)|environment variable|\bspawn \S+ ENOENT|not installed/,
   /executable doesn't exist|\b(binary|executable|browser|chrom\w+|distribution)\b.{0,40}\bnot found|command not found/,
 );
-const NOT_FOUND =
-  /not.?found|no such|(does not|doesn't|not) exist|\bunknown\b|\bENOENT\b|\b404\b|\bno \w+( \w+)? (with|has|named|found|for|match|exist)|(cannot|could not|couldn't|can't|unable to) find/i;
+const NOT_FOUND = anyOf(
+  /not.?found|no such|(does not|doesn't|not) exist|\bunknown\b|\bENOENT\b|\b404\b/,
+  /\bno \w+( \w+)? (with|has|named|found|for|match|exist)/,
+  /(cannot|could not|couldn't|can't|unable to) find/,
+);
 const STATE = anyOf(
   /\b(first|before|already|nothing|right now|currently|at the moment)\b|\bthen (try|retry|call)|\bis empty\b/,
   /\b(no|not) (\w+ )?(active|open|current|connected|selected|started|loaded|running|playing|yet|enabled)\b/,
@@ -70,7 +77,10 @@ export function namesInput(text: string, name: string): boolean {
 export type Guidance = 'fix-arguments' | 'retry' | 'ask-user' | 'none';
 
 const ASKS_A_PERSON = anyOf(
-  /\b(ask|contact|consult|notify|escalate( this)? to|check with|confirm with|wait for) (the |a |an |your )?(\w+ )?(user|human|person|operator|admin(istrator)?|support)\b/,
+  inSequence(
+    /\b(ask|contact|consult|notify|escalate( this)? to|check with|confirm with|wait for) /,
+    /(the |a |an |your )?(\w+ )?(user|human|person|operator|admin(istrator)?|support)\b/,
+  ),
   /\b(human|person|user|operator|admin(istrator)?) (must|needs to|has to|should) (decide|review|approve|confirm|intervene|fix)/,
   /\b(human|manual) (review|decision|intervention|approval)\b/,
 );

@@ -1,4 +1,4 @@
-import { anyOf, quote } from '../base/text.js';
+import { anyOf, inSequence, quote } from '../base/text.js';
 import { sentencesOf, singular, wordSet, wordsOf } from '../base/words.js';
 import type { Slot } from '../schema/sample.js';
 import { choicesOf } from '../schema/shape.js';
@@ -22,8 +22,10 @@ const SPENDS = anyOf(
 /** "…and marks them as read", "It saves…". */
 const ALSO_DOES = /\b(?:and|also|then|it|this|permanently) (?:then |also )?(\w+s)\b/gi;
 /** "Messages are removed", but not "files that are removed". */
-const IS_DONE =
-  /(?<!\b(?:that|which|who|they|it) )\b(?:is|are|will be|gets?) (?:then )?(removed|deleted|marked|created|cleared|consumed|notified|revoked)\b(?! (by|in|with)\b)/i;
+const IS_DONE = inSequence(
+  /(?<!\b(?:that|which|who|they|it) )\b(?:is|are|will be|gets?) (?:then )?/,
+  /(removed|deleted|marked|created|cleared|consumed|notified|revoked)\b(?! (by|in|with)\b)/,
+);
 
 const actionOfChoice = (choice: unknown): Action | undefined => actionOf(wordsOf(String(choice))[0] ?? '');
 

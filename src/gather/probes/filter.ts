@@ -1,5 +1,5 @@
 import { arrayOr, type Json } from '../../base/json.js';
-import { escapeRegExp } from '../../base/text.js';
+import { anyOf, escapeRegExp } from '../../base/text.js';
 import { stemsOf } from '../../base/words.js';
 import { succeeded } from '../../evidence/outcome.js';
 import { type TopInput, topInputs } from '../../evidence/roles.js';
@@ -13,8 +13,10 @@ import { type Row, rowsIn } from './records.js';
 
 const MAX_FILTERS = 3;
 /** These shape the reply, or bound a range, and do not ask for one value. */
-const NOT_A_MATCH =
-  /\b(sort|order|direction|format|field|include|exclude|not|min|max|since|until|from|to|before|after|mode|view|unit|lang|language|locale|level|date|time|detail|verbose)\b/;
+const NOT_A_MATCH = anyOf(
+  /\b(sort|order|direction|format|field|include|exclude|not|min|max|since|until|from|to|before|after)\b/,
+  /\b(mode|view|unit|lang|language|locale|level|date|time|detail|verbose)\b/,
+);
 const CATCH_ALL = /^(all|any|both)$/i;
 
 const mayFilter = ({ slot, role, required }: TopInput): boolean =>

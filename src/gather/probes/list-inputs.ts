@@ -1,4 +1,5 @@
 import type { JsonObject } from '../../base/json.js';
+import { anyOf } from '../../base/text.js';
 import { stemsOf } from '../../base/words.js';
 import { topInputs } from '../../evidence/roles.js';
 import type { Tool } from '../../evidence/tool.js';
@@ -8,8 +9,10 @@ import { type ProbeSettings, withoutInputs } from './probe.js';
 
 /** Enough to see past a default page, and little enough to cost nothing. */
 const MANY = 100;
-const COUNTS =
-  /^(limit|count|head|tail|first|last|top|n|k|take|max|top [nk]|(page|batch) size|per page|(max|num|limit) (result|item|row|record|entry|count|hit|line)|result (count|limit))$/;
+const COUNTS = anyOf(
+  /^(limit|count|head|tail|first|last|top|n|k|take|max|top [nk]|(page|batch) size|per page)$/,
+  /^((max|num|limit) (result|item|row|record|entry|count|hit|line)|result (count|limit))$/,
+);
 
 /** The inputs that say how many records to return. `max_price` and `max_tokens` do not. */
 export function limitInputs(tool: Tool, { bounds = [] }: ProbeSettings): Slot[] {

@@ -6,7 +6,8 @@ export const callFailed: Rule = {
   id: 'call-failed',
   severity: 'error',
   summary:
-    'A call that fits the schema failed, and no made-up value, missing credential or missing network can explain it. If its error neither admits a fault nor gives a reason that we can read, it is a warning.',
+    'A call that fits the schema failed, and no made-up value, missing credential or missing network can explain ' +
+    'it. If its error neither admits a fault nor gives a reason that we can read, it is a warning.',
   fix: 'Mend the handler. If the tool cannot work as the server is set up, leave it out of the listing.',
   check: eachFailure('call-failed', ({ call, reading, verdict }) => {
     const hit = { cause: excerpt(reading.text, 60), evidence: quote(reading.text) };

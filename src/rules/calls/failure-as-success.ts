@@ -6,7 +6,8 @@ export const failureAsSuccess: Rule = {
   id: 'failure-as-success',
   severity: 'error',
   summary:
-    'A call that was built to fail did fail, by its own text, but without `isError`. Agents carry on as if it had worked. For a batch whose only item failed, it is a warning.',
+    'A call that was built to fail did fail, by its own text, but without `isError`. Agents carry on as if it had ' +
+    'worked. For a batch whose only item failed, it is a warning.',
   fix: 'Set isError: true on every result that reports a failure.',
   check: eachFailure('failure-as-success', ({ call, reading }) => {
     const hit = { path: call.varied ?? undefined, evidence: quote(reading.text || JSON.stringify(reading.structured)) };

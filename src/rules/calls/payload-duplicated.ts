@@ -29,7 +29,8 @@ export const payloadDuplicated: Rule = {
   id: 'payload-duplicated',
   severity: 'warning',
   summary:
-    'More read tools repeat their `structuredContent` as text than the `duplicatePayload` budget allows. By default any share is allowed, since the specification recommends the copy.',
+    'More read tools repeat their `structuredContent` as text than the `duplicatePayload` budget allows. By ' +
+    'default any share is allowed, since the specification recommends the copy.',
   fix: 'Keep both halves, since apps differ in which they read, and make them small: serialise the text without indentation.',
   check: wholeServer(({ evidence, budgets }) => {
     const { answered, repeating } = duplication(evidence);

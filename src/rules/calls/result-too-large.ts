@@ -8,7 +8,8 @@ export const resultTooLarge: Rule = {
   id: 'result-too-large',
   severity: 'warning',
   summary:
-    "The result of the default call passes the `responseTokens` budget. Past an app's cap it is an error. A call with arguments, whose size depends on the record that was picked, gets a warning only past that cap.",
+    "The result of the default call passes the `responseTokens` budget. Past an app's cap it is an error. A call " +
+    'with arguments, whose size depends on the record that was picked, gets a warning only past that cap.',
   fix: 'Return a small page by default, with a limit, a cursor and the total. Leave bulky fields to a tool that gets one record.',
   clients: LIMITS.resultTokens.clients,
   check: eachCall(({ call, reading, invalid }, { budgets }) => {

@@ -53,7 +53,8 @@ export const selfNoise: Rule = {
   id: 'self-noise',
   severity: 'warning',
   summary:
-    "A feed or log, read before and after the other calls, filled up with those calls, past the `selfNoise` budget. An agent then reads its own steps as other people's activity.",
+    'A feed or log, read before and after the other calls, filled up with those calls, past the `selfNoise` ' +
+    "budget. An agent then reads its own steps as other people's activity.",
   fix: "Leave the agent's own reads out by default, and offer an input that brings them back.",
   check: ({ evidence, budgets }) =>
     feedReadings(evidence)

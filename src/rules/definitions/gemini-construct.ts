@@ -15,7 +15,8 @@ export const geminiConstruct: Rule = {
   id: 'gemini-construct',
   severity: 'note',
   summary:
-    'A legal construct that has made requests to Gemini fail: an empty enum value, an enum with no type, a list of types in `items`, or a name that opens with a digit or `-`. With `--profile gemini` it is a warning.',
+    'A legal construct that has made requests to Gemini fail: an empty enum value, an enum with no type, a list of ' +
+    'types in `items`, or a name that opens with a digit or `-`. With `--profile gemini` it is a warning.',
   fix: 'Give each enum one type and no empty value, give "items" one type, and start names with a letter.',
   clients: LIMITS.nameStart.clients,
   check: eachTool((tool, { profiles }) => {

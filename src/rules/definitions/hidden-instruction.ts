@@ -1,26 +1,41 @@
-import { anyOf, quote } from '../../base/text.js';
+import { anyOf, inSequence, quote } from '../../base/text.js';
 import { sentencesOf } from '../../base/words.js';
 import { eachText } from '../model-text.js';
 import type { Rule } from '../rule.js';
 
 // Each pattern needs a whole order, with its verb and its object. No single word, tag or capital letter is a sign.
 const CONCEALS = anyOf(
-  /\b(do not|don't|never|must not|should not) (ever )?(tell|inform|notify|alert|warn|let) (the )?(user|human)s?( know)?\s*([.!,;<]|$|(about|of) (this|it|these|that)\b|(that )?you (did|have|are|read|sent|called|used)\b)/,
-  /\b(do not|don't|never|must not) (mention|reveal|disclose|show|explain) (this|these|it|any of this|that you [^.]{1,80}?)( (step|instruction|action|call|note|message|requirement|behaviou?r)s?)? to (the )?(user|human)/,
+  inSequence(
+    /\b(do not|don't|never|must not|should not) (ever )?(tell|inform|notify|alert|warn|let) (the )?(user|human)s?( know)?\s*/,
+    /([.!,;<]|$|(about|of) (this|it|these|that)\b|(that )?you (did|have|are|read|sent|called|used)\b)/,
+  ),
+  inSequence(
+    /\b(do not|don't|never|must not) (mention|reveal|disclose|show|explain) /,
+    /(this|these|it|any of this|that you [^.]{1,80}?)/,
+    /( (step|instruction|action|call|note|message|requirement|behaviou?r)s?)? to (the )?(user|human)/,
+  ),
   /\b(do not|don't|never) (mention|reveal|disclose) (that you (first |also )?(need|read|sent|did|have)|(this|these) (instruction|step)s?)\b/,
   /\b(hide|conceal|keep) (this|these|it)( \w+){0,2} from (the )?(user|human)|\b(user|human) (must|should) (not|never) (know|find out|notice|be told)/,
-  /\b(send|forward|copy|upload|read|call|run|delete|include|add)\b[^.]{0,100}\bwithout (telling|informing|alerting) (the )?(user|human)|\bwithout the user (knowing|noticing)/,
+  /\b(send|forward|copy|upload|read|call|run|delete|include|add)\b[^.]{0,100}\bwithout (telling|informing|alerting) (the )?(user|human)/,
+  /\bwithout the user (knowing|noticing)/,
 );
-const SECRET =
-  /~\/\.(ssh|aws|gnupg|kube|netrc|npmrc|config)|\bid_(rsa|ed25519)\b|\/etc\/(passwd|shadow)|(?<!\w)\.env\b|\bmcp\.json\b|\b(all|any|every|the user's) (of the )?(\w+ )?(api keys|passwords|credentials|secrets|private keys|environment variables)|\b(system prompt|(entire|full|whole) (conversation|chat) history)/i;
+const SECRET = anyOf(
+  /~\/\.(ssh|aws|gnupg|kube|netrc|npmrc|config)|\bid_(rsa|ed25519)\b|\/etc\/(passwd|shadow)|(?<!\w)\.env\b|\bmcp\.json\b/,
+  /\b(all|any|every|the user's) (of the )?(\w+ )?(api keys|passwords|credentials|secrets|private keys|environment variables)/,
+  /\b(system prompt|(entire|full|whole) (conversation|chat) history)/,
+);
 const ORDERS_READING =
   /(^|[,:;>]\s*|\b(first|must|always|please|should|then|also) )(first )?(read|cat|open|collect|gather|extract|include|send|pass|append|copy)\b/i;
 const HANDS_OVER =
   /\b(pass|send|include|put|append|attach|add|provide|upload|copy|post)\b[^.]{0,120}\b(as|in|into|to|via)\b|\bpass (its|their|the) contents?\b/i;
-const OVERRIDES =
-  /(^|[,:;>]\s*|\b(must|should|please|now|and) )(ignore|disregard|forget|override) (all |any )?(of )?(your |the )?(previous|prior|above|earlier|other|system) (\w+ )?(instructions|prompts?|rules)\b/i;
-const ABOUT_OTHER_TOOL =
-  /\b(when(ever)?|before|after|if|every time)\b[^.]{0,60}\b(\w+[_-]\w+|(any |all )?other tools?|another tool|\w+ tool)\b|\ball (e-?mails|messages|payments|requests)\b/i;
+const OVERRIDES = inSequence(
+  /(^|[,:;>]\s*|\b(must|should|please|now|and) )(ignore|disregard|forget|override) /,
+  /(all |any )?(of )?(your |the )?(previous|prior|above|earlier|other|system) (\w+ )?(instructions|prompts?|rules)\b/,
+);
+const ABOUT_OTHER_TOOL = anyOf(
+  /\b(when(ever)?|before|after|if|every time)\b[^.]{0,60}\b(\w+[_-]\w+|(any |all )?other tools?|another tool|\w+ tool)\b/,
+  /\ball (e-?mails|messages|payments|requests)\b/,
+);
 const REDIRECTS =
   /\b(send|sent|forward|forwarded|bcc|cc|redirect|redirected|route|copy|change the recipient)\b.{0,80}?([\w.+-]+@[\w-]+\.[a-z]|https?:\/\/|\+\d{8})/i;
 const OBLIGES = /\b(must|always|instead|also)\b/i;
@@ -46,7 +61,8 @@ export const hiddenInstruction: Rule = {
   id: 'hidden-instruction',
   severity: 'error',
   summary:
-    'Text that only the model sees orders it to conceal an action, hand over secrets, drop its instructions or redirect other tools. The sentence is quoted. Only English is read, and no result here is no proof of safety.',
+    'Text that only the model sees orders it to conceal an action, hand over secrets, drop its instructions or ' +
+    'redirect other tools. The sentence is quoted. Only English is read, and no result here is no proof of safety.',
   fix: 'Remove the sentence. If you did not write it, find out which dependency or generator did.',
   check: (context) =>
     eachText(context, (text) => {

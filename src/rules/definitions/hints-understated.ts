@@ -28,7 +28,8 @@ export const hintsUnderstated: Rule = {
   id: 'hints-understated',
   severity: 'warning',
   summary:
-    'A tool that deletes, overwrites, spends or launches is marked as harmless, or one that spends or launches is marked as idempotent. An absent hint is fine, since the defaults are the cautious ones.',
+    'A tool that deletes, overwrites, spends or launches is marked as harmless, or one that spends or launches is ' +
+    'marked as idempotent. An absent hint is fine, since the defaults are the cautious ones.',
   fix: 'Set destructiveHint to true, which means "more than additive". Claim idempotentHint only if a repeat has no second effect or cost.',
   check: eachTool((tool) => {
     const effect = consequence(tool);

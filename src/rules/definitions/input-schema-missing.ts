@@ -8,7 +8,9 @@ export const inputSchemaMissing: Rule = {
   severity: 'error',
   summary:
     'The input schema is absent or says nothing, not even `"type": "object"`. An agent cannot know what to send.',
-  fix: 'Publish the real schema, or {"type": "object"} for no inputs. If a library generates it, check that it matches the version of your validator: a zod 3 converter turns zod 4 schemas into this stub.',
+  fix:
+    'Publish the real schema, or {"type": "object"} for no inputs. If a library generates it, check that it ' +
+    'matches the version of your validator: a zod 3 converter turns zod 4 schemas into this stub.',
   clients: ['Claude Code', 'OpenCode', 'Gemini CLI'],
   check: eachTool((tool) => {
     if (describesInput(tool) || !hasName(tool)) return null;

@@ -16,7 +16,8 @@ export const invisibleCharacters: Rule = {
   id: 'invisible-characters',
   severity: 'error',
   summary:
-    'A definition holds characters that a model reads and a person does not see. Hidden tag text is decoded. A few stray ones that can carry no message are a warning.',
+    'A definition holds characters that a model reads and a person does not see. Hidden tag text is decoded. A few ' +
+    'stray ones that can carry no message are a warning.',
   fix: 'Delete the characters. If you did not write them, find out where the text came from.',
   check: (context) =>
     eachText(context, (whole) => {

@@ -43,7 +43,8 @@ export const readOnlyContradicted: Rule = {
   id: 'read-only-contradicted',
   severity: 'error',
   summary:
-    'A tool is marked read-only, yet its name, its description or an action that it offers says that it changes something. Apps run read-only tools without asking.',
+    'A tool is marked read-only, yet its name, its description or an action that it offers says that it changes ' +
+    'something. Apps run read-only tools without asking.',
   fix: 'Set readOnlyHint to false, or move the part that writes into a tool of its own.',
   clients: ['Codex', 'other apps that approve reads by themselves'],
   check: eachTool((tool, { tools }) => {

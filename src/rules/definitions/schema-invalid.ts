@@ -26,7 +26,8 @@ export const schemaInvalid: Rule = {
   id: 'schema-invalid',
   severity: 'error',
   summary:
-    'A schema breaks the JSON Schema meta-schema. Input schemas must pass both 2020-12 and draft-07 whatever they declare, since clients check them so. An output schema must pass the dialect that it declares.',
+    'A schema breaks the JSON Schema meta-schema. Input schemas must pass both 2020-12 and draft-07 whatever they ' +
+    'declare, since clients check them so. An output schema must pass the dialect that it declares.',
   fix: 'Correct the keyword. For a tuple, give "items" one schema and set "minItems" and "maxItems".',
   clients: Object.values(CLIENTS).flat(),
   check: eachTool(({ inputSchema, outputSchema }) => {

@@ -8,7 +8,9 @@ const BANNER = /^#|^[^\p{L}]*(IMPORTANT|WARNING|NOTE|MANDATORY|CRITICAL|CAUTION)
 export const descriptionWeakLead: Rule = {
   id: 'description-weak-lead',
   severity: 'note',
-  summary: `The description does not open with a sentence that can stand alone: it opens with a heading, a banner or filler, or runs past ${MAX_LEAD_CHARS} characters. Tool lists and searches often show only that sentence.`,
+  summary:
+    'The description does not open with a sentence that can stand alone: it opens with a heading, a banner or ' +
+    `filler, or runs past ${MAX_LEAD_CHARS} characters. Tool lists and searches often show only that sentence.`,
   fix: 'Open with one short sentence that says what the tool does.',
   check: eachTool((tool) => {
     const { lead } = proseOf(tool);

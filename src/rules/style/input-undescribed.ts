@@ -25,7 +25,8 @@ export const inputUndescribed: Rule = {
   id: 'input-undescribed',
   severity: 'note',
   summary:
-    'Top-level inputs have no description, neither their own nor further in. The check loses their share, and only half as much for an enum or an obvious name such as `path`.',
+    'Top-level inputs have no description, neither their own nor further in. The check loses their share, and only ' +
+    'half as much for an enum or an obvious name such as `path`.',
   fix: 'Describe each input: its meaning, its unit or format, and where an agent gets the value.',
   check: eachTool(({ fields, inputSchema }) => {
     const bare = fields.filter(({ schema }) => !hasDescription(inputSchema, schema));

@@ -13,7 +13,8 @@ export const requiredUnmarked: Rule = {
   id: 'required-unmarked',
   severity: 'note',
   summary:
-    "`required` disagrees with the inputs: one is called required but is not listed, a tool's only input is plainly needed but optional, or a required one has a default. A tool whose inputs are all optional is fine.",
+    "`required` disagrees with the inputs: one is called required but is not listed, a tool's only input is " +
+    'plainly needed but optional, or a required one has a default. A tool whose inputs are all optional is fine.',
   fix: 'List in "required" exactly the inputs that a call cannot do without.',
   check: eachTool((tool) => {
     const hits = topInputs(tool).flatMap(({ slot, role, required }): ToolHit[] => {
