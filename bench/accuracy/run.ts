@@ -1,63 +1,64 @@
 import { spawnSync } from 'node:child_process';
-import { readFileSync } from 'node:fs';
-import { parse } from 'yaml';
-import { grade, OFFLINE } from './real.js';
-import { type RealServer, SERVERS } from './servers.js';
-import { type Labels, type Tally, tally } from './tally.js';
+import { IN_VIEW, isHeldOut, SERVERS } from './field/catalogue.js';
+import { HELD_OUT } from './field/held-out/index.js';
+import { measure } from './field/measure.js';
+import { missingPrerequisites } from './field/prerequisites.js';
+import { STEADY_SERVERS, steady } from './field/steady.js';
+import type { FieldServer } from './field/types.js';
+import { type Options, optionsFrom, USAGE } from './options.js';
 
-const LABELS: Record<string, Labels> = parse(readFileSync('bench/accuracy/labels.yaml', 'utf8'));
-const COLUMNS: [keyof Tally, string][] = [
-  ['found', 'Found'],
-  ['noted', 'As a note'],
-  ['missed', 'Missed'],
-  ['correct', 'True alarms'],
-  ['falseAlarms', 'False alarms'],
-  ['unlabelled', 'No label'],
-];
-const LISTED: (keyof Tally)[] = ['missed', 'falseAlarms', 'unlabelled'];
+const OFFLINE = ['--dev-bind', '/', '/', '--unshare-net', '--die-with-parent'];
 
-function printRow(name: string, cells: (string | number)[]): void {
-  console.log(name.padEnd(20) + cells.map((cell) => String(cell).padStart(14)).join(''));
+function refuse(message: string): never {
+  console.error(message);
+  process.exit(2);
 }
 
-function real(title: string, servers: RealServer[]): void {
-  const counts = (tallies: Tally[]): number[] => COLUMNS.map(([key]) => tallies.flatMap((one) => one[key]).length);
-  const headings = COLUMNS.map(([, heading]) => heading);
-  console.log();
-  printRow(title, headings);
-  const tallies = servers.map((server) => {
-    const result = tally(grade(server).findings, LABELS[server.name] ?? { faults: [], findings: [] });
-    printRow(server.name, counts([result]));
-    return result;
-  });
-  printRow('all', counts(tallies));
-  for (const [key, heading] of COLUMNS.filter(([key]) => LISTED.includes(key))) {
-    const lines = tallies.flatMap((one, index) => one[key].map((line) => `  ${servers[index]?.name}: ${line}`));
-    if (lines.length > 0) console.log(`\n${heading}\n${lines.join('\n')}`);
+function seeded(): boolean {
+  const vitest = ['node_modules/vitest/vitest.mjs', 'run', '--config', 'bench/accuracy/vitest.config.ts'];
+  return spawnSync('bwrap', [...OFFLINE, process.execPath, ...vitest], { stdio: 'inherit' }).status === 0;
+}
+
+function read(): Options {
+  try {
+    return optionsFrom(process.argv.slice(2));
+  } catch (error) {
+    return refuse(`${(error as Error).message}\n\n${USAGE}`);
   }
 }
 
-function seeded(): void {
-  const vitest = ['node_modules/vitest/vitest.mjs', 'run', '--config', 'bench/accuracy/vitest.config.ts'];
-  if (spawnSync('bwrap', [...OFFLINE, process.execPath, ...vitest], { stdio: 'inherit' }).status !== 0)
-    process.exitCode = 1;
+const options = read();
+if (options.help) {
+  console.log(USAGE);
+  process.exit(0);
 }
 
-const [KNOWN, HELD_OUT] = [SERVERS.filter(({ heldOut }) => !heldOut), SERVERS.filter(({ heldOut }) => heldOut)];
-const PARTS: Record<string, () => void> = {
-  seeded,
-  real: () => real('Real servers', KNOWN),
-  'held-out': () => real('Held out', HELD_OUT),
-};
+const named = SERVERS.filter(({ name }) => options.servers.includes(name));
+if (named.some(isHeldOut) && !options.reveal)
+  refuse('The totals of one held-out server are its row. Add --reveal only if you are labelling it.');
 
-const chosen = process.argv.length > 2 ? process.argv.slice(2) : Object.keys(PARTS);
-const unknown = chosen.find((name) => !Object.hasOwn(PARTS, name));
-if (unknown) {
-  console.error(`There is no part ${unknown}. Choose from ${Object.keys(PARTS).join(', ')}.`);
-  process.exit(2);
-}
-if (spawnSync('bwrap', [...OFFLINE, 'true']).status !== 0) {
-  console.error('This needs a working bubblewrap (bwrap), to keep the servers off the network.');
-  process.exit(2);
-}
-for (const name of chosen) PARTS[name]?.();
+const wanted = (part: Options['parts'][number], all: FieldServer[], some: FieldServer[]): FieldServer[] =>
+  options.parts.includes(part) ? all : some;
+const isSteady = options.parts.includes('steady');
+const steadyServers = !isSteady ? [] : named.length > 0 ? named : STEADY_SERVERS;
+const alone = isSteady ? [] : named;
+const inView = wanted(
+  'real',
+  IN_VIEW,
+  alone.filter((one) => !isHeldOut(one)),
+);
+const heldOut = wanted('held-out', HELD_OUT, alone.filter(isHeldOut));
+
+const missing = options.saved ? [] : missingPrerequisites([...inView, ...heldOut, ...steadyServers]);
+if (missing.length > 0) refuse(missing.join('\n'));
+
+// Leaves by `exit`, so that the seeds are removed. The sandboxes end with us.
+for (const signal of ['SIGINT', 'SIGTERM']) process.on(signal, () => process.exit(130));
+
+const passed = [
+  !options.parts.includes('seeded') || options.saved || seeded(),
+  inView.length === 0 || (await measure('In view', inView, true, options)),
+  heldOut.length === 0 || (await measure('Held out', heldOut, options.reveal, options)),
+  !isSteady || (await steady(steadyServers, options)),
+];
+if (passed.includes(false)) process.exitCode = 1;

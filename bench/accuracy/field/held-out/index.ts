@@ -1,0 +1,3 @@
+import type { FieldServer } from '../types.js';
+
+export const HELD_OUT: FieldServer[] = [];

@@ -1,0 +1,58 @@
+import type { Labels } from './labels.js';
+import type { Finding } from './types.js';
+
+type Place = Finding['places'][number];
+type Verdict = 'true' | 'false' | 'unlabelled';
+
+/** Each list holds one line for each fault or finding. */
+export interface Tally {
+  faults: Record<'found' | 'noted' | 'missed', string[]>;
+  error: Record<Verdict, string[]>;
+  warning: Record<Verdict, string[]>;
+}
+
+function fits({ tools, says }: { tools?: string[]; says?: string }, { tool, message, evidence }: Place): boolean {
+  return (tools?.includes(tool ?? '') ?? true) && new RegExp(says ?? '', 'i').test(`${message}\n${evidence}`);
+}
+
+/** A finding that both modes give counts once, with the places of both. */
+function merged(findings: Finding[]): Finding[] {
+  const byKey = new Map<string, Finding>();
+  for (const finding of findings) {
+    const key = `${finding.severity} ${finding.key}`;
+    byKey.set(key, { ...finding, places: [...(byKey.get(key)?.places ?? []), ...finding.places] });
+  }
+  return [...byKey.values()];
+}
+
+/** One false place makes a finding false, and it is true only if every place is. Gives the places that decide. */
+function verdictOf({ rule, places }: Finding, labels: Labels): [Verdict, Place[]] {
+  const labelled = (correct: boolean | undefined): Place[] =>
+    places.filter((place) => labels.findings.find((one) => one.rule === rule && fits(one, place))?.correct === correct);
+  const [wrong, unknown] = [labelled(false), labelled(undefined)];
+  if (wrong.length > 0) return ['false', wrong];
+  return unknown.length > 0 || places.length === 0 ? ['unlabelled', unknown] : ['true', places];
+}
+
+export function tally(findings: Finding[], labels: Labels): Tally {
+  const result: Tally = {
+    faults: { found: [], noted: [], missed: [] },
+    error: { true: [], false: [], unlabelled: [] },
+    warning: { true: [], false: [], unlabelled: [] },
+  };
+  for (const fault of labels.faults) {
+    const matches = findings.filter(
+      ({ rule, places }) => fault.rules.includes(rule) && places.some((place) => fits(fault, place)),
+    );
+    const loud = matches.some(({ severity }) => severity !== 'note');
+    result.faults[loud ? 'found' : matches.length > 0 ? 'noted' : 'missed'].push(fault.what);
+  }
+  for (const finding of merged(findings)) {
+    if (finding.severity === 'note') continue;
+    const [verdict, places] = verdictOf(finding, labels);
+    const tools = [...new Set(places.flatMap(({ tool }) => tool ?? []))];
+    const where = tools.length > 0 ? ` (${tools.join(', ')})` : '';
+    result[finding.severity][verdict].push(`${finding.rule}${where}: ${places[0]?.message ?? finding.message}`);
+  }
+  return result;
+}
