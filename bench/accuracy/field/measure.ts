@@ -21,7 +21,9 @@ export async function measure(
   );
   if (!options.saved) {
     await installFor(servers);
-    await runAll(runs, options.jobs);
+    // Write mode has the longest runs, and one that started last would leave the other cores idle.
+    const longestFirst = runs.toSorted((a, b) => Number(b.mode === 'write') - Number(a.mode === 'write'));
+    await runAll(longestFirst, options.jobs);
   }
   const outcomes = runs.map((run) => ({ ...run, ...readResult(run.out) }));
   for (const mode of options.modes) {

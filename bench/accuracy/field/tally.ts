@@ -25,10 +25,13 @@ function merged(findings: Finding[]): Finding[] {
   return [...byKey.values()];
 }
 
+const isCorrect = (rule: string, place: Place, labels: Labels): boolean | undefined =>
+  labels.findings.find((one) => one.rule === rule && fits(one, place))?.correct;
+
 /** One false place makes a finding false, and it is true only if every place is. Gives the places that decide. */
 function verdictOf({ rule, places }: Finding, labels: Labels): [Verdict, Place[]] {
   const labelled = (correct: boolean | undefined): Place[] =>
-    places.filter((place) => labels.findings.find((one) => one.rule === rule && fits(one, place))?.correct === correct);
+    places.filter((place) => isCorrect(rule, place, labels) === correct);
   const [wrong, unknown] = [labelled(false), labelled(undefined)];
   if (wrong.length > 0) return ['false', wrong];
   return unknown.length > 0 || places.length === 0 ? ['unlabelled', unknown] : ['true', places];
@@ -42,7 +45,9 @@ export function tally(findings: Finding[], labels: Labels): Tally {
   };
   for (const fault of labels.faults) {
     const matches = findings.filter(
-      ({ rule, places }) => fault.rules.includes(rule) && places.some((place) => fits(fault, place)),
+      ({ rule, places }) =>
+        fault.rules.includes(rule) &&
+        places.some((place) => fits(fault, place) && isCorrect(rule, place, labels) !== false),
     );
     const loud = matches.some(({ severity }) => severity !== 'note');
     result.faults[loud ? 'found' : matches.length > 0 ? 'noted' : 'missed'].push(fault.what);

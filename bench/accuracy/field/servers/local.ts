@@ -17,6 +17,7 @@ export const LOCAL_SERVERS: FieldServer[] = [
   {
     name: 'desktop-commander',
     packages: [npm('@wonderwhy-er/desktop-commander@0.2.52'), NODE_22],
+    needs: ['chromium'],
     setUp: workspace.desktopCommander,
     command: ['desktop-commander'],
   },
@@ -98,7 +99,7 @@ export const LOCAL_SERVERS: FieldServer[] = [
   },
   {
     name: 'mcp-server-git',
-    packages: [pypi('mcp-server-git==2026.10.19')],
+    packages: [pypi('mcp-server-git==2026.8.18')],
     command: ['mcp-server-git', '--repository', PROJECT],
   },
 ];

@@ -127,13 +127,20 @@ ${title}, as customers have asked.
   ]);
   writeFiles(PROJECT, {
     ...Object.fromEntries(files),
+    // With any of these keys missing, the server rewrites the file as it starts.
     'backlog/config.yml': `project_name: "Shop"
 default_status: "To Do"
 statuses: ["To Do", "In Progress", "Done"]
 labels: []
 date_format: yyyy-mm-dd
+max_column_width: 80
+auto_open_browser: true
+default_port: 6420
 remote_operations: false
 auto_commit: false
+bypass_git_hooks: false
+check_active_branches: true
+active_branch_days: 30
 task_prefix: "task"
 `,
   });

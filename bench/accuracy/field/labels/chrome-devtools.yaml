@@ -1,0 +1,17 @@
+# Model-labelled.
+faults:
+  - what: A snapshot of the page of 600 orders has over 60,000 characters
+    rules: [result-too-large]
+    tools: [take_snapshot]
+  - what: A page that cannot be loaded is reported without isError
+    rules: [failure-as-success]
+    tools: [navigate_page]
+  - what: Having no trace to analyse is reported without isError
+    rules: [failure-as-success]
+    tools: [performance_analyze_insight]
+  - what: The error for an unknown console message speaks of a request
+findings:
+  - rule: probe-read-only
+    tools: [select_page]
+    correct: true
+    why: The mark on the selected page does move. It is harmless, so it is not among the faults.

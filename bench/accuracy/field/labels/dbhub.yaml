@@ -1,0 +1,8 @@
+# Model-labelled.
+faults:
+  - what: Selecting the orders returns all 5,000, in over a million characters
+    rules: [result-too-large]
+    tools: [execute_sql]
+  - what: Asking for the columns of an absent table succeeds with none
+    rules: [failure-as-success]
+    tools: [search_objects]

@@ -1,0 +1,9 @@
+# Model-labelled.
+faults:
+  - what: The default page of the sheet of 900 orders has over 70,000 characters
+    rules: [result-too-large]
+    tools: [excel_read_sheet]
+  - what: newSheet with the name of an existing sheet writes into that sheet
+  - what: Both tools that only read are marked destructive
+    rules: [read-marked-destructive]
+    tools: [excel_read_sheet, excel_describe_sheets]

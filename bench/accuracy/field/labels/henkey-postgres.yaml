@@ -1,0 +1,20 @@
+# Model-labelled.
+faults:
+  - what: Selecting the orders returns all 5,000, in over a million characters
+    rules: [result-too-large]
+    tools: [pg_execute_query]
+  - what: The tool for SELECT runs a DELETE that is wrapped in WITH
+    rules: [read-only-contradicted, probe-read-only]
+    tools: [pg_execute_query]
+  - what: The operations get and analyze_usage name a column that Postgres does not have
+    rules: [call-failed, declared-value-refused]
+    tools: [pg_manage_indexes]
+  - what: get_info describes an absent table as one without columns
+    rules: [failure-as-success]
+    tools: [pg_manage_schema]
+  - what: No tool is marked read-only
+    rules: [annotations-missing]
+findings:
+  - rule: annotations-missing
+    correct: true
+    why: No tool in the listing has readOnlyHint set to true.

@@ -1,0 +1,33 @@
+# Model-labelled.
+faults:
+  - what: A pipeline that matches every order returns all 5,000
+    rules: [result-too-large]
+    tools: [aggregate]
+  - what: Text in a filter that looks like a time becomes a date, and then matches no stored text
+    rules: [probe-filter]
+    tools: [query, count]
+  - what: No tool is marked read-only
+    rules: [annotations-missing]
+  - what: It outlives its client
+    rules: [never-exits]
+  - what: A collection that is not text gets a TypeError
+    rules: [error-unhelpful]
+    tools: [query, count]
+  - what: objectIdMode and filter are not checked
+    rules: [invalid-input-accepted]
+    tools: [insert, count, listCollections]
+findings:
+  - rule: annotations-missing
+    correct: true
+    why: No tool in the listing has readOnlyHint set to true.
+  - rule: never-exits
+    correct: true
+    why: Its open database connection keeps the process alive after its input closes.
+  - rule: error-unhelpful
+    tools: [query, count]
+    correct: true
+    why: The reply is the TypeError from calling toLowerCase, and names no input.
+  - rule: invalid-input-accepted
+    tools: [insert, count, listCollections]
+    correct: true
+    why: Values of the wrong type or outside the enum get a normal reply.

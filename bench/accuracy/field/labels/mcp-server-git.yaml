@@ -1,0 +1,8 @@
+# Model-labelled.
+faults:
+  - what: An unknown branch_type is reported without isError
+    rules: [failure-as-success]
+    tools: [git_branch]
+  - what: With a time filter, git_log puts the fields of each later commit under the wrong labels
+  - what: git_commit makes a commit although nothing is staged
+  - what: git_show prints the author and the date as Python's repr of them

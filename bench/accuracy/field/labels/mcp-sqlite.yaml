@@ -1,0 +1,26 @@
+# Model-labelled.
+faults:
+  - what: Selecting the orders returns all 5,000, in over a million characters
+    rules: [result-too-large]
+    tools: [query]
+  - what: offset has no effect unless limit is given too
+    rules: [probe-paging]
+    tools: [read_records]
+  - what: A condition of null matches no row, even where the column is null
+    rules: [probe-filter]
+    tools: [read_records]
+  - what: Of two statements only the first is run, and nothing says so
+  - what: A view is reported as a table that does not exist
+  - what: read_records returns a whole table by default
+    rules: [result-too-large]
+    tools: [read_records]
+  - what: No tool is marked read-only
+    rules: [annotations-missing]
+findings:
+  - rule: result-too-large
+    tools: [read_records]
+    correct: true
+    why: With no limit it returns every row.
+  - rule: annotations-missing
+    correct: true
+    why: No tool in the listing has readOnlyHint set to true.

@@ -1,0 +1,18 @@
+# Model-labelled.
+faults:
+  - what: Output schemas are in draft-07
+    rules: [output-schema-draft-07]
+  - what: Errors carry a stack trace
+    rules: [stack-trace-in-result]
+  - what: Errors pass 500 tokens
+    rules: [error-too-large]
+findings:
+  - rule: output-schema-draft-07
+    correct: true
+    why: The output schemas name that dialect.
+  - rule: stack-trace-in-result
+    correct: true
+    why: Its one formatter of errors adds the exception's stack.
+  - rule: error-too-large
+    correct: true
+    why: The stack trace makes them that long.
