@@ -29,7 +29,7 @@ function seedsFolder(): string {
   return folder;
 }
 
-async function seedOnce(server: FieldServer): Promise<void> {
+export async function seedOnce(server: FieldServer): Promise<void> {
   for (const { name } of backendsOf(server).filter(({ seed }) => seed)) {
     const log = join(CACHE, 'logs', `seed-${name}.log`);
     const job = { kind: 'seed', backend: name, out: join(seedsFolder(), name) } as const;

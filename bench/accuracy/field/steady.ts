@@ -4,7 +4,7 @@ import type { Options } from '../options.js';
 import { IN_VIEW } from './catalogue.js';
 import { printList, printTable } from './print.js';
 import { readResult, resultFolder } from './results.js';
-import { installFor, type Run, runAll } from './runner.js';
+import { installFor, type Run, runAll, seedOnce } from './runner.js';
 import { ISOLATED } from './sandbox.js';
 import { countStates } from './states.js';
 import type { FieldServer, Report } from './types.js';
@@ -46,6 +46,8 @@ export async function steady(servers: FieldServer[], options: Options): Promise<
     }));
   if (!options.saved) {
     await installFor(servers);
+    // Seeding would only be slowed by the load. A seed that fails is reported by the runs that need it.
+    await Promise.allSettled(servers.map(seedOnce));
     await underLoad(() => runAll(servers.flatMap(runsOf), options.jobs));
   }
   const rows = servers.map((server) => {

@@ -15,14 +15,19 @@ function fits({ tools, says }: { tools?: string[]; says?: string }, { tool, mess
   return (tools?.includes(tool ?? '') ?? true) && new RegExp(says ?? '', 'i').test(`${message}\n${evidence}`);
 }
 
-/** A finding that both modes give counts once, with the places of both. */
+/** A finding that both modes give counts once. Its key cannot show that, since it changes with the number of tools. */
 function merged(findings: Finding[]): Finding[] {
-  const byKey = new Map<string, Finding>();
+  const all: Finding[] = [];
   for (const finding of findings) {
-    const key = `${finding.severity} ${finding.key}`;
-    byKey.set(key, { ...finding, places: [...(byKey.get(key)?.places ?? []), ...finding.places] });
+    const tools = finding.places.map(({ tool }) => tool);
+    const twin = all.find(
+      ({ rule, severity, places }) =>
+        rule === finding.rule && severity === finding.severity && places.some(({ tool }) => tools.includes(tool)),
+    );
+    if (twin) twin.places.push(...finding.places);
+    else all.push({ ...finding, places: [...finding.places] });
   }
-  return [...byKey.values()];
+  return all;
 }
 
 const isCorrect = (rule: string, place: Place, labels: Labels): boolean | undefined =>

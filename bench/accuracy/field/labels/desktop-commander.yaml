@@ -37,3 +37,8 @@ findings:
     tools: [get_recent_tool_calls]
     correct: false
     why: Its first line gives both the number shown and the total.
+  - rule: never-exits
+    correct: true
+    why: >-
+      A search starts a timer that keeps the process alive. With no search it does exit, so this label flatters a run
+      that made none.
