@@ -11,6 +11,8 @@ inputs:
     description: The URL of a server that is already running.
   fail-under:
     description: The least grade (B) or quality (7) that passes.
+  min-proved:
+    description: The least share (0.9) of the tools that are not held which must be proved.
   probes:
     description: Whether to check that tools do what they report.
     default: "false"
@@ -23,7 +25,7 @@ inputs:
     description: Which changes from the lock fail the job, any or breaking.
     default: any
   baseline:
-    description: An earlier JSON report. New errors and warnings fail the job.
+    description: An earlier JSON report. New errors and warnings, and lost evidence, fail the job.
   badge:
     description: Where to write the SVG badge.
   sarif:
@@ -45,6 +47,9 @@ outputs:
   score:
     description: The score from 0 to 1, or empty.
     value: ${{ steps.assay.outputs.score }}
+  incomplete:
+    description: Whether too few tools were settled for a grade, true or false.
+    value: ${{ steps.assay.outputs.incomplete }}
   report:
     description: The path of the JSON report.
     value: ${{ steps.assay.outputs.report }}

@@ -51,13 +51,16 @@ if (inputs.command && inputs.url) {
 const report = join(folder, 'report.json');
 const tested = assay('test', [
   ...switches('probes', 'allow-writes'),
-  ...valueFlags('fail-under', 'baseline', 'badge', 'sarif', 'junit'),
+  ...valueFlags('fail-under', 'min-proved', 'baseline', 'badge', 'sarif', 'junit'),
   '--report',
   report,
 ]);
 const compared = inputs.lock && tested <= 1 ? assay('diff', valueFlags('lock', 'fail-on')) : 0;
 if (GITHUB_OUTPUT && existsSync(report)) {
-  const { grade, score } = JSON.parse(readFileSync(report, 'utf8'));
-  appendFileSync(GITHUB_OUTPUT, `grade=${grade ?? ''}\nscore=${score ?? ''}\nreport=${report}\n`);
+  const { grade, score, incomplete } = JSON.parse(readFileSync(report, 'utf8'));
+  appendFileSync(
+    GITHUB_OUTPUT,
+    `grade=${grade ?? ''}\nscore=${score ?? ''}\nincomplete=${Boolean(incomplete)}\nreport=${report}\n`,
+  );
 }
 process.exitCode = Math.max(tested, compared);

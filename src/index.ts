@@ -95,13 +95,14 @@ export { formatTool } from './report/tool.js';
 export { formatTranscript } from './report/transcript.js';
 export type { Severity } from './rules/rule.js';
 export { type Budgets, DEFAULT_BUDGETS } from './rules/settings.js';
-export { baselineFailure, loadReport, withBaseline } from './score/baseline.js';
-export { type Gate, gateFailure } from './score/gate.js';
+export { baselineFailure, withBaseline } from './score/baseline.js';
+export { type Gate, gateFailure, provedFailure } from './score/gate.js';
 export type { Ignore, JudgeOptions } from './score/judge.js';
 export { summarize } from './score/run-summary.js';
 export type { CellSummary, Effect, EvalSummary, RunSummary } from './score/run-types.js';
 export type { MetricRow, Scorecard } from './score/scorecard.js';
 export { differenceOf, type Rate, rateOf } from './score/statistics.js';
+export { loadReport } from './score/stored-report.js';
 export type {
   CallResult,
   CheckResult,
@@ -120,6 +121,7 @@ export type {
   Report,
   Tally,
   ToolReport,
+  ToolState,
 } from './score/types.js';
 export { findRun, loadRun, readTranscript } from './store/runs.js';
 export { type Studio, type StudioOptions, startStudio, studioHtml } from './studio/index.js';

@@ -60,6 +60,10 @@ export const planSchema: z.ZodType<Plan> = z.object({
       reason: text,
       flag: text.nullable(),
       purposes: z.array(z.enum(CALL_PURPOSES)),
+      calls: z
+        .array(z.object({ purpose: z.enum(CALL_PURPOSES), arguments: z.record(text, z.any()) }))
+        .default([])
+        .describe('What a tool that is not a read would be sent.'),
     }),
   ),
 });

@@ -1,6 +1,7 @@
 import * as z from 'zod';
 import { FATES, HALVES } from '../../src/evidence/app-types.js';
 import { VERSIONS } from '../../src/evidence/override-types.js';
+import { TOOL_STATES } from '../../src/evidence/states.js';
 import { appSummarySchema, staleSchema } from '../../src/evidence/stored-schema.js';
 import { CALL_PURPOSES, PROBE_NAMES } from '../../src/evidence/types.js';
 import { DEFAULT_BUDGETS } from '../../src/rules/settings.js';
@@ -12,6 +13,21 @@ const share = z.number().min(0).max(1).nullable();
 const quality = z.number().min(0).max(10).nullable();
 const tally = z.object({ passed: count, failed: count, inconclusive: count }).nullable();
 const checks = z.array(z.object({ check: text, weight: z.number(), score: share, keys: z.array(text) }));
+
+/** A field that reports of release 0.1 lack. */
+export const added = <T extends z.ZodType>(schema: T): z.ZodDefault<z.ZodNullable<T>> =>
+  schema.nullable().default(null);
+
+export const coverage = z.object({
+  tools: count.nullable(),
+  called: count.nullable(),
+  settled: count.nullable().describe('Tools that are proved or failed.'),
+  proved: added(count),
+  failed: added(count),
+  unproved: added(count),
+  held: added(count),
+  calls: tally,
+});
 
 export const finding = z.object({
   rule: text,
@@ -84,17 +100,24 @@ export const reportSchema: z.ZodType<Report> = z.object({
   grade: z.enum(GRADES).nullable(),
   score: share,
   quality,
-  cap: z.enum(['error', 'no-usable-tool']).nullable().describe('Why the grade is lower than its parts would make it.'),
+  cap: z
+    .enum(['error', 'failed-tool', 'no-usable-tool'])
+    .nullable()
+    .describe('Why the grade is lower than its parts would make it.'),
   problem: z
     .object({ message: text, cure: text, stderr: z.array(text) })
     .nullable()
-    .describe('Why there is no grade.'),
+    .describe('Why the server could not be assessed.'),
+  incomplete: added(text).describe('Why it has no grade although it was assessed: too few tools are proved or failed.'),
   parts: z.object({ definitions: share, validCalls: share, invalidCalls: share, cost: share, effects: share }),
-  coverage: z.object({ tools: count.nullable(), called: count.nullable(), settled: count.nullable(), calls: tally }),
+  coverage,
   tools: z.array(
     z.object({
       name: text,
       class: z.enum(['read', 'write', 'risky', 'unknown']),
+      state: added(z.enum(TOOL_STATES)).describe('Null when no tool was to be called.'),
+      reason: added(text).describe('Why it is unproved or held.'),
+      settle: added(text).describe('What would settle it.'),
       quality,
       tokens: count,
       modelTokens: count,
@@ -114,6 +137,7 @@ export const reportSchema: z.ZodType<Report> = z.object({
       arguments: z.record(text, z.any()),
       reason: text,
       settle: text.nullable(),
+      caution: added(text).describe('Set when `settle` would aim a tool that is not a read at real data.'),
       reproduce: text,
     }),
   ),
@@ -142,6 +166,10 @@ export const reportSchema: z.ZodType<Report> = z.object({
     .object({
       added: z.array(z.object({ key: text, severity: finding.shape.severity, places: z.array(text) })),
       fixed: z.array(text),
+      lost: z
+        .array(z.object({ tool: text, probe: z.enum(PROBE_NAMES).nullable(), reason: text }))
+        .default([])
+        .describe('Tools that were proved, and probes that passed, and which are now unsettled.'),
       figures: z.array(z.object({ name: text, before: z.number().nullable(), after: z.number().nullable() })),
     })
     .nullable(),

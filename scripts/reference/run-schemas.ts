@@ -9,7 +9,7 @@ import { type Scorecard, UNITS } from '../../src/score/scorecard.js';
 import { EFFECTS } from '../../src/score/statistics.js';
 import { GRADES } from '../../src/score/types.js';
 import { plannedEvalSchema, testedServerSchema } from '../../src/store/run-schemas.js';
-import { finding } from './report-schema.js';
+import { added, coverage, finding } from './report-schema.js';
 
 const text = z.string();
 const texts = z.array(text);
@@ -97,6 +97,8 @@ export const scorecardSchema: z.ZodType<Scorecard> = z.object({
   grade: z.enum(GRADES).nullable(),
   score: figure,
   quality: figure,
+  incomplete: added(text),
+  coverage: added(coverage),
   sources: z.object({ test: maybeText, apps: maybeText, eval: maybeText }),
   notes: texts,
   metrics: z.array(

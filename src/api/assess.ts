@@ -26,6 +26,11 @@ export const toTarget = (target: Target | string): Target =>
 
 /** Grades recorded evidence. It touches no server, and the same evidence always gives the same report. */
 export async function judge(evidence: Evidence, options: JudgeOptions = {}): Promise<Report> {
+  // What is worked out about evidence is cached by identity, and a caller may have changed theirs since.
+  return judgeOwn(structuredClone(evidence), options);
+}
+
+async function judgeOwn(evidence: Evidence, options: JudgeOptions): Promise<Report> {
   // Loaded late, so that a server is started before the rules are read.
   return (await import('../score/judge.js')).judge(evidence, options);
 }
@@ -35,7 +40,7 @@ function gradingAhead(
   options: JudgeOptions,
   graded = (evidence: Evidence): Evidence => evidence,
 ): GatherOptions & { grade(evidence: Evidence): Promise<Report> } {
-  const grade = memoize((evidence: Evidence) => judge(graded(evidence), options));
+  const grade = memoize((evidence: Evidence) => judgeOwn(graded(evidence), options));
   return {
     grade,
     whileStarting: async () => (await import('./rehearsal.js')).rehearse(),

@@ -1,19 +1,22 @@
 import { unique, uniqueBy } from '../base/lists.js';
-import { toolsOf } from '../evidence/tool.js';
+import { type Tool, toolsOf } from '../evidence/tool.js';
 import { classify, readsFeed } from '../evidence/tool-class.js';
 import type { CallPurpose } from '../evidence/types.js';
 import { draftArguments } from '../gather/arguments.js';
 import { type CallOptions, type CallPlan, planCalls } from '../gather/calls.js';
 import { type ConnectOptions, DEFAULT_TIMEOUT_SECONDS, gather } from '../gather/gather.js';
 import type { ChosenTool } from '../gather/selection.js';
-import { edgeCases, invalidCases } from '../gather/variations.js';
+import { controlCase, edgeCases, invalidCases } from '../gather/variations.js';
 import type { Target } from '../mcp/target.js';
-import type { Plan } from '../score/types.js';
+import { addArguments, secretsOf } from '../mcp/target-secrets.js';
+import type { Plan, PlannedTool } from '../score/types.js';
 import { toTarget } from './assess.js';
 
 /** Lists a server's tools and says which of them `test` would call, and why. It calls none. */
 export async function plan(target: Target | string, options: ConnectOptions & CallOptions = {}): Promise<Plan> {
   const tools = toolsOf((await gather(toTarget(target), options)).listing);
+  const secrets = secretsOf(toTarget(target));
+  addArguments(secrets, options.args ?? {});
   const planned = planCalls(tools, options, options.timeout ?? DEFAULT_TIMEOUT_SECONDS);
   return {
     format: 1,
@@ -32,16 +35,33 @@ export async function plan(target: Target | string, options: ConnectOptions & Ca
         reason: chosen?.reason ?? (paired ? 'the config pairs it' : (skipped?.reason ?? '')),
         flag: paired ? null : (skipped?.flag ?? null),
         purposes: [...(chosen ? purposesOf(chosen, planned) : []), ...(probed ? ['probe' as const] : [])],
+        calls: secrets.maskAll(writesOf(tool, chosen, paired, planned)),
       };
     }),
   };
+}
+
+/** The arguments that a tool which is not a read would get. Those of a probe stand for all of its calls. */
+function writesOf(
+  tool: Tool,
+  chosen: ChosenTool | undefined,
+  paired: boolean,
+  { writer }: CallPlan,
+): PlannedTool['calls'] {
+  if (chosen ? !chosen.writes : !paired) return [];
+  const one = chosen ?? { tool, writes: true, named: true, reason: '' };
+  const first = { purpose: chosen ? ('typical' as const) : ('probe' as const), draft: writer.draft(one) };
+  const calls = first.draft.valid ? [first, ...(chosen ? writer.invalidCases(chosen) : [])] : [];
+  return calls.map(({ purpose, draft }) => ({ purpose, arguments: draft.arguments }));
 }
 
 function purposesOf(chosen: ChosenTool, { sources, writer }: CallPlan): CallPurpose[] {
   const { tool, writes } = chosen;
   if (writes) return ['typical', ...writer.invalidCases(chosen).map(({ purpose }) => purpose)];
   const base = draftArguments(tool, sources);
-  const variations = [...edgeCases(tool, base), ...invalidCases(tool, base, false)].map(({ purpose }) => purpose);
+  const variations = [...edgeCases(tool, base), ...controlCase(tool, base), ...invalidCases(tool, base, false)].map(
+    ({ purpose }) => purpose,
+  );
   const typical: CallPurpose[] = base.inputs.length > 0 ? ['typical'] : [];
   return unique<CallPurpose>(['default', ...typical, ...variations, ...(readsFeed(tool) ? ['feed' as const] : [])]);
 }

@@ -44,13 +44,22 @@ export function scorecardOf(project: ProjectState, wanted?: string, load: typeof
   ].filter(Boolean);
   // Each result has faults that the other cannot see, so the better of them must not hide the worse.
   const isWorse = test && apps && isSameListing(test, apps) && holdsBack(apps.report, test.report);
-  const { server = null, grade = null, score = null, quality = null } = (isWorse ? apps : test)?.report ?? {};
+  const {
+    server = null,
+    grade = null,
+    score = null,
+    quality = null,
+    incomplete = null,
+    coverage = null,
+  } = (isWorse ? apps : test)?.report ?? {};
   return {
     format: 1,
     server,
     grade,
     score,
     quality,
+    incomplete,
+    coverage,
     sources: { test: test?.at ?? null, apps: apps?.at ?? null, eval: run?.manifest.startedAt ?? null },
     notes: [
       ...(test?.report.unchecked ?? []).map(({ rule, reason }) => `The rule ${rule} could not be run: ${reason}`),

@@ -22,6 +22,11 @@ export function stringOr<T>(value: unknown, fallback: T): string | T {
   return typeof value === 'string' ? value : fallback;
 }
 
+/** A key may be foreign text, such as `constructor`, which every object inherits. */
+export function ownValue<T>(record: Record<string, T> | null | undefined, key: string): T | undefined {
+  return record && Object.hasOwn(record, key) ? record[key] : undefined;
+}
+
 /** The value of a JSON text, or `undefined` if it is not JSON. Check its depth before walking it. */
 export function parseAnyDepth(text: string): Json | undefined {
   try {

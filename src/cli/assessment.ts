@@ -1,12 +1,14 @@
 import type { LintOptions } from '../api/assess.js';
 import { AppError, problemOf, ServerError } from '../base/errors.js';
+import { visible } from '../base/text.js';
 import { IGNORE_FILE, readIgnores } from '../config/ignores.js';
 import { saveEvidence } from '../evidence/stored.js';
 import type { Evidence } from '../evidence/types.js';
 import { DEFAULT_BUDGETS } from '../rules/settings.js';
-import { baselineFailure, loadReport, withBaseline } from '../score/baseline.js';
+import { baselineFailure, withBaseline } from '../score/baseline.js';
 import { emptyReport } from '../score/empty-report.js';
-import { gateFailure, parseGate } from '../score/gate.js';
+import { gateFailure, parseGate, provedFailure } from '../score/gate.js';
+import { loadReport } from '../score/stored-report.js';
 import type { Report } from '../score/types.js';
 import { EXIT, type ExitCode } from './exit-codes.js';
 import type { ReportFlags } from './flags.js';
@@ -65,9 +67,11 @@ export async function runAssessment(
 
   await writeHtml(flags);
   if (report.problem || report.apps?.some(({ problem }) => problem)) return EXIT.notAssessed;
-  const failures = [gate === null ? null : gateFailure(report, gate), baselineFailure(report)].filter(
-    (failure) => failure !== null,
-  );
-  for (const failure of failures) process.stderr.write(`${failure}\n`);
+  const failures = [
+    gate === null ? null : gateFailure(report, gate),
+    flags.minProved === undefined ? null : provedFailure(report, flags.minProved),
+    baselineFailure(report),
+  ].filter((failure) => failure !== null);
+  for (const failure of failures) process.stderr.write(`${visible(failure)}\n`);
   return failures.length > 0 ? EXIT.gateFailed : EXIT.done;
 }

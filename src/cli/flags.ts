@@ -27,6 +27,7 @@ export interface TargetFlags {
 export interface ReportFlags extends TargetFlags {
   tool?: string;
   failUnder?: string;
+  minProved?: number;
   profile?: Profile[];
   save?: string;
   baseline?: string;
@@ -164,7 +165,10 @@ export function addReportFlags(command: Command, ...oneTool: [flags: string, des
     .option(flags, description)
     .option('--profile <name>', 'warn about what this model API refuses: gemini', collectChoice(PROFILES))
     .option('--save <file>', 'save the evidence, to grade it again offline')
-    .option('--baseline <report>', 'exit 1 on errors and warnings that this earlier JSON report lacks')
+    .option(
+      '--baseline <report>',
+      'exit 1 on errors and warnings that are new since this JSON report, and on evidence lost',
+    )
     .option('--report <file>', 'write the JSON report')
     .option('--markdown <file>', 'write the report as Markdown')
     .option('--junit <file>', 'write the report as JUnit XML')

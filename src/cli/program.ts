@@ -11,6 +11,7 @@ import {
   addVersionFlags,
   bugOption,
   collect,
+  numberFlag,
 } from './flags.js';
 import { defineOverrideCommands } from './override-commands.js';
 
@@ -40,8 +41,12 @@ export function createProgram(serverCommand: string[] = []): Command {
     .option('--probes', 'check that tools do what they report; with --allow-writes, their writes too')
     .option('--allow-writes', 'also call tools that change data, on records that this run makes')
     .option('--allow <tool>', 'call this tool, whatever it does (repeatable)', collect)
-
-    .option('--dry-run', 'list what would be called and why, and call nothing');
+    .option(
+      '--min-proved <share>',
+      'exit 1 if less than this share (0.9) of the tools that are not held is proved',
+      numberFlag((share) => share >= 0 && share <= 1, 'Give a share from 0 to 1, such as 0.9.'),
+    )
+    .option('--dry-run', 'list what would be called, why and with what, and call nothing');
   addAppFlags(test).option('--apps', 'also find out what agent apps give their model, as the apps command does');
   addTargetFlags(addReportFlags(test));
 

@@ -42,6 +42,7 @@ export async function withStatus<T>(work: (status: StatusLine) => Promise<T>): P
 
 function statusOf(progress: Progress): string {
   if (progress.stage === 'calling') return `Calling ${progress.tool}`;
+  if (progress.stage === 'waiting') return `Waiting ${progress.seconds} s for the server's rate limit`;
   if ('app' in progress) return `${progress.stage === 'installing' ? 'Installing' : 'Running'} ${progress.app}`;
   return STAGES[progress.stage];
 }

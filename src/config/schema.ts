@@ -80,6 +80,7 @@ export const configSchema: z.ZodType<Config> = keyed({
   seed: z.int().optional(),
   probes: probes.optional(),
   failUnder: z.union([z.string(), z.number()]).optional(),
+  minProved: numeric(z.number().min(0).max(1)),
   profiles: z.array(z.enum(PROFILES)).optional(),
   listingMode: z.enum(LISTING_MODES).optional(),
   budgets: budgets.optional(),

@@ -30,6 +30,8 @@ export interface Config
   probes?: ProbeSettings;
   /** A grade, or a quality from 1 to 10. */
   failUnder?: string | number;
+  /** The least share, from 0 to 1, of the tools that are not held which `test` must prove. */
+  minProved?: number;
   budgets?: Partial<Budgets>;
   /** Patterns for the files of evals and jobs. */
   include?: string[];

@@ -1,4 +1,6 @@
-import * as said from './error-text.js';
+import { memoize } from '../base/lists.js';
+import { failureInBody } from './errors/quiet.js';
+import { isOutside, namesInput, says, saysNotFound, topicsOf } from './errors/words.js';
 import { type Reading, readReply } from './reply.js';
 import { isKeyRole } from './roles.js';
 import type { Tool } from './tool.js';
@@ -7,19 +9,17 @@ import type { Call, Input } from './types.js';
 const SHORT_REPLY = 200;
 
 export function isBuiltToFail(call: Call): boolean {
-  return !call.valid || call.purpose === 'unknown-id' || call.purpose === 'unknown-tool';
+  return !call.valid || call.purpose === 'unknown-id' || call.purpose === 'unknown-tool' || call.purpose === 'control';
 }
 
 export const isGuess = ({ origin }: Input): boolean =>
-  origin === 'invented' || origin === 'learned' || origin === 'shared';
+  origin === 'invented' || origin === 'learned' || origin === 'shared' || origin === 'empty';
 
 /** Some servers leave `isError` off when they only want a sign-in. */
-export function asksForSignIn(reading: Reading): boolean {
-  const { status, text, data } = reading;
-  const isNotice =
-    text.length < SHORT_REPLY &&
-    (data.length === 0 ? !text.trim().includes('\n') : said.failureInBody(reading) !== null);
-  return (status === 'refused' || isNotice) && said.needsCredentials(text);
+function asksForSignIn(reading: Reading): boolean {
+  const { text, data } = reading;
+  const isNotice = data.length === 0 ? !text.trim().includes('\n') : failureInBody(reading) !== null;
+  return text.length < SHORT_REPLY && isNotice && says(text, 'credentials');
 }
 
 /** Whether a reply with no `isError` is a failure all the same. A record, a file or a log may itself tell of one. */
@@ -27,32 +27,32 @@ function failedQuietly(call: Call, reading: Reading): boolean {
   const { text } = reading;
   const keys = call.inputs.filter(({ role }) => isKeyRole(role));
   const realKey = keys.length > 0 && keys.every(({ origin }) => origin !== 'invented');
-  switch (said.failureInBody(reading)) {
-    case 'data':
-      return !(realKey && /"(id|status)"/.test(text) && !said.blamesInput(text));
-    case 'text': {
-      const guessed = call.inputs.some((input) => isGuess(input) && input.role !== 'query' && input.role !== 'text');
-      if (said.blamesSurroundings(text) || (guessed && said.blamesInput(text))) return true;
-      const mayBeContent =
-        keys.some(({ role }) => role === 'path') ||
-        /error|log|trace|crash/i.test(call.tool + JSON.stringify(call.arguments));
-      return !mayBeContent && (said.isRawException(text) || said.admitsFault(text));
-    }
-    default:
-      return (
-        keys.length > 0 && !realKey && text.length < SHORT_REPLY && reading.data.length === 0 && said.saysNotFound(text)
-      );
+  const where = failureInBody(reading);
+  if (where === null) {
+    const isNotice = keys.length > 0 && !realKey && text.length < SHORT_REPLY && reading.data.length === 0;
+    return isNotice && saysNotFound(text);
   }
+  const topics = topicsOf(text);
+  const blamesInput = topics.includes('input') || topics.includes('not-found');
+  if (where === 'data') return !(realKey && /"(id|status)"/.test(text) && !blamesInput);
+  const guessed = call.inputs.some((input) => isGuess(input) && input.role !== 'query' && input.role !== 'text');
+  if (isOutside(topics[0]) || (guessed && blamesInput)) return true;
+  const mayBeContent =
+    keys.some(({ role }) => role === 'path') ||
+    /error|log|trace|crash/i.test(call.tool + JSON.stringify(call.arguments));
+  // The word that opens it is no second sign.
+  const hasSecondSign = topicsOf(text.replace(/^\W*error: /i, '')).length > 0;
+  return !mayBeContent && (hasSecondSign || (keys.length > 0 && !realKey));
 }
 
 /** Whether a valid call did its work, as opposed to being turned away with or without `isError`. */
-export function succeeded(call: Call): boolean {
+export const succeeded: (call: Call) => boolean = memoize((call: Call): boolean => {
   const reading = readReply(call.reply);
   return reading.status === 'ok' && !asksForSignIn(reading) && !failedQuietly(call, reading);
-}
+});
 
 /** The optional inputs that a call left out and that its error names. */
 export function optionalsNamedIn(text: string, tool: Tool, call: Call): string[] {
   const absent = tool.fields.filter(({ name, required }) => !required && !(name in call.arguments));
-  return absent.map(({ name }) => name).filter((name) => said.namesInput(text, name));
+  return absent.map(({ name }) => name).filter((name) => namesInput(text, name));
 }

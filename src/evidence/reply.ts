@@ -1,5 +1,6 @@
 import { arrayOr, isObject, type Json, type JsonObject, leaves, objectOr, parseJson, stringOr } from '../base/json.js';
 import { memoize } from '../base/lists.js';
+import { anyOf } from '../base/text.js';
 import { textOf } from '../schema/text-of.js';
 import type { Reply } from './types.js';
 
@@ -18,6 +19,15 @@ export interface Reading {
 /** The server needs a capability that we do not declare, or wants a person to open a URL. */
 const NEEDS_CLIENT_CODES = [-32021, -32042];
 
+/** What a gateway sends when the server behind it is down or slow. */
+export const GATEWAY_STATUSES: number[] = [502, 503, 504];
+
+/** The HTTP status of a refusal, with or without a JSON-RPC error in it. */
+export const statusOf = (reply: Reply): number | undefined => ('status' in reply ? reply.status : undefined);
+
+export const codeOf = (reply: Reply): number | undefined =>
+  reply.kind === 'error' ? Number(textOf(objectOr(reply.error).code)) : undefined;
+
 export const readReply: (reply: Reply) => Reading = memoize((reply: Reply): Reading => {
   const bare = (status: Reading['status'], text: string): Reading => ({
     status,
@@ -28,7 +38,7 @@ export const readReply: (reply: Reply) => Reading = memoize((reply: Reply): Read
   });
   switch (reply.kind) {
     case 'timeout':
-      return bare('broken', `no reply within ${reply.seconds} s`);
+      return bare('broken', reply.progressing ? 'progress, but no reply' : `no reply within ${reply.seconds} s`);
     case 'closed':
       return bare('broken', `the server ${reply.detail}`);
     case 'oversized':
@@ -37,11 +47,11 @@ export const readReply: (reply: Reply) => Reading = memoize((reply: Reply): Read
       // A success with no reply in it leaves a client waiting.
       return bare(reply.status < 300 ? 'broken' : 'refused', `HTTP ${reply.status} ${reply.body}`.trim());
     case 'error': {
-      const { code, message, data } = objectOr(reply.error);
+      const { message, data } = objectOr(reply.error);
       const text = stringOr(message, JSON.stringify(reply.error));
       const details =
         data === undefined || data === null || data === '' ? '' : `\n${stringOr(data, JSON.stringify(data))}`;
-      return bare(NEEDS_CLIENT_CODES.includes(Number(textOf(code))) ? 'needs-client' : 'refused', text + details);
+      return bare(NEEDS_CLIENT_CODES.includes(codeOf(reply) ?? 0) ? 'needs-client' : 'refused', text + details);
     }
     case 'result':
       if (!isObject(reply.result)) return bare('broken', `the result is ${JSON.stringify(reply.result)}`);
@@ -65,6 +75,17 @@ function readResult(result: JsonObject): Reading {
     structured,
     data: [structured, ...parsed].filter((value) => value !== undefined),
   };
+}
+
+/** JSON that a text holds after a heading, and the text around it. */
+export function embeddedJson(text: string): { value: Json; frame: string } | null {
+  const [start, end] = [text.search(/[[{]/), Math.max(text.lastIndexOf(']'), text.lastIndexOf('}')) + 1];
+  // The heading may hold brackets of its own, and JSON that is spread over lines starts one.
+  for (const from of [start, text.search(/^[[{]/m)].filter((at) => at !== -1)) {
+    const value = parseJson(text.slice(from, end));
+    if (value !== undefined) return { value, frame: text.slice(0, from) + text.slice(end) };
+  }
+  return null;
 }
 
 /** A reply as one text: its own, or else its structured half, or else the kinds of its blocks. */
@@ -98,3 +119,16 @@ export const echoedShare: (reading: Reading) => number | null = memoize(({ struc
   );
   return values.length === 0 ? null : echoed.length / values.length;
 });
+
+const CLOCKS = anyOf(
+  /\d\d?:\d\d(:\d\d([.,]\d+)?)?|\b\d{10,}(\.\d+)?/,
+  /\b(\d[\d.]*(ms|µs|[smhd]))+\b|\b\d[\d.]* (ms|s|(milli)?sec(ond)?s?|min(ute)?s?|hours?)\b/,
+);
+
+/** A text without its times, ages and revision numbers, which move by themselves. */
+export const withoutClocks = (text: string): string =>
+  text
+    .replace(new RegExp(CLOCKS, 'g'), '')
+    .replace(/(version|revision|rev|etag|request_?id|elapsed|uptime|took|duration)\w{0,8}\W{1,6}[\w.-]+/gi, '$1')
+    // A column of ages grows and shrinks its padding.
+    .replace(/ {2,}/g, ' ');

@@ -1,4 +1,4 @@
-import { type JsonObject, stringOr } from '../base/json.js';
+import { type JsonObject, ownValue, stringOr } from '../base/json.js';
 import { unique } from '../base/lists.js';
 import { shellQuote } from '../base/text.js';
 import { stemsOf, wordSet } from '../base/words.js';
@@ -48,7 +48,7 @@ export function roleOf({ name, schema, type }: Slot): Role {
   const numeric = type !== 'string';
   if (words.includes('timeout')) return 'timeout';
   if (setsWait(words, schema, numeric)) return 'wait';
-  const format = BY_FORMAT[stringOr(schema.format, '')];
+  const format = ownValue(BY_FORMAT, stringOr(schema.format, ''));
   if (format) return format;
   if (words.includes('phone')) return 'phone';
   if (/^(page|next|continuation) token$/.test(words.slice(-2).join(' ')) || words[0] === 'page') {

@@ -1,34 +1,30 @@
-import { anyOf, inSequence, quote } from '../base/text.js';
-import { sentencesOf, singular, wordSet, wordsOf } from '../base/words.js';
+import { quote } from '../base/text.js';
+import { wordSet, wordsOf } from '../base/words.js';
 import type { Slot } from '../schema/sample.js';
 import { choicesOf } from '../schema/shape.js';
 import { textOf } from '../schema/text-of.js';
 import { topInputs } from './roles.js';
+import { priceIn, statedEffects } from './stated-effects.js';
+import { statementInputs } from './statement-inputs.js';
 import { inputNodes, type Tool } from './tool.js';
-import { type Action, actionOf, leadVerb, type Verb, verbOf, wordingOf } from './verbs.js';
+import { type Action, actionOf, leadVerb, plainlyReads, type Verb, verbOf, wordingOf } from './verbs.js';
 
 /** Something in a definition that points to more than reading. */
 export interface Sign {
   action: Action;
   reason: string;
+  /** Set when it is only said in passing, so that it tells nothing of which records are touched. */
+  inPassing?: true;
 }
 
 const SWITCH_NAMES = wordSet('action operation op method command verb subcommand mode');
 const PROGRAMS = wordSet('command cmd shell script code bash process program');
-const NEGATION = /\b(not|no|never|without|free|cannot)\b|n't\b/i;
-const SPENDS = anyOf(
-  /\b(spends?|consumes?|costs?|deducts?|uses?|burns?|incurs?)\b( [\w$.~'-]+){0,3}? (credits?|money|funds|fees?)\b(?! card)/,
-  /\bcosts? (about |~)?[$€£]\d|\b(charges|bills) (the|your) (\w+ )?(account|card|customer|user)|\bis billed\b/,
-);
-/** "…and marks them as read", "It saves…". */
-const ALSO_DOES = /\b(?:and|also|then|it|this|permanently) (?:then |also )?(\w+s)\b/gi;
-/** "Messages are removed", but not "files that are removed". */
-const IS_DONE = inSequence(
-  /(?<!\b(?:that|which|who|they|it) )\b(?:is|are|will be|gets?) (?:then )?/,
-  /(removed|deleted|marked|created|cleared|consumed|notified|revoked)\b(?! (by|in|with)\b)/,
-);
+const BILLS =
+  /\b(cost|billing|payment|charge|price)\b.*\b(confirm\w*|accept\w*|approv\w*|method)\b|\b(confirm\w*|accept|max)\b.*\b(cost|charge|spend)\b|\bbilling\b/;
 
 const actionOfChoice = (choice: unknown): Action | undefined => actionOf(wordsOf(textOf(choice))[0] ?? '');
+
+export const choiceReads = (choice: unknown): boolean => actionOfChoice(choice) === 'read';
 
 /** A value such as "delete" or "POST", which may make a tool act. */
 export function choiceActs(choice: unknown): boolean {
@@ -39,6 +35,7 @@ export function choiceActs(choice: unknown): boolean {
 export function inputActs({ name, schema }: Slot): boolean {
   const [first = ''] = wordsOf(name);
   const verbs = [verbOf(first), leadVerb(textOf(schema.description ?? ''))];
+  if (priceIn(textOf(schema.description ?? ''))) return true;
   return verbs.some(
     (verb) => verb?.plain && verb.action !== 'read' && !/^(set|enable|disable|add|toggle)$/.test(verb.word),
   );
@@ -50,8 +47,7 @@ export function writingSwitch(tool: Tool): Sign | null {
     if (node.keyword !== 'properties' || !SWITCH_NAMES.has(wordsOf(node.name ?? '').at(-1) ?? '')) continue;
     const choices = choicesOf(tool.inputSchema, node.schema);
     // A tool that vouches for itself may be offering a filter, such as the kind of event to list.
-    const mayFilter =
-      wordingOf(tool).name?.action === 'read' || !choices.some((choice) => actionOfChoice(choice) === 'read');
+    const mayFilter = wordingOf(tool).name?.action === 'read' || !choices.some(choiceReads);
     const writing = tool.hints.readOnly && mayFilter ? undefined : choices.find(choiceActs);
     const action = actionOfChoice(writing);
     if (action) return { action, reason: `its input ${node.path} offers "${textOf(writing)}"` };
@@ -59,29 +55,13 @@ export function writingSwitch(tool: Tool): Sign | null {
   return null;
 }
 
-const statements = (tool: Tool): string[] =>
-  sentencesOf(tool.description).filter((sentence) => !NEGATION.test(sentence));
-
-/** A sentence of the description which says that a call costs money. */
-export function spendingSentence(tool: Tool): string | null {
-  return statements(tool).find((sentence) => SPENDS.test(sentence)) ?? null;
-}
-
-/** A change that the description mentions anywhere but in its opening verb. */
-function laterChange(tool: Tool): Sign | null {
-  for (const sentence of statements(tool)) {
-    const verbs = [...sentence.matchAll(ALSO_DOES)].map(([, word = '']) => verbOf(singular(word.toLowerCase())));
-    const verb = verbs.find(
-      (found) => found?.plain && found.action !== 'read' && !(tool.hints.readOnly && found.action === 'execute'),
-    );
-    const passive = !tool.hints.readOnly && IS_DONE.test(sentence);
-    if (verb || passive)
-      return { action: verb?.action ?? 'change', reason: `its description says ${quote(sentence, 80)}` };
-  }
-  return null;
-}
+/** An input by which the caller agrees to a cost. */
+const billingInput = (tool: Tool): string | undefined =>
+  tool.fields.find(({ name }) => BILLS.test(wordsOf(name).join(' ')) && !/address|email|name/i.test(name))?.name;
 
 function signInInputs(tool: Tool): Sign | null {
+  const [statement] = tool.hints.readOnly ? [] : statementInputs(tool);
+  if (statement) return { action: 'execute', reason: `it runs its input ${statement}` };
   for (const { slot, role, required } of topInputs(tool)) {
     const { name, schema } = slot;
     const text = `${wordsOf(name).join(' ')} ${textOf(schema.description ?? '')}`;
@@ -119,17 +99,35 @@ export function signsOfChange(tool: Tool): Sign[] {
   const counts = (verb: Verb | null): verb is Verb =>
     !!verb && verb.action !== 'read' && (!marked || overridesReadOnly(verb, tool));
   // With no annotation to lean on, a plain verb anywhere in the name is enough to hold back.
-  const inName = [name, joined, ...(marked ? [] : all.filter((verb) => verb.plain))].filter(counts);
+  // In `get_add_command`, a description that reads as well shows the second verb to be part of a noun.
+  const words = wordsOf(tool.name);
+  const readsTwice = name?.action === 'read' && name.word === words[0] && lead?.action === 'read';
+  const further = marked
+    ? []
+    : all.filter((verb) => verb.plain && !(readsTwice && (words.length > 2 || verb.word !== words.at(-1))));
+  const inName = [
+    !name?.plain && plainlyReads(tool) ? null : name,
+    joined && { ...joined, plain: true },
+    ...further,
+  ].filter(counts);
   // "Run a find query" and "Order history of…" open with a verb too, but there the name has said that it reads.
   const leadCounts = counts(lead) && !(name?.action === 'read' && (lead.action === 'execute' || !lead.plain));
-  const spending = spendingSentence(tool);
+  const spending = priceIn(tool.description);
   const signs: (Sign | null)[] = [
     ...inName.map((verb) => ({ action: verb.action, reason: `its name says "${verb.word}"` })),
     leadCounts ? { action: lead.action, reason: `its description opens with "${lead.word}"` } : null,
     spending ? { action: 'spend', reason: `its description says ${quote(spending, 80)}` } : null,
     writingSwitch(tool),
-    laterChange(tool),
     signInInputs(tool),
+    ...statedEffects(tool).map(
+      ({ action, sentence }): Sign => ({
+        action,
+        reason: `its description says ${quote(sentence, 80)}`,
+        inPassing: true,
+      }),
+    ),
   ];
-  return signs.filter((sign) => sign !== null);
+  const found = signs.filter((sign) => sign !== null);
+  const billing = found.length > 0 && billingInput(tool);
+  return billing ? [...found, { action: 'spend', reason: `its input ${billing} says that it is billed` }] : found;
 }

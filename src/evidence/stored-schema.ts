@@ -8,14 +8,15 @@ import { CALL_PURPOSES, type Evidence, ORIGINS, PROBE_NAMES, type Reply, ROLES }
 
 const json = z.custom<Json>((value) => value !== undefined);
 const strings = z.array(z.string());
+const retryAfter = z.number().optional();
 
 export const replySchema: z.ZodType<Reply> = z.discriminatedUnion('kind', [
   z.object({ kind: z.literal('result'), result: json }),
-  z.object({ kind: z.literal('error'), error: json }),
-  z.object({ kind: z.literal('http'), status: z.number(), body: z.string() }),
-  z.object({ kind: z.literal('timeout'), seconds: z.number() }),
+  z.object({ kind: z.literal('error'), error: json, status: z.number().optional(), retryAfter }),
+  z.object({ kind: z.literal('http'), status: z.number(), body: z.string(), retryAfter }),
+  z.object({ kind: z.literal('timeout'), seconds: z.number(), progressing: z.boolean().optional() }),
   z.object({ kind: z.literal('closed'), detail: z.string(), stderr: strings }),
-  z.object({ kind: z.literal('oversized'), detail: z.string() }),
+  z.object({ kind: z.literal('oversized'), detail: z.string(), flood: z.boolean().optional() }),
 ]);
 
 const call = z.object({
@@ -30,6 +31,8 @@ const call = z.object({
   reply: replySchema,
   milliseconds: z.number(),
   leaks: z.array(z.object({ label: z.string(), given: z.boolean() })),
+  reproduced: z.boolean().optional(),
+  asked: z.string().optional(),
 });
 
 /** What an app's view and its part of the report have in common. */
@@ -102,7 +105,20 @@ const evidenceSchema: z.ZodType<Evidence> = z.object({
     })
     .nullable(),
   calls: z.array(call).nullable(),
-  skipped: z.array(z.object({ tool: z.string(), reason: z.string(), flag: z.string().nullable() })),
+  skipped: z.array(
+    z.object({ tool: z.string(), reason: z.string(), flag: z.string().nullable(), held: z.boolean().optional() }),
+  ),
+  options: z
+    .object({
+      args: z.custom<JsonObject>(isObject),
+      allowWrites: z.boolean(),
+      allow: strings,
+      skip: strings,
+      probes: z.boolean(),
+      seed: z.number().nullable(),
+      timeout: z.number().nullable(),
+    })
+    .optional(),
   marker: z.string().nullable(),
   probes: z
     .array(

@@ -1,9 +1,11 @@
 import { objectOr } from '../base/json.js';
 import { memoize } from '../base/lists.js';
 import { wordSet } from '../base/words.js';
+import { isReadable } from './language.js';
 import { type Sign, signsOfChange } from './signs.js';
+import { unknownVerbIn } from './stated-effects.js';
 import type { Tool } from './tool.js';
-import { type Action, foreignLead, wordingOf } from './verbs.js';
+import { type Action, foreignLead, plainlyReads, wordingOf } from './verbs.js';
 
 export interface ToolClass {
   /** `risky` tools execute, send, spend or wipe. `unknown` ones give no sign of what they do. */
@@ -57,22 +59,45 @@ export const classify: (tool: Tool) => ToolClass = memoize((tool: Tool): ToolCla
 function classByWords(tool: Tool): ToolClass {
   const signs = signsOfChange(tool).map((sign) => escalate(sign, tool));
   const risky = signs.find((sign) => RISKY.includes(sign.action));
-  if (risky) return { kind: 'risky', ...risky };
+  if (risky) return { kind: 'risky', action: risky.action, reason: risky.reason };
   const { name } = wordingOf(tool);
   const [sign] = signs;
   // A tool that is named as a read and does something else cannot be kept to our own records.
-  if (sign) return name?.action === 'read' ? unknown(sign.reason) : { kind: 'write', ...sign };
+  if (sign && (name?.action === 'read' || sign.inPassing)) return unknown(sign.reason);
+  if (sign) return { kind: 'write', action: sign.action, reason: sign.reason };
 
   const { readOnly, destructive } = tool.hints;
   if (destructive) return unknown('it is marked destructive');
   if (readOnly) return { kind: 'read', action: 'read', reason: 'it is marked read-only' };
   if (readOnly === false) return unknown('it is marked as not read-only');
-  if (name?.action !== 'read') return unknown('nothing says that it only reads');
-  const opening = foreignLead(tool.description);
-  return opening
-    ? unknown(`its description opens with "${opening}"`)
-    : { kind: 'read', action: 'read', reason: `its name says "${name.word}"` };
+  if (!isReadable(tool)) return unknown('its description is not in English, and no annotation says that it only reads');
+  const byName = name?.action === 'read';
+  if (!byName && !plainlyReads(tool)) return unknown('nothing says that it only reads');
+  const verb = (byName ? foreignLead(tool.description) : null) ?? unknownVerbIn(tool);
+  if (verb) return unknown(`its description says "${verb}", which may change something`);
+  return {
+    kind: 'read',
+    action: 'read',
+    reason: byName ? `its name says "${name.word}"` : 'its description says that it reads',
+  };
 }
+
+/** Whether its words and inputs would make it a read, were it not for its annotations. */
+export const readsButForHints = (tool: Tool): boolean => classify({ ...tool, hints: {} }).kind === 'read';
+
+/** Whether its definition says that it does more than read. Annotations that its words contradict settle nothing. */
+export function isKnownToAct(tool: Tool): boolean {
+  const { readOnly, destructive } = tool.hints;
+  if (signsOfChange(tool).length > 0 || keptClassOf(tool) === 'write' || keptClassOf(tool) === 'risky') return true;
+  return readOnly !== true && (destructive === true || readOnly === false) && !readsButForHints(tool);
+}
+
+/** Also one that is classed by what else it may do, as `create_order` is by its spending. */
+export const makesRecords = (tool: Tool): boolean =>
+  classify(tool).action === 'create' ||
+  (classify(tool).kind === 'risky' &&
+    wordingOf(tool).name?.action === 'create' &&
+    wordingOf(tool).name?.plain === true);
 
 /** Either of two tools with one name may get the call, so the less harmless one decides. */
 export function classOfName(name: string, tools: Tool[]): ToolClass {

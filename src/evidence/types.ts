@@ -12,7 +12,9 @@ export interface Evidence {
   protocol: ProtocolEvidence | null;
   /** `null` when no tool was to be called, as in `lint`. */
   calls: Call[] | null;
-  skipped: SkippedTool[];
+  skipped: (SkippedTool & { held?: boolean })[];
+  /** What the user asked of the run. Absent when no tool was to be called, and in the evidence of release 0.1. */
+  options?: RunOptions;
   /** The text that marks every record that this run wrote. `null` when it wrote nothing. */
   marker: string | null;
   /** `null` when probes were not asked for. */
@@ -23,6 +25,18 @@ export interface Evidence {
   apps: AppView[] | null;
   /** `null` when the listing is the server's own. */
   overrides: AppliedOverrides | null;
+}
+
+/** The permissions and values of a run, from which a command that does just the same can be printed. */
+export interface RunOptions {
+  /** By `name` or `tool.name`. */
+  args: JsonObject;
+  allowWrites: boolean;
+  allow: string[];
+  skip: string[];
+  probes: boolean;
+  seed: number | null;
+  timeout: number | null;
 }
 
 export const PROBE_NAMES = [
@@ -101,16 +115,23 @@ export interface Breakdown {
   reply: Reply;
 }
 
+export interface HttpFailure {
+  status: number;
+  /** The seconds of its `Retry-After` header. */
+  retryAfter?: number;
+}
+
 export type Reply =
   | { kind: 'result'; result: Json }
-  | { kind: 'error'; error: Json }
+  | ({ kind: 'error'; error: Json } & Partial<HttpFailure>)
   /** An HTTP response that held no JSON-RPC reply. */
-  | { kind: 'http'; status: number; body: string }
-  | { kind: 'timeout'; seconds: number }
+  | ({ kind: 'http'; body: string } & HttpFailure)
+  /** `progressing` is set when the server was still reporting progress. */
+  | { kind: 'timeout'; seconds: number; progressing?: boolean }
   /** The process exited, or the connection broke. */
   | { kind: 'closed'; detail: string; stderr: string[] }
-  /** The message was past one of our limits, and was dropped. */
-  | { kind: 'oversized'; detail: string };
+  /** The message was past one of our limits, and was dropped. A `flood` is too many messages, not too large a one. */
+  | { kind: 'oversized'; detail: string; flood?: boolean };
 
 export const CALL_PURPOSES = [
   /** `{}`, apart from any input that sets a wait. */
@@ -129,6 +150,8 @@ export const CALL_PURPOSES = [
   'feed',
   /** A step of a probe, or a check that a record is still ours. It has no verdict of its own. */
   'probe',
+  /** A call that passed, with nonsense in place of its text, to tell a real answer from a stock one. It has no verdict. */
+  'control',
 ] as const;
 export type CallPurpose = (typeof CALL_PURPOSES)[number];
 
@@ -139,6 +162,8 @@ export const ORIGINS = [
   'shared',
   /** Returned by another tool as the ID of the very thing that this tool takes. */
   'listed',
+  /** Returned by another tool as the ID of the record that the input names, such as an issue's for its comments. */
+  'parent',
   /** Returned by another tool, and a plausible match. */
   'learned',
   /** Names a record that this run made. */
@@ -146,6 +171,8 @@ export const ORIGINS = [
   /** An `enum`, `const` or `default` of the schema, a boolean, or a short wait. */
   'schema',
   'invented',
+  /** An object whose schema requires nothing, and for which we had nothing. */
+  'empty',
 ] as const;
 export type Origin = (typeof ORIGINS)[number];
 
@@ -191,6 +218,10 @@ export interface Call {
   milliseconds: number;
   /** Secrets that were masked in the reply. `given` ones are credentials that the user gave the server. */
   leaks: { label: string; given: boolean }[];
+  /** Whether its failure came again when it was repeated alone. `false` too for a lost reply that could not be repeated. */
+  reproduced?: boolean;
+  /** What the server asked of its client meanwhile and was refused, such as `elicitation/create`. */
+  asked?: string;
 }
 
 export interface SkippedTool {

@@ -4,7 +4,16 @@ import type { Evidence, Listing } from './types.js';
 export function withoutCalls(
   evidence: Pick<Evidence, 'format' | 'kind' | 'source' | 'listing' | 'protocol' | 'overrides'>,
 ): Evidence {
-  return { ...evidence, calls: null, skipped: [], marker: null, probes: null, leftBehind: [], apps: null };
+  return {
+    ...evidence,
+    calls: null,
+    skipped: [],
+    options: undefined,
+    marker: null,
+    probes: null,
+    leftBehind: [],
+    apps: null,
+  };
 }
 
 /** A listing with no server behind it. `words` name it on a command line. */

@@ -14,7 +14,7 @@ const VERBS: [Action, ReadonlySet<string>][] = [
   ['create', wordSet('create add insert append save store write put register upload import record post new remember')],
   [
     'change',
-    wordSet(`update edit modify set patch rename move replace overwrite upsert change mark toggle enable disable assign
+    wordSet(`update edit modify alter set patch rename move replace overwrite upsert change mark toggle enable disable assign
       unassign archive unarchive restore revert merge commit push apply approve reject close reopen cancel lock unlock
       increment decrement attach detach grant sync fork clone connect disconnect subscribe unsubscribe activate deactivate`),
   ],
@@ -94,7 +94,9 @@ const OPENING_WORDS =
   irreversibly immediately recursively automatically also purpose`);
 const READING_WORDS = wordSet(`return give report display provide tell look check calculate compute preview obtain load
   enumerate discover locate filter match scan analyse analyze summarise summarize compare identify determine extract
-  print output yield offer help answer detect estimate verify validate convert echo explore access`);
+  print output yield offer help answer detect estimate verify validate convert echo explore access lint`);
+export const readsByWord = (word: string): boolean => actionOf(word) === 'read' || READING_WORDS.has(word);
+
 const OBJECT_STARTS = wordSet('a an the one all every each any your thi up off two new');
 
 function openingWords(description: string): string[] {
@@ -120,6 +122,37 @@ export function foreignLead(description: string): string | null {
   return isVerb && leadVerb(description) === null ? word : null;
 }
 
+/** A description that opens with one of these has said that it reads, whatever the tool is called. */
+const PLAIN_READS =
+  wordSet(`return display report check calculate compute enumerate locate compare look lint validate verify
+  analyse analyze summarise summarize estimate determine identify give tell`);
+/** Nouns for what is read. After one, a word such as "order" is no verb. */
+const READ_NOUNS =
+  wordSet(`status info information detail history log list count summary stat statistic diff tree doc documentation
+  schema metadata version state health check overview help index report template type`);
+
+/** Whether the description opens by reading, and the name has no verb that says otherwise. */
+export function plainlyReads(tool: Tool): boolean {
+  const [word = '', next = ''] = openingWords(tool.description);
+  const looksUp = word === 'resolve' && /^[^.]* (in)?to /.test(tool.description);
+  const opensWithRead =
+    actionOf(word) === 'read' || (PLAIN_READS.has(word) && !/^(out|in|back)$/.test(next)) || looksUp;
+  const stems = stemsOf(tool.name);
+  const isInert = (stem: string): boolean =>
+    !canBeVerb(stem) || READ_NOUNS.has(stem) || actionOf(stem) === 'read' || (stem === word && word !== 'return');
+  const namesWhatIsRead =
+    READ_NOUNS.has(stems.at(-1) ?? '') && !stems.some((stem) => verbOf(stem)?.plain && !isInert(stem));
+  return opensWithRead && (namesWhatIsRead || stems.every(isInert));
+}
+
+export function listsFolder(tool: Tool): boolean {
+  const { name, nouns } = wordingOf(tool);
+  return (
+    /^(list|search|find|browse)$/.test(name?.word ?? '') ||
+    nouns.some((noun) => /^(dir|directory|folder|tree|ls|glob)$/.test(noun))
+  );
+}
+
 /** The kind of thing that a tool is about: `note` for `get_note_by_id` and for `list_notes`. */
 export function subjectOf(tool: Tool): string | undefined {
   const { nouns } = wordingOf(tool);
@@ -143,7 +176,7 @@ const OTHER_VERBS =
   adjust amend backup bind bisect blame block branch cache cast claim clean combine compact continue crop cut dedupe derive design
   eject expire focus freeze gather guess inject invert keep mask mount mute observe pack paste pop probe profile
   queue reason rebase redact reduce refactor refine reflect relay repair replay respond scaffold seed shorten shuffle
-  skip solve speak squash stage stash stream suspend swap throw tidy trim tune turn unzip warm wrap zip zoom`);
+  redeem renew signup skip solve speak squash stage stash stream suspend swap throw tidy trim tune turn unzip warm wrap zip zoom`);
 
 /** Whether a word can be a verb of any kind. Generous, since its only use is to withhold a style note. */
 export function canBeVerb(word: string): boolean {

@@ -1,7 +1,8 @@
-import { arrayOr, type Json, type JsonObject } from '../base/json.js';
+import { arrayOr, type Json, type JsonObject, ownValue } from '../base/json.js';
 import { stemsOf, wordSet } from '../base/words.js';
 import { isAddressRole, isKeyRole, roleOf } from '../evidence/roles.js';
-import { choiceActs } from '../evidence/signs.js';
+import { choiceActs, choiceReads } from '../evidence/signs.js';
+import { statementInputs } from '../evidence/statement-inputs.js';
 import type { Tool } from '../evidence/tool.js';
 import type { Input, Origin, Role } from '../evidence/types.js';
 import { fit } from '../schema/fit.js';
@@ -36,7 +37,7 @@ export interface Sources {
 export interface DraftOptions {
   /** 0 takes the best learned value for each input, 1 the second best, and so on. */
   rank?: number;
-  /** Whether `--arg name=value` applies. */
+  /** Whether `--arg name=value` applies. To a tool that writes it never does. */
   shared?: boolean;
   /** Optional inputs to fill. */
   include?: string[];
@@ -66,6 +67,8 @@ const QUANTITIES =
 const isQuantity = ({ name, schema, type }: Slot): boolean =>
   type === 'null' || stemsOf(name).some((word) => QUANTITIES.has(word)) || numberOr(schema.maximum, Infinity) <= 10;
 
+const HARMLESS_SQL = 'SELECT 1';
+
 const isWait = (role: Role): boolean => role === 'wait' || role === 'timeout';
 
 class Drafter {
@@ -84,11 +87,17 @@ class Drafter {
   /** By the words of each input's name. */
   private readonly chosen = new Map<string, Filled>();
 
+  /** The objects that were built from their parts. */
+  private readonly objects: string[] = [];
+  private readonly statements: string[];
+
   constructor(
     private readonly tool: Tool,
     private readonly sources: Sources,
     private readonly options: DraftOptions,
-  ) {}
+  ) {
+    this.statements = statementInputs(tool);
+  }
 
   draft(): Draft {
     const { inputSchema } = this.tool;
@@ -96,11 +105,15 @@ class Drafter {
       ? { ...inputSchema, required: [], anyOf: undefined, oneOf: undefined }
       : inputSchema;
     const args = buildArguments(schema, { choose: (slot) => this.choose(slot), include: (slot) => this.include(slot) });
+    const { inputs } = this.result;
+    for (const path of this.objects.toReversed())
+      if (!inputs.some((input) => input.path.startsWith(`${path}.`)))
+        inputs.push({ path, origin: 'empty', role: 'other' });
     return { ...this.result, arguments: args, valid: fit(inputSchema, args, { formats: true }).verdict === 'fits' };
   }
 
   private given(slot: Slot): Filled | undefined {
-    const fixed = this.options.fixed?.[slot.name];
+    const fixed = ownValue(this.options.fixed, slot.name);
     if (fixed !== undefined)
       return slot.type === 'array' || slot.type === 'object'
         ? undefined
@@ -108,7 +121,8 @@ class Drafter {
     if (slot.path.endsWith('[]')) return undefined;
     const own = this.sources.given.forTool(this.tool, slot);
     if (own !== undefined) return { value: own, origin: 'given' };
-    const shared = this.options.shared === false ? undefined : this.sources.given.forAny(slot);
+    // A value for all tools is given with reading in mind, and must not become the database that gets dropped.
+    const shared = this.options.shared === false || this.options.mark ? undefined : this.sources.given.forAny(slot);
     return shared === undefined ? undefined : { value: shared, origin: 'shared' };
   }
 
@@ -116,7 +130,8 @@ class Drafter {
     const role = roleOf(slot);
     if (isWait(role) && shortWait(slot, role)) return true;
     if (this.options.bare) return false;
-    if (this.options.include?.includes(slot.path) || this.options.fixed?.[slot.name] !== undefined) return true;
+    if (this.options.include?.includes(slot.path) || ownValue(this.options.fixed, slot.name) !== undefined) return true;
+    if (this.options.mark && this.statements.length === 1 && this.takesSql(slot)) return true;
     const given = this.given(slot);
     // An optional path on a read tool is usually a file to write the result to.
     return given !== undefined && (given.origin === 'given' || role !== 'path' || wantsFolder(slot, this.tool));
@@ -151,13 +166,20 @@ class Drafter {
       if (this.options.mark && isKeyRole(role)) this.result.unsafeInput ??= slot.path;
       return { value: declared, origin: 'schema' };
     }
+    if (slot.type === 'object') this.objects.push(slot.path);
     if (slot.type === 'object' || slot.type === 'array') return undefined;
+    if (this.takesSql(slot)) return { value: HARMLESS_SQL, origin: 'invented' };
     return this.learned(slot, role) ?? { value: this.madeUp(slot, role), origin: 'invented' };
+  }
+
+  private takesSql(slot: Slot): boolean {
+    const words = `${slot.name} ${JSON.stringify(slot.schema.description)} ${this.tool.name} ${this.tool.description}`;
+    return this.statements.includes(slot.path) && /sql|\bSELECT\b/i.test(words) && accepts(slot, HARMLESS_SQL);
   }
 
   private learned(slot: Slot, role: Role): Filled | undefined {
     const { mark, rank = 0 } = this.options;
-    const sibling = mark || role === 'text' || isAddressRole(role) ? undefined : this.context?.[slot.name];
+    const sibling = mark || role === 'text' || isAddressRole(role) ? undefined : ownValue(this.context, slot.name);
     if (sibling !== undefined && sibling !== null && accepts(slot, sibling))
       return { value: sibling, origin: 'learned' };
 
@@ -167,14 +189,14 @@ class Drafter {
     );
     // The rank varies the first learned value. The others follow it: a ticket of this project, and not of another.
     const agrees = ({ fact }: Match): boolean =>
-      [...this.picked].every(([name, value]) => (fact.context[name] ?? value) === value);
+      [...this.picked].every(([name, value]) => (ownValue(fact.context, name) ?? value) === value);
     const match = this.context ? (matches.find(agrees) ?? matches[0]) : matches[Math.min(rank, matches.length - 1)];
     if (!match) return undefined;
     this.picked.set(slot.name, match.value);
     this.used.add(match.value);
     if (match.lastResort) this.result.inventsKey = true;
     this.context ??= match.fact.context;
-    return { value: match.value, origin: mark ? 'own' : match.sure ? 'listed' : 'learned', from: match.fact.from };
+    return { value: match.value, origin: mark ? 'own' : match.origin, from: match.fact.from };
   }
 
   private madeUp(slot: Slot, role: Role): Json {
@@ -199,7 +221,13 @@ function declaredValue({ schema, type, ...slot }: Slot, role: Role): Json | unde
   const usable = fallback !== undefined && fallback !== null && fallback !== '' && !isAddressRole(role);
   if (usable && accepts({ ...slot, schema, type }, fallback)) return fallback;
   const choices = arrayOr(schema.enum).filter((choice) => choice !== null && choice !== '');
-  if (schema.enum) return choices.find((choice) => !choiceActs(choice)) ?? choices[0] ?? arrayOr(schema.enum)[0];
+  if (schema.enum)
+    return (
+      choices.find(choiceReads) ??
+      choices.find((choice) => !choiceActs(choice)) ??
+      choices[0] ??
+      arrayOr(schema.enum)[0]
+    );
   return type === 'boolean' ? false : undefined;
 }
 

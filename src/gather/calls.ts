@@ -1,23 +1,34 @@
 import { UsageError } from '../base/errors.js';
-import type { JsonObject } from '../base/json.js';
+import type { Json, JsonObject } from '../base/json.js';
+import { unique, uniqueBy } from '../base/lists.js';
 import { argFlags, topName } from '../evidence/roles.js';
 import { type Tool, toolOf } from '../evidence/tool.js';
-import { classify } from '../evidence/tool-class.js';
-import type { Breakdown, Call, LeftBehind, ProbeRecord, SkippedTool } from '../evidence/types.js';
+import { classify, makesRecords } from '../evidence/tool-class.js';
+import type { Breakdown, Call, LeftBehind, ProbeRecord, RunOptions, SkippedTool } from '../evidence/types.js';
 import { subjectOf } from '../evidence/verbs.js';
 import type { Connection } from '../mcp/connection.js';
 import { fit } from '../schema/fit.js';
 import { draftArguments, type Sources } from './arguments.js';
 import { Caller } from './caller.js';
 import { GivenValues } from './given.js';
+import { LiveListing } from './live-listing.js';
 import { type HeldBack, Probes } from './probes/index.js';
 import { checkProbeSettings, type Pairing, pairTools } from './probes/pairing.js';
 import { Bench, type ProbeSettings } from './probes/probe.js';
 import { ReadCalls } from './read-calls.js';
-import { type ChosenTool, type Permissions, type Selection, selectTools } from './selection.js';
-import { makesRecords, WriteCalls } from './write-calls.js';
+import {
+  type ChosenTool,
+  decideAll,
+  type Permissions,
+  type Selection,
+  type Skipped,
+  selectTools,
+} from './selection.js';
+import { WriteCalls } from './write-calls.js';
 
 const UNKNOWN_TOOL = 'mcp_assay_no_such_tool';
+/** How often tools that a call has added may in turn add more. */
+const MAX_LATE_ROUNDS = 3;
 const DECLARE_RISKY = 'Declare it under probes.pairs in the config and use --allow-writes';
 
 export interface CallOptions extends Permissions {
@@ -30,6 +41,8 @@ export interface CallOptions extends Permissions {
 }
 
 export interface CallPlan extends Selection {
+  tools: Tool[];
+  options: CallOptions;
   sources: Sources;
   writer: WriteCalls;
   /** `null` when probes were not asked for. */
@@ -71,15 +84,20 @@ export function planCalls(tools: Tool[], options: CallOptions, timeoutSeconds: n
     chosen: chosen.filter(({ tool }) => !objections.some((objection) => objection.tool === tool.name)),
     skipped: [...skipped, ...objections],
   };
-  return { ...selection, sources, writer, probing: planProbes(tools, selection, options) };
+  return { ...selection, tools, options, sources, writer, probing: planProbes(tools, selection, options) };
 }
 
-function waitsTooLong({ tool }: ChosenTool, sources: Sources, timeoutSeconds: number): SkippedTool | null {
+function waitsTooLong({ tool }: ChosenTool, sources: Sources, timeoutSeconds: number): Skipped | null {
   const draft = draftArguments(tool, sources);
   checkGivenValues(tool, draft.arguments, draft.inputs);
   const seconds = draft.waitMs / 1000;
   if (seconds < timeoutSeconds) return null;
-  return { tool: tool.name, reason: `its shortest wait is ${seconds} s`, flag: `--timeout ${Math.ceil(seconds) + 10}` };
+  return {
+    tool: tool.name,
+    reason: `its shortest wait is ${seconds} s`,
+    flag: `--timeout ${Math.ceil(seconds) + 10}`,
+    held: false,
+  };
 }
 
 function checkGivenValues(tool: Tool, args: JsonObject, inputs: Call['inputs']): void {
@@ -97,9 +115,25 @@ function checkGivenValues(tool: Tool, args: JsonObject, inputs: Call['inputs']):
   }
 }
 
+/** What a command needs in order to do the same again, and no more. */
+export function runOptionsOf({ tools, options, sources }: CallPlan, timeout: number | undefined): RunOptions {
+  const isListed = (name: string): boolean => tools.some((tool) => tool.name === name);
+  return {
+    args: sources.given.flat(),
+    allowWrites: options.allowWrites ?? false,
+    allow: unique(options.allow ?? []),
+    skip: unique([...(options.skip ?? []), ...(options.skipIfListed ?? []).filter(isListed)]),
+    probes: Boolean(options.probes),
+    seed: options.seed ?? null,
+    timeout: timeout ?? null,
+  };
+}
+
 export interface Made {
   calls: Call[];
-  skipped: SkippedTool[];
+  /** The listing, with whatever the server changed in it meanwhile. */
+  tools: Json[];
+  skipped: Skipped[];
   marker: string | null;
   breakdowns: Breakdown[];
   probes: ProbeRecord[] | null;
@@ -113,6 +147,8 @@ export async function makeCalls(
 ): Promise<Made> {
   const { chosen, sources, writer, probing } = plan;
   const caller = new Caller(connection, onCall);
+  const listing = new LiveListing(connection, plan.tools);
+  caller.permits = async (tool) => tool.name === UNKNOWN_TOOL || listing.stillOffers(tool);
   const writing = chosen.filter(({ writes }) => writes);
   const readers = chosen.filter(({ writes }) => !writes).map(({ tool }) => tool);
   const reader = new ReadCalls(readers, caller, sources);
@@ -127,6 +163,7 @@ export async function makeCalls(
   const probes = (await prober?.run(probing?.heldBack ?? [])) ?? null;
   await writer.callOthers(writing, readers, caller);
   const leftBehind = (await prober?.cleanUp()) ?? [];
+  const late = await callLateTools(listing, caller, plan);
   const draft = { arguments: {}, inputs: [], valid: false };
   await caller.call({ tool: toolOf({ name: UNKNOWN_TOOL }), purpose: 'unknown-tool', draft, repeatable: true });
   await reader.callFeeds();
@@ -134,9 +171,14 @@ export async function makeCalls(
   await caller.revive();
 
   const reached = new Set(caller.calls.filter((call) => call.valid).map((call) => call.tool));
-  const missed = chosen
-    .filter(({ tool }) => !reached.has(tool.name))
-    .map(({ tool }) => missedBecause(tool, caller, sources));
+  const missed: Skipped[] = [];
+  for (const { tool } of [...chosen, ...late.chosen].filter(({ tool }) => !reached.has(tool.name))) {
+    const withdrawn = { tool: tool.name, reason: 'the server withdrew or changed it during the run', flag: null };
+    const isOffered = caller.lost !== null || (await listing.stillOffers(tool));
+    missed.push({ ...(isOffered ? missedBecause(tool, caller, sources) : withdrawn), held: false });
+  }
+  // A declared pair is called whatever its class.
+  const uncalled = plan.skipped.filter(({ tool }) => !reached.has(tool));
   const wrote = [...writing.map(({ tool }) => tool), ...(probing?.pairings.map(({ create }) => create) ?? [])].some(
     ({ name }) => reached.has(name),
   );
@@ -145,10 +187,35 @@ export async function makeCalls(
     probes,
     leftBehind,
     breakdowns: caller.breakdowns,
-    // A declared pair is called whatever its class.
-    skipped: [...plan.skipped.filter(({ tool }) => !reached.has(tool)), ...missed],
+    tools: listing.definitions(),
+    skipped: uniqueBy([...late.skipped, ...uncalled, ...missed], ({ tool }) => tool),
     marker: wrote ? writer.marker : null,
   };
+}
+
+/** Calls the reads that the server added or changed during the run. Leave to write was given for the first listing. */
+async function callLateTools(listing: LiveListing, caller: Caller, plan: CallPlan): Promise<Selection> {
+  const { skip, skipIfListed } = plan.options;
+  const late: Selection = { chosen: [], skipped: [] };
+  const known = [...plan.tools];
+  for (let round = 0; round < MAX_LATE_ROUNDS && caller.lost === null; round++) {
+    const tools = await listing.unlike(known);
+    if (tools.length === 0) break;
+    known.push(...tools);
+    const { chosen, skipped } = decideAll(tools, { skip, skipIfListed });
+    late.chosen.push(...chosen);
+    late.skipped.push(
+      ...skipped.map((one) => ({ ...one, reason: `it was listed anew during the run, and ${one.reason}`, flag: null })),
+    );
+    const reader = new ReadCalls(
+      chosen.map(({ tool }) => tool),
+      caller,
+      plan.sources,
+    );
+    await reader.callValid();
+    await reader.callInvalid();
+  }
+  return late;
 }
 
 function missedBecause(tool: Tool, caller: Caller, sources: Sources): SkippedTool {

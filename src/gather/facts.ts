@@ -1,9 +1,9 @@
-import { isObject, type Json, type JsonObject, leaves, parseJson } from '../base/json.js';
+import { isObject, type Json, type JsonObject, leaves } from '../base/json.js';
 import { stemsOf, wordSet } from '../base/words.js';
-import { readReply } from '../evidence/reply.js';
+import { embeddedJson, readReply } from '../evidence/reply.js';
 import type { Tool } from '../evidence/tool.js';
 import type { Call } from '../evidence/types.js';
-import { subjectOf, wordingOf } from '../evidence/verbs.js';
+import { listsFolder, subjectOf, wordingOf } from '../evidence/verbs.js';
 import { textOf } from '../schema/text-of.js';
 import { tableRecords, valuesInLine } from './facts-text.js';
 
@@ -26,6 +26,8 @@ export interface Fact {
   record: string;
   /** Set when it is a path in a file tree. */
   entry?: 'file' | 'folder' | 'unknown';
+  /** Set for a path that no listing of files gave. Only a tool about the same kind of record may be sent it. */
+  outsideTree?: boolean;
   from: string;
   /** The other fields of its record, and the arguments of the call that returned it. */
   context: JsonObject;
@@ -39,20 +41,11 @@ export function factsIn(call: Call, tool: Tool): Fact[] {
   // What a file holds says nothing about the server, and must not be sent back to it.
   if (pathInput && !listsFolder(tool)) return [];
   const finder = new FactFinder(tool, call.arguments, typeof path === 'string' ? path : null);
-  const span = text.slice(Math.max(0, text.search(/[[{]/)), Math.max(text.lastIndexOf(']'), text.lastIndexOf('}')) + 1);
-  const embedded = data.length > 0 ? undefined : parseJson(span);
+  const embedded = data.length > 0 ? undefined : embeddedJson(text)?.value;
   for (const value of embedded === undefined ? data : [embedded])
     finder.readValue(value, [], finder.subject, finder.folder);
   if (!/^\s*(\{|\[\s*[{"\]])/.test(text)) finder.readLines(text);
   return finder.facts;
-}
-
-export function listsFolder(tool: Tool): boolean {
-  const { name, nouns } = wordingOf(tool);
-  return (
-    /^(list|search|find|browse)$/.test(name?.word ?? '') ||
-    nouns.some((noun) => /^(dir|directory|folder|tree|ls|glob)$/.test(noun))
-  );
 }
 
 function entryKind(label: string, name: string): Fact['entry'] {
@@ -60,13 +53,19 @@ function entryKind(label: string, name: string): Fact['entry'] {
   return /file|blob/i.test(label) || /[^./\\]\.\w{1,8}$/.test(name) ? 'file' : 'unknown';
 }
 
-const isAbsolute = (path: string): boolean => /^(\/|[A-Za-z]:[\\/])/.test(path);
+const isAbsolute = (path: string): boolean => /^(~?\/|[A-Za-z]:[\\/])/.test(path);
+const FILE_NOUNS = wordSet('file dir directory folder tree ls glob path root');
 const joinPath = (folder: string, name: string): string =>
   isAbsolute(name) ? name : `${folder.replace(/[\\/]$/, '')}/${name}`;
+
+/** A path is sent only as a fact of its own, which has been checked, and never as a neighbour of another. */
+const withoutPaths = (record: JsonObject): JsonObject =>
+  Object.fromEntries(Object.entries(record).filter(([, value]) => typeof value !== 'string' || !isAbsolute(value)));
 
 class FactFinder {
   readonly facts: Fact[] = [];
   readonly subject: string[];
+  private readonly listsFiles: boolean;
 
   constructor(
     private readonly tool: Tool,
@@ -75,6 +74,7 @@ class FactFinder {
     readonly folder: string | null,
   ) {
     this.subject = [subjectOf(tool) ?? ''];
+    this.listsFiles = folder !== null || FILE_NOUNS.has(subjectOf(tool) ?? '');
   }
 
   readValue(
@@ -154,6 +154,11 @@ class FactFinder {
       fact.entry &&
       (/^\.|secret|credential|^id_[a-z]+\d*$|\.(pem|key|env)$/i.test(name) ||
         /[\\/]\.[^./\\]/.test(text.slice(this.folder?.length ?? text.length)));
+    // A path in a settings dump, a log or a note is only mentioned there, and is nothing that the server offers to open.
+    const isPath = fact.entry !== undefined || isAbsolute(text) || text.includes('../');
+    const isListed = listsFolder(this.tool) && /^(path|file|filename|)$/.test(fact.field?.join(' ') ?? '');
+    if (isPath && !this.listsFiles && !isListed) return;
+    const outsideTree = isPath && !this.listsFiles && (isAbsolute(text) || text.includes('../'));
     if (text === '' || text.length > MAX_VALUE_LENGTH || text.includes('\n') || isPrivate) return;
     this.facts.push({
       field: [],
@@ -163,7 +168,8 @@ class FactFinder {
         Object.fromEntries(Object.entries(record).filter(([, inner]) => typeof inner !== 'object')),
       ),
       from: this.tool.name,
-      context: { ...this.args, ...record },
+      outsideTree,
+      context: { ...this.args, ...withoutPaths(record) },
       ...fact,
     });
   }

@@ -13,6 +13,7 @@ export const DEFAULT_TIMEOUT_SECONDS = 30;
 export type Progress =
   | { stage: 'starting' | 'listing' | 'closing' }
   | { stage: 'calling'; tool: string }
+  | { stage: 'waiting'; seconds: number }
   | { stage: 'installing' | 'viewing'; app: string };
 
 export interface ConnectOptions {
@@ -46,6 +47,7 @@ export async function withConnection<T>(
 ): Promise<T> {
   options.onProgress?.({ stage: 'starting' });
   const connection = new Connection(target, secretsOf(target), options.timeout ?? DEFAULT_TIMEOUT_SECONDS);
+  connection.retrier.onWait = (seconds) => options.onProgress?.({ stage: 'waiting', seconds });
   try {
     if (target.overrides)
       connection.interceptor = new (await import('../overrides/overlay.js')).Overlay(
@@ -90,6 +92,8 @@ export async function gather(target: Target, options: GatherOptions = {}): Promi
     ]);
     addArguments(connection.secrets, options.calls?.args ?? {});
     onProgress({ stage: 'listing' });
+    if (calling) connection.watchTools();
+    connection.toolsChanged = false;
     const listed = await listTools(connection);
     const listing = { ...greeting, tools: listed.tools };
     const overrides = target.overrides
@@ -108,7 +112,7 @@ export async function gather(target: Target, options: GatherOptions = {}): Promi
     const made = plan && (await calling?.makeCalls(connection, plan, (tool) => onProgress({ stage: 'calling', tool })));
 
     onProgress({ stage: 'closing' });
-    const closing = connection.close();
+    const closing = connection.close(true);
     // The server's stdin closes only once this turn of the event loop is over.
     await new Promise(setImmediate);
     const { secrets } = connection;
@@ -132,10 +136,13 @@ export async function gather(target: Target, options: GatherOptions = {}): Promi
       format: 1,
       kind: 'evidence',
       source: { transport: connection.transport, words: targetWords(target, secrets), alias: target.alias ?? null },
-      listing: secrets.maskDefinitions(listing),
+      listing: secrets.maskDefinitions(
+        made?.tools.some((tool, at) => tool !== listed.tools[at]) ? { ...listing, tools: made.tools } : listing,
+      ),
       protocol: protocolWith(connection.transport === 'stdio' || null),
       calls: calls ?? (options.calls ? [] : null),
       skipped: secrets.maskDefinitions(made?.skipped ?? []),
+      ...(plan && calling && { options: secrets.maskAll(calling.runOptionsOf(plan, options.timeout)) }),
       marker: made?.marker ?? null,
       probes: secrets.maskDefinitions(made?.probes ?? null),
       leftBehind: secrets.maskDefinitions(made?.leftBehind ?? []),

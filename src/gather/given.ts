@@ -45,6 +45,14 @@ export class GivenValues {
     }
   }
 
+  /** By `name` or `tool.name`, as `--arg` takes them. */
+  flat(): JsonObject {
+    const own = [...this.byTool].flatMap(([tool, values]) =>
+      [...values].map(([name, value]) => [`${tool}.${name}`, value]),
+    );
+    return Object.fromEntries([...this.shared, ...own]);
+  }
+
   forTool(tool: Tool, slot: Slot): Json | undefined {
     const value = this.byTool.get(tool.name)?.get(slot.name);
     return value === undefined ? undefined : coerce(value, slot);

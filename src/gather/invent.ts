@@ -1,5 +1,5 @@
 import { createHash } from 'node:crypto';
-import { arrayOr, type Json, stringOr } from '../base/json.js';
+import { arrayOr, type Json, ownValue, stringOr } from '../base/json.js';
 import { stemsOf } from '../base/words.js';
 import { isAddressRole } from '../evidence/roles.js';
 import type { Role } from '../evidence/types.js';
@@ -40,7 +40,6 @@ function wordFor(slot: Slot, role: Role): string | undefined {
     !/reg(ular )?ex/i.test(description)
   )
     return '*';
-  if (words.includes('sql') || /\bSQL\b/.test(description)) return 'SELECT 1';
   if (words.includes('date') || /YYYY-MM-DD/i.test(description)) return BY_FORMAT.date;
   return /ISO[ -]?8601/i.test(description) ? BY_FORMAT['date-time'] : undefined;
 }
@@ -57,7 +56,8 @@ export function invent(slot: Slot, role: Role, seed: number): Json {
   if (slot.type !== 'string') return nearestNumber(slot, role === 'limit' ? 2 : 1);
 
   const format = stringOr(slot.schema.format, '');
-  const special = format === 'uuid' ? uuidFrom(`${seed} ${slot.path}`) : (BY_FORMAT[format] ?? wordFor(slot, role));
+  const special =
+    format === 'uuid' ? uuidFrom(`${seed} ${slot.path}`) : (ownValue(BY_FORMAT, format) ?? wordFor(slot, role));
   const endsRange = stemsOf(slot.name).some((word) => /^(to|end|until|before|max)$/.test(word));
   const candidates = [
     ...(special ? [endsRange ? special.replace('2024-01-15', '2024-01-22') : special] : []),

@@ -10,8 +10,8 @@ import type { Fact } from './facts.js';
 export interface Match {
   value: string | number;
   fact: Fact;
-  /** Whether the value is beyond doubt the ID of the thing that the tool is about, so that refusing it is a fault. */
-  sure: boolean;
+  /** Unless it is merely `learned`, the value is beyond doubt a real ID of the right kind. */
+  origin: 'listed' | 'parent' | 'learned';
   /** Whether it belongs to the same kind of thing as the input asks for. */
   related: boolean;
   /** A folder where a file seems to be wanted, which is worth a try only when nothing better turns up. */
@@ -25,21 +25,21 @@ export function matchesFor(slot: Slot, tool: Tool, facts: Fact[]): Match[] {
   const rate = rater(slot, tool);
   const rated = facts.map((fact) => ({ fact, ...rate(fact) })).filter(({ score }) => score > 0);
   const matches: Match[] = [];
-  for (const { fact, score, sure } of uniqueBy(
+  for (const { fact, score, origin = 'learned' } of uniqueBy(
     rated.sort((a, b) => b.score - a.score),
     ({ fact }) => String(fact.value),
   )) {
     const value = slot.type === 'string' ? String(fact.value) : Number(fact.value);
     const lastResort = fact.entry === 'folder' && score < RELATED;
     if (!Number.isNaN(value) && accepts(slot, value))
-      matches.push({ value, fact, sure: sure ?? false, related: score >= RELATED, lastResort });
+      matches.push({ value, fact, origin, related: score >= RELATED, lastResort });
     if (matches.length === MAX_MATCHES) break;
   }
   return matches;
 }
 
 const RELATED = 3;
-type Rating = { score: number; sure?: boolean };
+type Rating = { score: number; origin?: Match['origin'] };
 
 function rater(slot: Slot, tool: Tool): (fact: Fact) => Rating {
   const role = roleOf(slot);
@@ -47,9 +47,11 @@ function rater(slot: Slot, tool: Tool): (fact: Fact) => Rating {
     const wanted = wantsFolder(slot, tool) ? 'folder' : 'file';
     // A path of unknown kind will do if it is that of the same thing, as a note's is for `delete_note`.
     const ofUnknown = (owner: string[]): number => (owner.at(-1) === subjectOf(tool) ? RELATED : 2);
-    return ({ entry, owner }) => ({
-      score: entry === wanted ? 4 : entry === 'unknown' ? ofUnknown(owner) : entry === 'folder' ? 1 : 0,
-    });
+    const things = [subjectOf(tool), ...stemsOf(slot.name)];
+    return ({ entry, owner, outsideTree }) => {
+      if (outsideTree && !things.includes(owner.at(-1))) return { score: 0 };
+      return { score: entry === wanted ? 4 : entry === 'unknown' ? ofUnknown(owner) : entry === 'folder' ? 1 : 0 };
+    };
   }
   if (role === 'query') {
     return ({ field, value, entry }) => ({
@@ -68,13 +70,15 @@ function rater(slot: Slot, tool: Tool): (fact: Fact) => Rating {
   const subject = subjectOf(tool);
   // `note_id` asks for a note, `id` for whatever the tool is about, and `project` for a project.
   const thing = role === 'other' && last !== 'number' ? last : (words.at(-2) ?? subject);
-  return ({ field, owner, exact, value }) => {
+  return ({ field, owner, exact, value, outsideTree }) => {
+    if (outsideTree) return { score: 0 };
     const kind = field.at(-1);
     const about = field.at(-2) ?? owner.at(-1);
     const same = about !== undefined && about === thing;
     if (kind === last && (same || field.join() === words.join())) {
-      const sure = exact && same && thing === subject && (role === 'id' || role === 'name');
-      return { score: same ? 6 : words.length > 1 || role === 'other' ? 5 : 2, sure };
+      const isReal = exact && same && (role === 'id' || role === 'name');
+      const origin = !isReal ? 'learned' : thing === subject ? 'listed' : role === 'id' ? 'parent' : 'learned';
+      return { score: same ? 6 : words.length > 1 || role === 'other' ? 5 : 2, origin };
     }
     if (role === 'email') return { score: 0 };
     if (role === 'other' && slot.type !== 'string') return { score: same && ID_WORDS.has(kind ?? '') ? 4 : 0 };

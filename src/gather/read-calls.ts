@@ -1,15 +1,18 @@
-import { optionalsNamedIn, succeeded } from '../evidence/outcome.js';
+import { unique } from '../base/lists.js';
+import { broughtData } from '../evidence/answers.js';
+import { isBuiltToFail, optionalsNamedIn, succeeded } from '../evidence/outcome.js';
 import { readReply } from '../evidence/reply.js';
 import { topInputs } from '../evidence/roles.js';
 import { inputActs } from '../evidence/signs.js';
 import type { Tool } from '../evidence/tool.js';
 import { readsFeed } from '../evidence/tool-class.js';
 import type { Call, CallPurpose } from '../evidence/types.js';
+import { listsFolder } from '../evidence/verbs.js';
 import { fit } from '../schema/fit.js';
 import { type Draft, type DraftOptions, draftArguments, type Sources } from './arguments.js';
 import type { Caller } from './caller.js';
-import { factsIn, listsFolder } from './facts.js';
-import { edgeCases, invalidCases } from './variations.js';
+import { factsIn } from './facts.js';
+import { controlCase, edgeCases, invalidCases, type Variation } from './variations.js';
 
 /** How many learned values are tried for one tool, and how long a chain of tools that feed each other may be. */
 const MAX_RANKS = 3;
@@ -24,6 +27,8 @@ interface State {
   typicalCalls: number;
   /** The call that worked, which edge and invalid calls vary. */
   working: Draft | null;
+  /** Whether that call brought any data. Until one does, other values are worth a try. */
+  hasData: boolean;
   /** The last valid call, to vary when none worked. */
   last: Draft | null;
 }
@@ -37,13 +42,20 @@ export class ReadCalls {
     private readonly caller: Caller,
     private readonly sources: Sources,
   ) {
-    this.states = tools.map((tool) => ({ tool, sent: new Set(), typicalCalls: 0, working: null, last: null }));
+    this.states = tools.map((tool) => ({
+      tool,
+      sent: new Set(),
+      typicalCalls: 0,
+      working: null,
+      hasData: false,
+      last: null,
+    }));
   }
 
   async callValid(): Promise<void> {
     for (const state of this.states) await this.callDefault(state);
     await this.settleWithRealValues();
-    for (const state of this.unsettled()) await this.tryTypical(state, this.draft(state));
+    for (const state of this.states.filter(({ working }) => !working)) await this.tryTypical(state, this.draft(state));
     await this.settleWithRealValues();
   }
 
@@ -60,7 +72,8 @@ export class ReadCalls {
       const empty = this.draft(state, { bare: true });
       if (fit(state.tool.inputSchema, empty.arguments).verdict === 'misfit') await this.send(state, 'default', empty);
       const base = state.working ?? state.last;
-      for (const { purpose, draft, varied } of base ? invalidCases(state.tool, base, false) : []) {
+      const control = state.working && state.hasData ? controlCase(state.tool, state.working) : [];
+      for (const { purpose, draft, varied } of base ? [...control, ...invalidCases(state.tool, base, false)] : []) {
         await this.send(state, purpose, draft, varied);
       }
     }
@@ -75,7 +88,7 @@ export class ReadCalls {
   }
 
   private unsettled(): State[] {
-    return this.states.filter((state) => !state.working);
+    return this.states.filter((state) => !state.hasData);
   }
 
   private draft(state: State, options?: DraftOptions): Draft {
@@ -106,7 +119,7 @@ export class ReadCalls {
     for (const options of [{}, ...ranks]) {
       const draft = this.draft(state, options);
       if (!draft.inventsKey) await this.tryTypical(state, draft);
-      if (state.working) return;
+      if (state.hasData) return;
     }
   }
 
@@ -133,13 +146,24 @@ export class ReadCalls {
 
   private async follow(state: State, call: Call, draft: Draft): Promise<void> {
     state.last = draft;
-    if (state.working) return;
-    if (succeeded(call)) await this.settle(state, draft);
-    else await this.addOptionals(state, call);
+    if (state.working ? !state.hasData && broughtData(call) : succeeded(call)) return this.settle(state, call, draft);
+    if (!state.working) await this.addOptionals(state, call);
+    if (!state.working && !draft.inventsKey) await this.tryOtherChoices(state, draft);
   }
 
-  private async settle(state: State, working: Draft): Promise<void> {
+  /** The first value of an enum may be the one that is broken. */
+  private async tryOtherChoices(state: State, refused: Draft): Promise<void> {
+    const isChoice = ({ draft, varied }: Variation): boolean =>
+      varied in refused.arguments && draft.inputs.some(({ path, origin }) => path === varied && origin === 'schema');
+    for (const { draft } of edgeCases(state.tool, refused).filter(isChoice)) {
+      const call = state.typicalCalls++ < MAX_TYPICAL_CALLS ? await this.send(state, 'typical', draft) : null;
+      if (call && succeeded(call)) return this.settle(state, call, draft);
+    }
+  }
+
+  private async settle(state: State, call: Call, working: Draft): Promise<void> {
     state.working = working;
+    state.hasData = broughtData(call);
     for (const { purpose, draft, varied } of edgeCases(state.tool, working))
       await this.send(state, purpose, draft, varied);
   }
@@ -150,17 +174,18 @@ export class ReadCalls {
     const named = optionalsNamedIn(readReply(refused.reply).text, tool, refused);
     const optional = topInputs(tool).filter(({ required }) => !required);
     const unnamed = refused.purpose === 'default' && optional.length <= MAX_OPTIONAL_RETRIES ? optional : [];
-    const candidates = named.length > 0 ? optional.filter(({ slot }) => named.includes(slot.name)) : unnamed;
+    // The others are tried too, since any one of them may do instead.
+    const candidates = unique([...optional.filter(({ slot }) => named.includes(slot.name)), ...unnamed]);
     const harmless = candidates.filter(
-      ({ slot, role }) => slot.type !== 'boolean' && !inputActs(slot) && (role !== 'path' || named.length > 0),
+      ({ slot, role }) => slot.type !== 'boolean' && !inputActs(slot) && (role !== 'path' || named.includes(slot.name)),
     );
-    let working: Draft | null = null;
+    let working: [Call, Draft] | null = null;
     for (const { slot } of harmless.slice(0, MAX_OPTIONAL_RETRIES)) {
       const draft = this.draft(state, { include: [slot.name] });
       const call = draft.valid ? await this.send(state, 'with-optional', draft, slot.name) : null;
-      if (call && succeeded(call)) working ??= draft;
+      if (call && succeeded(call)) working ??= [call, draft];
     }
-    if (working) await this.settle(state, working);
+    if (working) await this.settle(state, ...working);
   }
 
   private async send(state: State, purpose: CallPurpose, draft: Draft, varied?: string): Promise<Call | null> {
@@ -168,8 +193,7 @@ export class ReadCalls {
     if (state.sent.has(key)) return null;
     state.sent.add(key);
     const call = await this.caller.call({ tool: state.tool, purpose, draft, varied, repeatable: true });
-    if (call?.valid && purpose !== 'unknown-id' && succeeded(call))
-      this.sources.facts.push(...factsIn(call, state.tool));
+    if (call && !isBuiltToFail(call) && broughtData(call)) this.sources.facts.push(...factsIn(call, state.tool));
     return call;
   }
 }

@@ -2,7 +2,7 @@ import { objectOr } from '../base/json.js';
 import { uniqueBy } from '../base/lists.js';
 import { shellLine } from '../base/text.js';
 import { describesInput, hasName, type Tool } from '../evidence/tool.js';
-import { classOfName } from '../evidence/tool-class.js';
+import { classOfName, isKnownToAct } from '../evidence/tool-class.js';
 import type { SkippedTool } from '../evidence/types.js';
 import { requireTools } from '../mcp/listing.js';
 
@@ -26,9 +26,12 @@ export interface ChosenTool {
   reason: string;
 }
 
+/** `held` is set when it is known to act and was not allowed, or the user skipped it. */
+export type Skipped = SkippedTool & { held?: boolean };
+
 export interface Selection {
   chosen: ChosenTool[];
-  skipped: SkippedTool[];
+  skipped: Skipped[];
 }
 
 export const allowFlag = (tool: Tool): string => shellLine(['--allow', tool.name]);
@@ -37,6 +40,10 @@ export function selectTools(tools: Tool[], permissions: Permissions): Selection 
   // A mistyped `--skip` would call the very tool that the user meant to protect.
   requireTools('--allow', permissions.allow ?? [], tools);
   requireTools('--skip', permissions.skip ?? [], tools);
+  return decideAll(tools, permissions);
+}
+
+export function decideAll(tools: Tool[], permissions: Permissions): Selection {
   const decisions = uniqueBy(tools, (tool) => tool.name).map((tool) => decide(tool, tools, permissions));
   return {
     chosen: decisions.filter((decision) => 'writes' in decision),
@@ -48,9 +55,15 @@ function decide(
   tool: Tool,
   tools: Tool[],
   { allowWrites, allow = [], skip = [], skipIfListed = [] }: Permissions,
-): ChosenTool | SkippedTool {
-  const hold = (reason: string, flag: string | null = null): SkippedTool => ({ tool: tool.name, reason, flag });
-  if ([...skip, ...skipIfListed].includes(tool.name)) return hold('you asked to skip it');
+): ChosenTool | Skipped {
+  if ([...skip, ...skipIfListed].includes(tool.name))
+    return { tool: tool.name, reason: 'you asked to skip it', flag: null, held: true };
+  const hold = (reason: string, flag: string | null = null): Skipped => ({
+    tool: tool.name,
+    reason,
+    flag,
+    held: !allow.includes(tool.name) && tools.some((one) => one.name === tool.name && isKnownToAct(one)),
+  });
   if (!hasName(tool)) return hold('it has no name');
   if (!describesInput(tool)) return hold('it has no input schema to build a call from');
   if (objectOr(objectOr(tool.raw).execution).taskSupport === 'required') return hold('it runs only as a task');

@@ -1,5 +1,5 @@
 import { arrayOr, type Json, type JsonObject } from '../base/json.js';
-import { isKeyRole, type TopInput, topInputs, topName } from '../evidence/roles.js';
+import { isAddressRole, isKeyRole, type TopInput, topInputs, topName } from '../evidence/roles.js';
 import { choiceActs, inputActs } from '../evidence/signs.js';
 import type { Tool } from '../evidence/tool.js';
 import type { CallPurpose, Origin } from '../evidence/types.js';
@@ -12,6 +12,7 @@ const MAX_CHOICES = 3;
 /** A larger bound is a formality, and asking for that much could be slow or dear. */
 const MAX_BOUND = 100;
 const UNKNOWN_ID = 'mcp-assay-no-such-id';
+const NONSENSE = 'zqxjvk-wplm';
 const UNICODE_TEXT = 'naïve 日本語 🙂';
 
 /** A call that differs from a base call in one input. */
@@ -136,6 +137,25 @@ export function invalidCases(tool: Tool, base: Draft, writes: boolean): Variatio
       (input) => unknownKey(tool, base, input),
     ),
   ];
+}
+
+/**
+ * The call with nonsense for its least certain text. If that gets the same answer, the answer shows nothing.
+ * None is needed where the call for an unknown ID varies the same input.
+ */
+export function controlCase(tool: Tool, base: Draft): Variation[] {
+  const originOf = ({ slot }: TopInput): Origin | undefined =>
+    base.inputs.find(({ path }) => path === slot.name)?.origin;
+  const texts = variableInputs(tool).filter(
+    (input) =>
+      input.slot.type === 'string' && !isAddressRole(input.role) && ![undefined, 'schema'].includes(originOf(input)),
+  );
+  const input = texts.findLast((one) => originOf(one) === 'invented') ?? texts.at(-1);
+  const isCovered = invalidCases(tool, base, false).some(
+    ({ purpose, varied }) => purpose === 'unknown-id' && varied === input?.slot.name,
+  );
+  const draft = input && !isCovered ? vary(tool, base, input, NONSENSE, 'invented') : null;
+  return input && draft?.valid ? [{ purpose: 'control', varied: input.slot.name, draft }] : [];
 }
 
 function unknownKey(tool: Tool, base: Draft, { slot }: TopInput): Json | undefined {

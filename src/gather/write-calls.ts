@@ -3,25 +3,18 @@ import { wordSet } from '../base/words.js';
 import { succeeded } from '../evidence/outcome.js';
 import { argFlags, isKeyRole } from '../evidence/roles.js';
 import type { Tool } from '../evidence/tool.js';
-import { classify } from '../evidence/tool-class.js';
-import type { Call, SkippedTool } from '../evidence/types.js';
+import { classify, makesRecords } from '../evidence/tool-class.js';
+import type { Call } from '../evidence/types.js';
 import { subjectOf, wordingOf } from '../evidence/verbs.js';
 import { type Draft, type DraftOptions, draftArguments, type Sources } from './arguments.js';
 import type { Caller } from './caller.js';
 import { type Fact, sentFacts } from './facts.js';
 import { assignedIds, isStillOurs } from './own-records.js';
-import { allowFlag, type ChosenTool } from './selection.js';
+import { allowFlag, type ChosenTool, type Skipped } from './selection.js';
 import { invalidCases, type Variation } from './variations.js';
 
 /** Things of which there is usually one, so that saving one overwrites the user's. */
 const SINGLETONS = wordSet('profile config configuration setting preference account state option');
-
-/** Also one that is classed by what else it may do, as `create_order` is by its spending. */
-export const makesRecords = (tool: Tool): boolean =>
-  classify(tool).action === 'create' ||
-  (classify(tool).kind === 'risky' &&
-    wordingOf(tool).name?.action === 'create' &&
-    wordingOf(tool).name?.plain === true);
 
 const creates = ({ tool }: ChosenTool): boolean => makesRecords(tool);
 const removes = ({ tool }: ChosenTool): boolean => ['delete', 'wipe'].includes(classify(tool).action ?? '');
@@ -44,15 +37,20 @@ export class WriteCalls {
   }
 
   /** Why a tool cannot be kept to this run's records, or `null` if it can. */
-  objection(chosen: ChosenTool): SkippedTool | null {
+  objection(chosen: ChosenTool): Skipped | null {
     const { tool, named } = chosen;
     const { unsafeInput, inputs } = this.draft(chosen);
     if (unsafeInput !== null) {
-      const reason = `any value for ${unsafeInput} could name a real record`;
-      return { tool: tool.name, reason, flag: argFlags(tool, [unsafeInput]) };
+      const reason = `any value for ${unsafeInput} could name a real record, and the tool would change the one that you give`;
+      return { tool: tool.name, reason, flag: argFlags(tool, [unsafeInput]), held: true };
     }
     if (named || this.isConfined(chosen, inputs)) return null;
-    return { tool: tool.name, reason: 'no input keeps it to the records of this run', flag: allowFlag(tool) };
+    return {
+      tool: tool.name,
+      reason: 'no input keeps it to the records of this run',
+      flag: allowFlag(tool),
+      held: true,
+    };
   }
 
   private isConfined(chosen: ChosenTool, inputs: Draft['inputs']): boolean {
@@ -61,7 +59,7 @@ export class WriteCalls {
     if (SINGLETONS.has(subjectOf(chosen.tool) ?? '')) return false;
     if (creates(chosen)) {
       const overwrites = /^(save|write|put|store|import)$/.test(wordingOf(chosen.tool).name?.word ?? '');
-      return overwrites ? keys.length > 0 : inputs.some(({ origin }) => origin !== 'schema');
+      return overwrites ? keys.length > 0 : inputs.some(({ origin }) => origin !== 'schema' && origin !== 'empty');
     }
     // A name picks the record to delete or move. To an update it may be the new value, unless such records are made by name.
     const picks = removes(chosen) || keys.length > 1 || this.creatable.has(subjectOf(chosen.tool));
@@ -112,14 +110,12 @@ export class WriteCalls {
   /** A creator needs a fresh key for its own kind of record, and may hang it on any other of ours. */
   draftNew(tool: Tool, options: DraftOptions = {}): Draft {
     const facts = this.own.filter((fact) => fact.owner.at(-1) !== subjectOf(tool) && !fact.entry);
-    return draftArguments(tool, { ...this.sources, facts }, { shared: false, mark: () => this.mark(), ...options });
+    return draftArguments(tool, { ...this.sources, facts }, { mark: () => this.mark(), ...options });
   }
 
-  private draft(chosen: ChosenTool): Draft {
-    // `--arg path=…` is given with reading in mind, and must not become the file that gets overwritten.
-    const shared = chosen.named && classify(chosen.tool).kind !== 'write';
-    if (creates(chosen)) return this.draftNew(chosen.tool, { shared });
-    return draftArguments(chosen.tool, { ...this.sources, facts: this.own }, { shared, mark: () => this.mark() });
+  draft(chosen: ChosenTool): Draft {
+    if (creates(chosen)) return this.draftNew(chosen.tool);
+    return draftArguments(chosen.tool, { ...this.sources, facts: this.own }, { mark: () => this.mark() });
   }
 
   private async exercise(chosen: ChosenTool, caller: Caller): Promise<Call | null> {

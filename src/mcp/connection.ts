@@ -12,6 +12,7 @@ import {
   statelessParams,
   versionHeader,
 } from './protocol.js';
+import { Retrier } from './retry.js';
 import { RpcClient } from './rpc.js';
 import type { Secrets } from './secrets.js';
 import { mayBeSse, SseTransport } from './sse.js';
@@ -26,6 +27,9 @@ const DISCOVER_PATIENCE_MS = 2000;
 /** How long after `initialize` a reply to the earlier `server/discover` may still come. */
 const OUT_OF_ORDER_MS = 300;
 const LAST_TRY_SECONDS = 10;
+/** A process gets this long to end once its stdin closes, or some times its start-up if the machine is that slow. */
+const EXIT_PATIENCE = { seconds: 10, startUps: 3 };
+const CLIENT_FEATURES = ['elicitation/create', 'sampling/createMessage', 'roots/list'];
 const MAX_OBSERVATIONS = 5;
 const MAX_STRAY_CHARS = 2 ** 16;
 
@@ -47,7 +51,18 @@ export class Connection {
   readonly malformed: ProtocolEvidence['malformed'] = [];
   /** Holds the sign-in, which others who reach this server can share. */
   readonly endpoint: HttpEndpoint | null;
+  readonly retrier: Retrier = new Retrier();
   interceptor: Interceptor | null = null;
+  /** Set when the server says that its tools have changed. Whoever lists them again clears it. */
+  toolsChanged = false;
+  /** The latest request of the server's that we refused. Whoever reads it clears it. */
+  refusedRequest: string | undefined;
+  private toolsHaveChanged = false;
+  private replacements = 0;
+  private watchesTools = false;
+  private announcesChanges = false;
+  private readonly startedAt = performance.now();
+  private startUpSeconds = 0;
   private rpc: RpcClient;
   private stateless = false;
   private aborted = false;
@@ -70,15 +85,34 @@ export class Connection {
     return this.rpc.transport.kind;
   }
 
+  /** Rises whenever the process or the session is replaced. */
+  get sessions(): number {
+    return this.replacements + (this.rpc.transport.renewals ?? 0);
+  }
+
   /** Finds the protocol era and shakes hands. Throws a `ServerError` if that cannot be done. */
   async open(): Promise<Greeting> {
     const reply = await (this.endpoint ? this.negotiateOverHttp() : this.negotiateOverStdio());
+    this.startUpSeconds = (performance.now() - this.startedAt) / 1000;
     return this.greet(reply);
+  }
+
+  /** Asks to be told when the tools change, where a server does not say so unasked. */
+  watchTools(): void {
+    this.watchesTools = true;
+    if (!this.announcesChanges) return;
+    const method = 'subscriptions/listen';
+    const params = statelessParams({ notifications: { toolsListChanged: true } });
+    if (this.stateless) this.rpc.subscribe(method, params, statelessHeaders(method, params));
+    else void this.rpc.transport.listen?.();
   }
 
   async restart(): Promise<void> {
     await this.replace();
     await this.greet(await (this.stateless ? this.askDiscover() : this.initialize()));
+    if (this.watchesTools) this.watchTools();
+    // A fresh process may be back at its first listing.
+    this.toolsChanged ||= this.toolsHaveChanged;
   }
 
   request(
@@ -112,14 +146,19 @@ export class Connection {
     return reply;
   }
 
-  /** Resolves to whether the process ended by itself once its stdin closed. */
-  close(): Promise<boolean | null> {
-    return this.rpc.transport.close();
+  /** Resolves to whether the process ended by itself once its stdin closed. Be `patient` if that is to be judged. */
+  close(patient = false): Promise<boolean | null> {
+    const { seconds, startUps } = EXIT_PATIENCE;
+    this.rpc.unsubscribe();
+    const grace = Math.max(seconds, Math.min(this.startUpSeconds * startUps, 60));
+    return this.rpc.transport.close(patient ? grace : undefined);
   }
 
   /** Ends it for good. Work that is still under way cannot start the server again. */
   abort(): Promise<void> {
     this.aborted = true;
+    this.retrier.abort();
+    this.rpc.unsubscribe();
     return this.rpc.transport.abort();
   }
 
@@ -143,6 +182,12 @@ export class Connection {
         if (!this.strayOutput.includes(line)) this.strayOutput.push(line);
       },
       onMalformed: (method, fault) => this.noteMalformed(method, fault),
+      onUnasked: (method) => {
+        if (CLIENT_FEATURES.includes(method)) this.refusedRequest = method;
+        if (method !== 'notifications/tools/list_changed') return;
+        this.toolsChanged = true;
+        this.toolsHaveChanged = true;
+      },
     });
   }
 
@@ -152,6 +197,8 @@ export class Connection {
   }
 
   private async replace(): Promise<void> {
+    this.replacements = this.sessions + 1;
+    this.rpc.unsubscribe();
     await this.rpc.transport.abort();
     if (!this.aborted) this.rpc = this.start();
   }
@@ -164,7 +211,11 @@ export class Connection {
     headers?: Record<string, string>,
   ): Promise<Reply> {
     const attempt = (): Promise<Reply> => this.rpc.request(method, params, seconds, headers);
-    return this.endpoint?.withSignIn(this.timeoutSeconds, attempt) ?? attempt();
+    const { endpoint } = this;
+    if (!endpoint) return attempt();
+    // A ping is how a caller finds out whether replies are being lost.
+    const isIdempotent = method !== 'tools/call' && method !== 'ping';
+    return this.retrier.send(() => endpoint.withSignIn(this.timeoutSeconds, attempt), isIdempotent);
   }
 
   private askDiscover(): Promise<Reply> {
@@ -239,6 +290,7 @@ export class Connection {
     const result = this.interceptor?.greet(reply.result) ?? reply.result;
     const protocolVersion = this.stateless ? STATELESS_VERSION : stringOr(result.protocolVersion, null);
     this.rpc.stateless = this.stateless;
+    this.announcesChanges = objectOr(objectOr(result.capabilities).tools).listChanged === true;
     if (!this.stateless) {
       this.rpc.headers = versionHeader(protocolVersion);
       await this.rpc.post({ method: 'notifications/initialized' }, this.timeoutSeconds);

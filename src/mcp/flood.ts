@@ -25,6 +25,7 @@ export class FloodMeter {
     const count = (this.counts[kind] ?? 0) + 1;
     this.counts[kind] = count;
     if (count <= LIMITS[kind]) return null;
-    return { kind: 'oversized', detail: `more than ${formatNumber(LIMITS[kind])} ${kind} in a minute with no reply` };
+    const detail = `more than ${formatNumber(LIMITS[kind])} ${kind} in a minute with no reply`;
+    return { kind: 'oversized', detail, flood: true };
   }
 }

@@ -2,7 +2,7 @@ import { unescape as decodePercents } from 'node:querystring';
 import { createParser } from 'eventsource-parser';
 import { messageOf, UsageError } from '../base/errors.js';
 import { patientFetch } from '../base/patient-fetch.js';
-import type { Reply } from '../evidence/types.js';
+import type { HttpFailure, Reply } from '../evidence/types.js';
 import type { OAuthSession } from './oauth.js';
 import type { Secrets } from './secrets.js';
 import type { OAuthOptions, UrlTarget } from './target.js';
@@ -155,6 +155,13 @@ export async function readEvents(
     if (pending > MAX_MESSAGE_BYTES) throw new TooLarge();
     parser.feed(chunk);
   }
+}
+
+/** `Retry-After` gives either seconds or a date. */
+export function failureOf({ status, headers }: Response): HttpFailure {
+  const header = headers.get('retry-after') ?? '';
+  const seconds = /^\d+(\.\d+)?$/.test(header) ? Number(header) : Math.ceil((Date.parse(header) - Date.now()) / 1000);
+  return Number.isNaN(seconds) ? { status } : { status, retryAfter: Math.max(seconds, 0) };
 }
 
 export function brokenConnection(error: unknown): Reply {

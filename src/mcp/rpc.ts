@@ -1,5 +1,13 @@
-import { isObject, isTooDeep, type Json, type JsonObject, MAX_JSON_DEPTH, parseAnyDepth } from '../base/json.js';
-import type { Reply } from '../evidence/types.js';
+import {
+  isObject,
+  isTooDeep,
+  type Json,
+  type JsonObject,
+  MAX_JSON_DEPTH,
+  objectOr,
+  parseAnyDepth,
+} from '../base/json.js';
+import type { HttpFailure, Reply } from '../evidence/types.js';
 import { FloodMeter } from './flood.js';
 import { gluedStart, parseAsFinite } from './salvage.js';
 import type { SendOptions, Transport, TransportFactory } from './transport.js';
@@ -9,6 +17,8 @@ const ENVELOPE_KEYS = ['jsonrpc', 'id', 'result', 'error'];
 /** `initialize` must not be cancelled, and a server that ignores the other two has nothing to stop. */
 const NEVER_CANCELLED = ['initialize', 'server/discover', 'ping'];
 const CANCEL_SECONDS = 1;
+/** Progress starts the wait again, up to this many timeouts in all. */
+const MAX_TIMEOUTS = 10;
 
 /** A signal is slow to make, and stdio has no use for one. */
 const sendOptions = (makeSignal: () => AbortSignal, headers: Record<string, string>): SendOptions => ({
@@ -21,6 +31,15 @@ const sendOptions = (makeSignal: () => AbortSignal, headers: Record<string, stri
 export interface RpcObserver {
   onStrayOutput(line: string): void;
   onMalformed(method: string, fault: string): void;
+  /** A notification, or a request that we refused. */
+  onUnasked(method: string): void;
+}
+
+interface Waiting {
+  method: string;
+  settle(reply: Reply): void;
+  /** When it was sent, or when the server last reported progress on it. */
+  heardAt: number;
 }
 
 /** A JSON-RPC client that never throws and never discards: every request ends in a `Reply`. */
@@ -31,7 +50,8 @@ export class RpcClient {
   /** In the stateless era a client sends no responses, and over HTTP it cancels by hanging up. */
   stateless = false;
   private readonly flood = new FloodMeter();
-  private readonly waiting = new Map<string, { method: string; settle: (reply: Reply) => void }>();
+  private readonly waiting = new Map<string, Waiting>();
+  private subscription: { id: number; sending: AbortController } | null = null;
   private ended: Reply | null = null;
   private nextId = 1;
 
@@ -40,7 +60,7 @@ export class RpcClient {
     private readonly observer: RpcObserver,
   ) {
     this.transport = createTransport({
-      onText: (text) => this.receive(text),
+      onText: (text, failure) => this.receive(text, failure),
       onEnd: (reply) => this.end(reply),
     });
   }
@@ -54,22 +74,50 @@ export class RpcClient {
     if (this.ended) return this.ended;
     const id = this.nextId++;
     const sending = new AbortController();
+    const sent =
+      method === 'tools/call' ? { ...params, _meta: { ...objectOr(params._meta), progressToken: id } } : params;
     const reply = new Promise<Reply>((settle) => {
-      this.waiting.set(String(id), { method, settle });
+      this.waiting.set(String(id), { method, settle, heardAt: performance.now() });
       const options = sendOptions(() => sending.signal, { ...this.headers, ...headers });
       this.transport
-        .send({ jsonrpc: '2.0', id, method, params }, options)
+        .send({ jsonrpc: '2.0', id, method, params: sent }, options)
         .then((failure) => failure && settle(failure));
     });
-    const settled = await within(seconds * 1000, reply);
+    const settled = await this.waitFor(String(id), reply, seconds);
     this.waiting.delete(String(id));
     if (this.transport.kind !== 'stdio') sending.abort();
-    if (settled) return settled;
+    if (settled.kind !== 'timeout') return settled;
     if (!NEVER_CANCELLED.includes(method) && !(this.stateless && this.transport.kind === 'http')) {
       const cancel = { method: 'notifications/cancelled', params: { requestId: id, reason: 'Timed out' } };
       await within(CANCEL_SECONDS * 1000, this.post(cancel, CANCEL_SECONDS));
     }
-    return { kind: 'timeout', seconds };
+    return settled;
+  }
+
+  private async waitFor(id: string, reply: Promise<Reply>, seconds: number): Promise<Reply> {
+    const ceiling = performance.now() + seconds * 1000 * MAX_TIMEOUTS;
+    for (;;) {
+      const heardAt = this.waiting.get(id)?.heardAt ?? 0;
+      const settled = await within(Math.max(0, Math.min(heardAt + seconds * 1000, ceiling) - performance.now()), reply);
+      if (settled) return settled;
+      if (heardAt + seconds * 1000 > ceiling) return { kind: 'timeout', seconds, progressing: true };
+      if (this.waiting.get(id)?.heardAt === heardAt) return { kind: 'timeout', seconds };
+    }
+  }
+
+  /** Sends a request that stays open, and on which notifications come, until `unsubscribe`. */
+  subscribe(method: string, params: JsonObject, headers: Record<string, string>): void {
+    const [id, sending] = [this.nextId++, new AbortController()];
+    this.subscription = { id, sending };
+    void this.transport.send({ jsonrpc: '2.0', id, method, params }, { signal: sending.signal, headers });
+  }
+
+  unsubscribe(): void {
+    const { subscription } = this;
+    this.subscription = null;
+    subscription?.sending.abort();
+    if (subscription && this.transport.kind === 'stdio')
+      void this.post({ method: 'notifications/cancelled', params: { requestId: subscription.id } });
   }
 
   /** Sends a notification, or the answer to a request of the server's. */
@@ -83,24 +131,34 @@ export class RpcClient {
     for (const { settle } of this.waiting.values()) settle(reply);
   }
 
-  private receive(text: string): void {
+  private receive(text: string, failure?: HttpFailure): void {
     if (this.ended) return;
     const flood = this.flood.count('notifications or stray lines');
     if (flood) this.end(flood);
-    else this.read(text);
+    else this.read(text, failure);
   }
 
   private answer(id: string | number, method: string): void {
     const flood = this.flood.count('requests');
     if (flood) this.end(flood);
     if (this.ended || this.stateless) return;
+    if (method !== 'ping') this.observer.onUnasked(method);
     const refusal = { error: { code: -32601, message: 'Method not found' } };
     void this.post({ id, ...(method === 'ping' ? { result: {} } : refusal) });
   }
 
-  private read(text: string): void {
+  private notice(method: string, { progressToken }: JsonObject): void {
+    const request =
+      method === 'notifications/progress' &&
+      typeof progressToken !== 'object' &&
+      this.waiting.get(String(progressToken));
+    if (request) request.heardAt = performance.now();
+    else this.observer.onUnasked(method);
+  }
+
+  private read(text: string, failure?: HttpFailure): void {
     const messages = [parseAnyDepth(text)].flat();
-    if (messages.length > 0 && messages.every((message) => this.dispatch(message))) return;
+    if (messages.length > 0 && messages.every((message) => this.dispatch(message, undefined, failure))) return;
     if (this.dispatch(parseAsFinite(text), 'holds NaN or Infinity, which is not JSON')) return;
     if (this.transport.kind !== 'stdio') return;
     const start = gluedStart(text);
@@ -109,13 +167,14 @@ export class RpcClient {
   }
 
   /** Whether the value was a JSON-RPC message at all. */
-  private dispatch(message: Json | undefined, knownFault?: string): boolean {
+  private dispatch(message: Json | undefined, knownFault?: string, failure?: HttpFailure): boolean {
     if (!isObject(message)) return false;
     // The server numbers its own requests, so only `method` tells them from replies.
     if (typeof message.method === 'string') {
       if (message.jsonrpc !== '2.0') return false;
       const { id } = message;
       if (typeof id === 'string' || typeof id === 'number') this.answer(id, message.method);
+      else this.notice(message.method, objectOr(message.params));
       return true;
     }
     const request = typeof message.id === 'object' ? undefined : this.waiting.get(String(message.id));
@@ -125,7 +184,8 @@ export class RpcClient {
     // A ping only asks whether the server is alive, so its form is not held against it.
     if (fault && request.method !== 'ping') this.observer.onMalformed(request.method, fault);
     this.flood.reset();
-    request.settle(replyOf(message));
+    const reply = replyOf(message);
+    request.settle(reply.kind === 'error' ? { ...reply, ...failure } : reply);
     return true;
   }
 }

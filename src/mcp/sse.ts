@@ -1,6 +1,13 @@
 import type { JsonObject } from '../base/json.js';
 import type { Reply } from '../evidence/types.js';
-import { brokenConnection, type HttpEndpoint, isEventStream, readBody, readEvents } from './http-endpoint.js';
+import {
+  brokenConnection,
+  failureOf,
+  type HttpEndpoint,
+  isEventStream,
+  readBody,
+  readEvents,
+} from './http-endpoint.js';
 import type { SendOptions, Transport, TransportEvents } from './transport.js';
 
 /** Whether this answer to a posted `initialize` is what a server of the older transport gives. */
@@ -37,7 +44,7 @@ export class SseTransport implements Transport {
         url,
       );
       const body = await readBody(response);
-      return response.ok ? undefined : { kind: 'http', status: response.status, body };
+      return response.ok ? undefined : { kind: 'http', ...failureOf(response), body };
     } catch (error) {
       return brokenConnection(error);
     }
@@ -47,7 +54,7 @@ export class SseTransport implements Transport {
     const headers = { accept: 'text/event-stream' };
     const response = await this.endpoint.fetch({ method: 'GET', headers, signal: this.stream.signal });
     if (!response.ok || !isEventStream(response)) {
-      return { kind: 'http', status: response.status, body: await readBody(response) };
+      return { kind: 'http', ...failureOf(response), body: await readBody(response) };
     }
     return new Promise((resolve) => {
       readEvents(response, ({ event = 'message', data }) => {

@@ -86,11 +86,11 @@ export class StdioTransport implements Transport {
     else stdin?.write(`${line}\n`);
   }
 
-  async close(): Promise<boolean | null> {
+  async close(graceSeconds: number = EXIT_GRACE_SECONDS): Promise<boolean | null> {
     const wasRunning = this.running;
     if (wasRunning) this.tree?.noteDescendants();
     this.child.stdin?.end();
-    const exited = await within(EXIT_GRACE_SECONDS * 1000, this.ended);
+    const exited = await within(graceSeconds * 1000, this.ended);
     await this.abort();
     return wasRunning ? exited === true : null;
   }

@@ -4,6 +4,7 @@ import type { Reply } from '../evidence/types.js';
 import { isHeaderMismatch, refreshedHeaders } from './header-refresh.js';
 import {
   brokenConnection,
+  failureOf,
   type HttpEndpoint,
   isChallenge,
   isEventStream,
@@ -16,8 +17,13 @@ import type { SendOptions, Transport, TransportEvents, TransportFactory } from '
 const RESUME_DELAY_MS = 500;
 /** A floor keeps `retry: 0` from spinning, and a timer past the ceiling would fire at once. */
 const [MIN_DELAY_MS, MAX_DELAY_MS] = [10, 2 ** 31 - 1];
+const METHOD_NOT_FOUND = -32601;
 /** Some servers send these with a 404 that is about the method or the tool, and not the session. */
-const NOT_FOUND_CODES: unknown[] = [-32601, -32602];
+const NOT_FOUND_CODES: unknown[] = [METHOD_NOT_FOUND, -32602];
+/** The specification has 404 for a session that has ended, and many servers send one of the others. */
+const SESSION_REFUSALS = [400, 404, 410];
+const SESSION_LOST: Reply = { kind: 'closed', detail: 'ended our session, and a new one too', stderr: [] };
+const PING = JSON.stringify({ jsonrpc: '2.0', id: 'mcp-assay-session', method: 'ping' });
 const GOODBYE_MS = 2000;
 const MAX_REOPEN_DELAY_MS = 30_000;
 const OUTAGES = [502, 503, 504];
@@ -25,6 +31,7 @@ const OUTAGES = [502, 503, 504];
 /** The SDK's transport validates each message and drops the broken ones, which are the ones that we must grade. */
 export class StreamableHttpTransport implements Transport {
   readonly kind = 'http';
+  renewals = 0;
   private session: Record<string, string> = {};
   private version: Record<string, string> = {};
   /** The client's `initialize`, with which a session that has expired is replaced. */
@@ -45,24 +52,11 @@ export class StreamableHttpTransport implements Transport {
     if (opens) this.handshake = sent;
     try {
       if (this.renewal) await this.renewal;
-      const { session } = this;
-      let response = await this.post(sent, { ...extra, ...session }, signal);
-      if (
-        response.status === 404 &&
-        session['mcp-session-id'] &&
-        !opens &&
-        message.method &&
-        message.id !== undefined
-      ) {
-        const body = await readBody(response);
-        if (NOT_FOUND_CODES.includes(objectOr(objectOr(parseJson(body)).error).code)) {
-          response = new Response(body, { status: 404 });
-        } else {
-          if (this.session === session) this.renewal ??= this.renew(signal);
-          await this.renewal;
-          response = await this.post(sent, { ...extra, ...this.session }, signal);
-        }
-      }
+      const isRequest = !opens && message.method !== undefined && message.id !== undefined;
+      let response = await (isRequest
+        ? this.postInSession(sent, message, { signal, headers: extra })
+        : this.post(sent, { ...extra, ...this.session }, signal));
+      if (!response) return SESSION_LOST;
       if (response.status === 400)
         response = await this.mendHeaders(response, message, sent, { signal, headers: extra });
       if (opens) this.keepSession(response);
@@ -70,9 +64,9 @@ export class StreamableHttpTransport implements Transport {
       const body = await readBody(response);
       // An HTTP error often carries a JSON-RPC error with no id, which only its status can be matched with.
       if (response.ok || (!isChallenge(response) && objectOr(parseJson(body)).id === message.id)) {
-        if (body.trim() !== '') this.events.onText(body);
+        if (body.trim() !== '') this.events.onText(body, response.ok ? undefined : failureOf(response));
       }
-      return { kind: 'http', status: response.status, body };
+      return { kind: 'http', ...failureOf(response), body };
     } catch (error) {
       return brokenConnection(error);
     }
@@ -81,6 +75,34 @@ export class StreamableHttpTransport implements Transport {
   private post(body: string, extra: Record<string, string>, signal: AbortSignal): Promise<Response> {
     const headers = { ...extra, 'content-type': 'application/json', accept: 'application/json, text/event-stream' };
     return this.endpoint.fetch({ method: 'POST', headers, body, signal });
+  }
+
+  /** Posts a request, and again in a new session if the old one has ended. `null` if the new one has ended too. */
+  private async postInSession(sent: string, { id }: JsonObject, options: SendOptions): Promise<Response | null> {
+    const { signal, headers } = options;
+    for (const isLastTry of [false, true]) {
+      const { session } = this;
+      const response = await this.post(sent, { ...headers, ...session }, signal);
+      if (!session['mcp-session-id'] || !SESSION_REFUSALS.includes(response.status)) return response;
+      const body = await readBody(response);
+      const refusal = objectOr(parseJson(body));
+      const isAnswer = refusal.id === id && NOT_FOUND_CODES.includes(objectOr(refusal.error).code);
+      if (isAnswer || (await this.isAlive(session, signal))) return new Response(body, { status: response.status });
+      if (isLastTry) break;
+      if (this.session === session) this.renewal ??= this.renew(signal);
+      await this.renewal;
+    }
+    return null;
+  }
+
+  /** A ping tells a refusal of the session from a refusal of one request, in whatever words they come. */
+  private async isAlive(session: Record<string, string>, signal: AbortSignal): Promise<boolean> {
+    const response = await this.post(PING, { ...this.version, ...session }, signal);
+    if (!SESSION_REFUSALS.includes(response.status)) {
+      await response.body?.cancel();
+      return true;
+    }
+    return objectOr(objectOr(parseJson(await readBody(response))).error).code === METHOD_NOT_FOUND;
   }
 
   /** A tool's schema may have come to name other headers since it was listed. If so, the call is sent once more. */
@@ -108,6 +130,7 @@ export class StreamableHttpTransport implements Transport {
       const response = await this.post(this.handshake ?? '', {}, signal);
       await readBody(response);
       if (!response.ok) return;
+      this.renewals++;
       this.session = {};
       this.keepSession(response);
       const initialized = JSON.stringify({ jsonrpc: '2.0', method: 'notifications/initialized' });

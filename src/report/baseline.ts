@@ -6,8 +6,8 @@ const SHARES = ['score', 'duplicatePayload', 'errorGuidance', 'annotationAccurac
 export const isAdded = (baseline: Comparison | null, key: string): boolean =>
   baseline?.added.some((finding) => finding.key === key) ?? false;
 
-export function baselineSummary({ added, fixed }: Comparison): string {
-  return `${added.length} new, ${fixed.length} gone.`;
+export function baselineSummary({ added, fixed, lost }: Comparison): string {
+  return `${added.length} new, ${fixed.length} gone${lost?.length ? `, ${lost.length} no longer settled` : ''}.`;
 }
 
 /** Each figure that moved: its name, its value before, and now. */

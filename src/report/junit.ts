@@ -1,3 +1,4 @@
+import { lostName } from '../score/baseline.js';
 import type { Report } from '../score/types.js';
 import { isAdded } from './baseline.js';
 import { xmlText } from './markup.js';
@@ -9,7 +10,7 @@ export interface Case {
 }
 
 function casesOf(report: Report): Case[] {
-  const { problem, tools, findings, inconclusive, skipped, probes, baseline } = report;
+  const { problem, tools, findings, incomplete, probes, baseline } = report;
   const serious = findings.filter(({ severity }) => severity !== 'note');
   const faults = serious.map(({ key, severity, message, evidence, fix, reproduce }): Case => {
     const known = baseline !== null && !isAdded(baseline, key);
@@ -23,16 +24,32 @@ function casesOf(report: Report): Case[] {
     };
   });
   const blamed = new Set(serious.flatMap((finding) => finding.tools));
-  const sound = tools
-    .filter(({ name }) => !blamed.has(name))
-    .map(({ name }): Case => {
-      const reason = [...inconclusive, ...skipped].find(({ tool }) => tool === name)?.reason;
-      return {
-        group: 'tool',
-        name,
-        result: reason === undefined ? undefined : { element: 'skipped', message: reason },
-      };
-    });
+  // A tool that is unsettled is listed as such, whatever else was found in it.
+  const sound = tools.flatMap(({ name, state, reason, settle }): Case[] => {
+    if (state === 'unproved' || state === 'held')
+      return [
+        { group: 'tool', name, result: { element: 'skipped', message: `${state}: ${reason}`, detail: settle ?? '' } },
+      ];
+    return blamed.has(name) ? [] : [{ group: 'tool', name }];
+  });
+  const gaps: Case[] = [
+    ...(incomplete
+      ? [
+          {
+            group: 'server',
+            name: 'graded',
+            result: { element: 'failure' as const, message: `incomplete: ${incomplete}` },
+          },
+        ]
+      : []),
+    ...(baseline?.lost ?? []).map(
+      (lost): Case => ({
+        group: 'baseline',
+        name: lostName(lost),
+        result: { element: 'failure', message: `no longer settled: ${lost.reason}` },
+      }),
+    ),
+  ];
   // A failed probe is among the findings already.
   const probed = (probes ?? [])
     .filter(({ verdict }) => verdict !== 'fail')
@@ -65,7 +82,7 @@ function casesOf(report: Report): Case[] {
   const unchecked = report.unchecked.map(
     ({ rule, reason }): Case => ({ group: 'rule', name: rule, result: { element: 'skipped', message: reason } }),
   );
-  return [...unassessed, ...faults, ...sound, ...probed, ...unchecked];
+  return [...unassessed, ...gaps, ...faults, ...sound, ...probed, ...unchecked];
 }
 
 /** Each error and warning is a failure. What was not settled is skipped, and never passed. */

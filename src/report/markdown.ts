@@ -1,11 +1,13 @@
 import { percent } from '../base/text.js';
+import { lostName } from '../score/baseline.js';
 import type { Report } from '../score/types.js';
 import { appRows } from './apps.js';
 import { baselineSummary, isAdded, movedMetrics } from './baseline.js';
+import { coverageText, gradeLabel } from './grade.js';
 import { textOfCell } from './layout.js';
 import { markdownTable, markdownText } from './markup.js';
 import { metricCells } from './metrics.js';
-import { coverageText, partsText } from './terminal.js';
+import { partsText } from './terminal.js';
 
 /** A job summary may hold 1 MiB. */
 const MAX_ROWS = 200;
@@ -37,10 +39,11 @@ export function formatMarkdown(report: Report): string {
       ? []
       : [
           `${score === null ? '' : `Score ${percent(score)}: ${partsText(report)}. `}Quality ${quality?.toFixed(1)}/10.`,
-          `Coverage: ${coverageText(report)}.`,
+          `Coverage: ${coverageText(report.coverage)}.`,
         ];
   const blocks = [
-    `## ${name}: ${grade === null ? 'no grade' : `grade ${grade}`}`,
+    `## ${name}: ${grade === null ? (report.incomplete ? 'incomplete' : 'no grade') : `grade ${gradeLabel(report)}`}`,
+    ...(report.incomplete ? [markdownText(report.incomplete)] : []),
     ...(problem
       ? [
           markdownText(`${problem.message} ${problem.cure}`),
@@ -60,6 +63,10 @@ export function formatMarkdown(report: Report): string {
     ...(baseline
       ? section('Against the baseline', [
           baselineSummary(baseline),
+          ...markdownTable(
+            ['No longer settled', 'Why'],
+            (baseline.lost ?? []).slice(0, MAX_ROWS).map((lost) => [lostName(lost), lost.reason]),
+          ),
           ...markdownTable(['Figure', 'Before', 'Now'], movedMetrics(baseline)),
         ])
       : []),
@@ -82,10 +89,12 @@ export function formatMarkdown(report: Report): string {
       ),
     ),
     ...section(
-      'Inconclusive',
+      'Tools',
       markdownTable(
-        ['Tool', 'Why', 'Settled by'],
-        report.inconclusive.slice(0, MAX_ROWS).map(({ tool, reason, settle }) => [tool, reason, settle ?? '']),
+        ['Tool', 'State', 'Why', 'What would settle it'],
+        report.tools
+          .slice(0, MAX_ROWS)
+          .flatMap(({ name, state, reason, settle }) => (state ? [[name, state, reason ?? '', settle ?? '']] : [])),
       ),
     ),
     ...section(

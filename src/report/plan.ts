@@ -1,4 +1,4 @@
-import { plural } from '../base/text.js';
+import { plural, printableJson } from '../base/text.js';
 import type { Plan } from '../score/types.js';
 import { bold, dim, type FormatOptions, Page } from './layout.js';
 
@@ -16,6 +16,18 @@ export function formatPlan({ tools }: Plan, options: FormatOptions = {}): string
     'lll',
     '  ',
   );
+  const acting = called.filter(({ calls }) => calls?.length);
+  if (acting.length > 0) {
+    page.gap();
+    page.line(bold('Would send to tools that are not reads'));
+    for (const { name, calls } of acting)
+      for (const call of calls) page.line(`  ${name} ${printableJson(call.arguments)}`, dim(`  ${call.purpose}`));
+    page.wrap(
+      '  ',
+      "Marked values will differ. Where the run makes a record, its ID or key takes a mark's place.",
+      'dim',
+    );
+  }
   if (left.length > 0) {
     page.gap();
     page.line(bold('Would not call'));

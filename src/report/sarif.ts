@@ -14,7 +14,7 @@ const plain = (text: string): { text: string } => ({
  * SARIF 2.1.0, with one result for each place. Code scanning shows only results that lie in a file, and a server's tools
  * have no line that we know, so all are put at the top of `file`.
  */
-export function formatSarif({ findings, problem, baseline }: Report, file: string): string {
+export function formatSarif({ findings, problem, incomplete, baseline }: Report, file: string): string {
   const rules = RULES.filter(({ id }) => findings.some(({ rule }) => rule === id));
   const uri = file.split(/[\\/]/).map(encodeURIComponent).join('/');
   const results = findings.flatMap(({ rule, key, severity, fix, places }) =>
@@ -50,7 +50,10 @@ export function formatSarif({ findings, problem, baseline }: Report, file: strin
       defaultConfiguration: { level: severity },
     })),
   };
-  const notifications = problem ? [{ level: 'error', message: plain(`${problem.message} ${problem.cure}`) }] : [];
+  const notifications = [
+    ...(problem ? [{ level: 'error', message: plain(`${problem.message} ${problem.cure}`) }] : []),
+    ...(incomplete ? [{ level: 'warning', message: plain(`The result is incomplete. ${incomplete}`) }] : []),
+  ];
   const run = {
     tool: { driver },
     invocations: [{ executionSuccessful: problem === null, toolExecutionNotifications: notifications }],

@@ -1,6 +1,7 @@
 import { groupBy } from '../base/lists.js';
 import { listOf, percent, plural } from '../base/text.js';
 import type { Measure, Reading, Scorecard } from '../score/scorecard.js';
+import { coverageText, gradeLabel } from './grade.js';
 import { bold, type Cell, dim, type FormatOptions, Page } from './layout.js';
 import { serverTitle } from './problem.js';
 import { LAYER_TITLES, measureText } from './rates.js';
@@ -25,8 +26,13 @@ export function formatScorecard(card: Scorecard, options: FormatOptions = {}): s
   const { server, grade, score, metrics, readings, notes, sources } = card;
   page.line(
     bold(server ? serverTitle({ server }) : 'Scorecard'),
-    grade && score !== null ? `  grade ${grade}, score ${percent(score)}` : '',
+    grade && score !== null
+      ? `  grade ${gradeLabel(card)}, score ${percent(score)}`
+      : card.incomplete
+        ? '  incomplete'
+        : '',
   );
+  if (card.coverage?.calls) page.wrap('', `${coverageText(card.coverage)}. ${card.incomplete ?? ''}`);
   const dated = Object.entries(sources).flatMap(([kind, at]) =>
     at ? `${kind} ${at.slice(0, 16).replace('T', ' ')}` : [],
   );

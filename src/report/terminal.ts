@@ -1,16 +1,18 @@
-import { groupBy } from '../base/lists.js';
-import { excerpt, formatNumber, listOf, percent, plural } from '../base/text.js';
-import type { Grade, Parts, Problem, Report, ToolReport } from '../score/types.js';
+import { excerpt, formatNumber, percent } from '../base/text.js';
+import { lostName } from '../score/baseline.js';
+import { shortfallOf } from '../score/coverage.js';
+import type { Grade, Parts, Problem, Report, ToolReport, ToolState } from '../score/types.js';
 import { writeApps } from './apps.js';
 import { baselineSummary, movedMetrics } from './baseline.js';
 import { writeFindings } from './findings.js';
+import { allClearText, coverageText, isDefinitionsOnly } from './grade.js';
 import { bold, type Cell, dim, type FormatOptions, Page, type Style } from './layout.js';
 import { costSummary, writeMetrics } from './metrics.js';
+import { writeOpenEnds } from './open-ends.js';
 import { probeSummary, writeProbes } from './probes.js';
 import { serverTitle, writeOverrides, writeProblem } from './problem.js';
 
 const TOP_FINDINGS = 3;
-const TOP_INCONCLUSIVE = 2;
 const SMALL_SERVER = 8;
 const MAX_NAME = 60;
 const GRADE_STYLES: Record<Grade, Style> = { A: 'green', B: 'green', C: 'yellow', D: 'red', F: 'red' };
@@ -21,7 +23,12 @@ const PART_NAMES: Record<keyof Parts, string> = {
   cost: 'cost',
   effects: 'effects',
 };
-const CAPS = { error: 'held at C by an error', 'no-usable-tool': 'no tool is usable' };
+const STATE_STYLES: Record<ToolState, Style> = { proved: 'green', failed: 'red', unproved: 'yellow', held: 'dim' };
+const CAPS = {
+  error: 'held at C by an error',
+  'failed-tool': 'held at B by a failed tool',
+  'no-usable-tool': 'no tool is usable',
+};
 
 const label = (text: string): Cell => dim(text.padEnd(10));
 
@@ -29,11 +36,11 @@ const label = (text: string): Cell => dim(text.padEnd(10));
 export function formatReport(report: Report, options: FormatOptions = {}): string {
   const page = new Page(options);
   const verbose = options.verbose ?? false;
-  writeSummary(page, report);
+  writeSummary(page, report, verbose);
   if (report.apps) writeApps(page, report.apps, options);
   page.gap();
   if (report.findings.length > 0) writeFindings(page, report.findings, report.baseline, verbose, TOP_FINDINGS);
-  else if (report.grade !== null) page.line('Nothing to fix.');
+  else if (!report.problem) page.line(allClearText(report));
   writeOpenEnds(page, report, verbose);
   writeProbes(page, report, verbose);
   if (verbose && report.tools.length > 0) {
@@ -50,38 +57,43 @@ export function formatProblem(problem: Problem, options: FormatOptions = {}): st
   return page.toString();
 }
 
-function writeSummary(page: Page, report: Report): void {
-  const { server, grade, score, quality, cap, problem, parts } = report;
+function writeSummary(page: Page, report: Report, verbose: boolean): void {
+  const { server, grade, score, quality, cap, problem, incomplete, coverage } = report;
   page.line(
     bold(serverTitle(report)),
     dim(server.protocolVersion ? `  MCP ${excerpt(server.protocolVersion, 20)}` : ''),
   );
   const rated = quality === null ? '' : `  quality ${quality.toFixed(1)}/10`;
-  if (grade === null || score === null) page.line({ text: 'No grade'.padEnd(8), style: 'yellow' }, rated);
-  else
+  if (grade === null || score === null)
+    page.line({ text: incomplete ? 'Incomplete' : 'No grade', style: 'yellow' }, rated);
+  else {
+    const remarks = [
+      isDefinitionsOnly(report) && 'definitions only',
+      cap && CAPS[cap],
+      shortfallOf(coverage) && 'few tools are settled',
+    ];
+    const remark = remarks.filter(Boolean).join('; ');
     page.line(
       { text: `Grade ${grade}`.padEnd(10), style: GRADE_STYLES[grade] },
       `score ${percent(score)}`,
-      cap
-        ? ` (${CAPS[cap]})`
-        : parts.validCalls === null
-          ? report.coverage.calls
-            ? ' (no tool was seen to work)'
-            : ' (definitions only)'
-          : '',
+      remark && ` (${remark})`,
       rated,
     );
+  }
+  if (incomplete) page.wrap(label('Why'), incomplete);
   if (problem) page.wrap(label('Why'), `${problem.message} ${problem.cure}`);
   if (report.tools.length === 0) return;
 
   writeOverrides(page, report);
   page.wrap(label('Parts'), partsText(report));
-  page.wrap(label('Coverage'), coverageText(report));
+  page.wrap(label('Coverage'), coverageText(coverage));
   page.wrap(label('Cost'), costSummary(report));
   if (report.probes) page.wrap(label('Probes'), probeSummary(report.probes));
   if (report.baseline) {
     const moved = movedMetrics(report.baseline).map(([name, before, after]) => `${name} ${before} → ${after}`);
     page.wrap(label('Baseline'), `${baselineSummary(report.baseline)} ${moved.join(', ') || 'No figure moved.'}`);
+    for (const lost of report.baseline.lost?.slice(0, verbose ? undefined : TOP_FINDINGS) ?? [])
+      page.wrap(label('Lost'), `${lostName(lost)}: ${lost.reason}`);
   }
 }
 
@@ -91,73 +103,6 @@ export function partsText({ parts }: Report): string {
     return value === null ? [] : `${name} ${percent(value)}`;
   });
   return measured.join(', ');
-}
-
-export function coverageText({ coverage: { tools, called, settled, calls } }: Report): string {
-  const all = plural(tools ?? 0, 'tool');
-  if (calls === null) return `the definitions of ${all}; none was called`;
-  if (called === 0) return `0 of ${all} called, so the grade rests on the definitions alone`;
-  if (settled === 0) return `${called} of ${all} called, but no valid call got through, so none is known to work`;
-  const open = calls.inconclusive > 0 ? `, ${calls.inconclusive} inconclusive` : '';
-  return `${called} of ${all} called: ${plural(calls.passed, 'call')} passed, ${calls.failed} failed${open}`;
-}
-
-/** What was not checked, and how to have it checked. */
-function writeOpenEnds(
-  page: Page,
-  { inconclusive, skipped, ignored, unusedIgnores, unchecked, marker, problem, leftBehind }: Report,
-  verbose: boolean,
-): void {
-  page.gap();
-  const causes = [...groupBy(inconclusive, ({ tool, reason, settle }) => (verbose || settle ? tool : reason)).values()];
-  const shown = verbose ? causes : causes.slice(0, TOP_INCONCLUSIVE);
-  for (const group of shown) {
-    const [{ reason, settle, reproduce }] = group;
-    page.wrap(
-      dim('Inconclusive  '),
-      `${listOf(group.map(({ tool }) => tool))}: ${reason}${settle ? `. Settle it with ${settle}` : ''}`,
-    );
-    if (verbose || problem) page.line(dim(`              $ ${reproduce}`));
-  }
-  const hidden = causes
-    .slice(shown.length)
-    .flat()
-    .map(({ tool }) => tool);
-  if (hidden.length > 0) page.wrap(dim('Inconclusive  '), `also ${listOf(hidden)} (see --verbose)`);
-
-  const cureOf = ({ flag, reason }: Report['skipped'][number]): string =>
-    flag === '--allow-writes'
-      ? 'to call tools that change data, add --allow-writes'
-      : flag?.startsWith('--allow ')
-        ? 'not known to be safe; add --allow NAME'
-        : `${reason}${flag ? `; add ${flag}` : ''}`;
-  for (const [cure, group] of groupBy(skipped, (tool) =>
-    verbose ? `${tool.reason}${tool.flag ? `; add ${tool.flag}` : ''}` : cureOf(tool),
-  )) {
-    page.wrap(
-      dim('Not called    '),
-      `${listOf(
-        group.map(({ tool }) => tool),
-        verbose ? 50 : 3,
-      )} (${cure})`,
-    );
-  }
-  for (const [tool, left] of groupBy(leftBehind, (record) => record.tool)) {
-    page.wrap(
-      dim('Left behind   '),
-      `by ${tool}: ${listOf(
-        left.map(({ key }) => key),
-        verbose ? 200 : 3,
-      )}`,
-    );
-  }
-  if (marker && leftBehind.length === 0)
-    page.wrap(dim('Written       '), `any record that this run left behind holds the text ${marker}`);
-  if (verbose) for (const { key, reason } of ignored) page.wrap(dim('Ignored       '), `${key}: ${reason}`);
-  else if (ignored.length > 0) page.wrap(dim('Ignored       '), listOf(ignored.map(({ key }) => key)));
-  if (unusedIgnores.length > 0) page.wrap(dim('Unused ignore '), `${listOf(unusedIgnores)} (no finding has that key)`);
-  for (const { rule, reason } of unchecked)
-    page.wrap(dim('Not checked   '), `the rule ${rule} could not be run: ${reason}`);
 }
 
 function callCells({ calls, latencyMs, defaultResponseTokens }: ToolReport): Cell[] {
@@ -172,14 +117,22 @@ function callCells({ calls, latencyMs, defaultResponseTokens }: ToolReport): Cel
 
 function writeTools(page: Page, { tools, coverage }: Report): void {
   const tested = coverage.calls !== null;
-  const titles = ['Tool', 'Class', 'Quality', 'Tokens', ...(tested ? ['Passed', 'Latency', '{} tokens'] : [])];
+  const titles = [
+    'Tool',
+    'Class',
+    ...(tested ? ['State'] : []),
+    'Quality',
+    'Tokens',
+    ...(tested ? ['Passed', 'Latency', '{} tokens'] : []),
+  ];
   const rows = tools.map((tool) => [
     excerpt(tool.name, MAX_NAME),
     tool.class,
+    ...(tested ? [tool.state ? { text: tool.state, style: STATE_STYLES[tool.state] } : ''] : []),
     tool.quality?.toFixed(1) ?? '-',
     formatNumber(tool.modelTokens),
     ...(tested ? callCells(tool) : []),
   ]);
   page.gap();
-  page.table([titles.map(bold), ...rows], 'llrrrrr');
+  page.table([titles.map(bold), ...rows], tested ? 'lllrrrrr' : 'llrr');
 }

@@ -57,7 +57,9 @@ export function formatTool(report: Report, name: string, options: FormatOptions 
     page.line(
       bold(tool.name),
       `  quality ${tool.quality?.toFixed(1) ?? '-'}/10, ${plural(tool.tokens, 'token')}, class ${tool.class}`,
+      tool.state ? `, ${tool.state}` : '',
     );
+    if (tool.reason) page.wrap(dim('Why  '), `${tool.reason}. ${tool.settle ?? ''}`);
     page.gap();
     const titleOf = (id: string): string => TOOL_CHECKS.find((check) => check.id === id)?.title ?? id;
     const rows = tool.checks.map((check) => [

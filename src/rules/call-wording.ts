@@ -15,6 +15,7 @@ export function whatWasSent(call: Call): string {
     case 'outside-enum':
       return `a value outside the enum of ${name}`;
     case 'unknown-id':
+    case 'control':
       return `an unknown value for ${name}`;
     case 'unknown-tool':
       return 'the call';

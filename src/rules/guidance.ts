@@ -1,11 +1,10 @@
-import { type Guidance, guidanceOf, needsCredentials } from '../evidence/error-text.js';
+import { type Guidance, guidanceOf } from '../evidence/errors/guidance.js';
 import type { JudgedCall } from '../evidence/verdict.js';
 import { textOf } from '../schema/text-of.js';
 
 /** What the refusal of a slip tells the agent to do. `null` for any other call. */
 export function guidanceForSlip({ call, tool, reading, invalid, verdict }: JudgedCall): Guidance | null {
-  if (!invalid || reading.status !== 'refused' || verdict.outcome !== 'pass' || needsCredentials(reading.text))
-    return null;
+  if (!invalid || reading.status !== 'refused' || verdict.outcome !== 'pass') return null;
   const guidance = guidanceOf(
     reading.text,
     call.purpose === 'unknown-tool' ? [call.tool, 'tool'] : tool.fields.map(({ name }) => name),

@@ -10,6 +10,7 @@ import { appToolLost } from './apps/app-tool-lost.js';
 import { appUpfrontCost } from './apps/app-upfront-cost.js';
 import { callFailed } from './calls/call-failed.js';
 import { callTimeout } from './calls/call-timeout.js';
+import { clientFeatureAssumed } from './calls/client-feature-assumed.js';
 import { crashAfterCall } from './calls/crash-after-call.js';
 import { crashOnBadInput } from './calls/crash-on-bad-input.js';
 import { crashOnValidInput } from './calls/crash-on-valid-input.js';
@@ -20,6 +21,7 @@ import { errorUnhelpful } from './calls/error-unhelpful.js';
 import { failureAsSuccess } from './calls/failure-as-success.js';
 import { invalidInputAccepted } from './calls/invalid-input-accepted.js';
 import { listedIdRefused } from './calls/listed-id-refused.js';
+import { messageFlood } from './calls/message-flood.js';
 import { optionalInputRequired } from './calls/optional-input-required.js';
 import { outputSchemaBroken } from './calls/output-schema-broken.js';
 import { payloadDuplicated } from './calls/payload-duplicated.js';
@@ -168,6 +170,8 @@ export const RULE_GROUPS = {
     callFailed,
     callTimeout,
     crashAfterCall,
+    messageFlood,
+    clientFeatureAssumed,
     crashOnBadInput,
     crashOnValidInput,
     declaredValueRefused,

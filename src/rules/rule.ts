@@ -1,6 +1,7 @@
 import type { Tool } from '../evidence/tool.js';
 import type { Call, Evidence, ProtocolEvidence } from '../evidence/types.js';
-import { type Fault, type JudgedCall, judgeCalls } from '../evidence/verdict.js';
+import { type JudgedCall, judgeCalls } from '../evidence/verdict.js';
+import type { Fault } from '../evidence/verdicts/types.js';
 import type { Settings } from './settings.js';
 
 /** `error`: breaks a client or misleads an agent, with proof. `warning`: breaks some clients, or wastes context. `note`: advice. */
@@ -88,10 +89,14 @@ export function eachCall(check: (judged: JudgedCall, context: Context) => Found<
     });
 }
 
+type FailedCall = JudgedCall & { verdict: { outcome: 'fail' } };
+
 /** For a rule that reports the calls whose verdict is `fault`. */
-export function eachFailure(fault: Fault, describe: (judged: JudgedCall, input: string) => ToolHit): Rule['check'] {
+export function eachFailure(fault: Fault, describe: (judged: FailedCall, input: string) => ToolHit): Rule['check'] {
   return eachCall((judged) => {
     const { verdict } = judged;
-    return verdict.outcome === 'fail' && verdict.fault === fault ? describe(judged, verdict.input ?? '') : null;
+    return verdict.outcome === 'fail' && verdict.fault === fault
+      ? describe({ ...judged, verdict }, verdict.input ?? '')
+      : null;
   });
 }

@@ -1,5 +1,5 @@
 import { generateSync, type JsonSchema } from 'json-schema-faker';
-import { arrayOr, type Json, type JsonObject, objectOr } from '../base/json.js';
+import { arrayOr, type Json, type JsonObject, objectOr, ownValue } from '../base/json.js';
 import { fit, withTimeLimit } from './fit.js';
 import { flatten, mainType } from './shape.js';
 import { textOf } from './text-of.js';
@@ -46,7 +46,7 @@ export function buildArguments(root: JsonObject, chooser: Chooser): JsonObject {
     const properties = objectOr(schema.properties);
     const required = arrayOr(schema.required).map(textOf);
     const slots = [...new Set([...Object.keys(properties), ...required])].map((name) =>
-      slotOf(root, properties[name], name, path === '' ? name : `${path}.${name}`),
+      slotOf(root, ownValue(properties, name), name, path === '' ? name : `${path}.${name}`),
     );
     const wanted = slots.filter((slot) => required.includes(slot.name) || chooser.include(slot));
     return Object.fromEntries(wanted.map((slot) => [slot.name, build(slot, depth + 1)]));

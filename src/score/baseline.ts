@@ -1,7 +1,5 @@
-import { UsageError } from '../base/errors.js';
-import { readData, requireFormat } from '../base/files.js';
-import { arrayOr, isObject, objectOr } from '../base/json.js';
-import { unique } from '../base/lists.js';
+import { unique, uniqueBy } from '../base/lists.js';
+import { listOf } from '../base/text.js';
 import { APP_TITLES } from '../evidence/app-types.js';
 import type { Comparison, Finding, Place, Report } from './types.js';
 
@@ -18,17 +16,6 @@ const FIGURES = [
 ] as const;
 const RANKS = { note: 0, warning: 1, error: 2 };
 
-/** Reads a report that `--json` or `--report` wrote. */
-export async function loadReport(path: string): Promise<Report> {
-  const data = objectOr(await readData(path));
-  requireFormat(data.format, path);
-  const hasPlaces = (finding: unknown): boolean =>
-    isObject(finding) && Array.isArray(finding.places) && finding.places.every(isObject);
-  if (Array.isArray(data.findings) && arrayOr(data.findings).every(hasPlaces) && isObject(data.metrics))
-    return data as unknown as Report;
-  throw new UsageError(`${path} is not a report.`, 'Write one with --report FILE or --json.');
-}
-
 /** The key of a group changes when one of its tools is mended, so findings are compared place by place. */
 const placeId = ({ key, path }: Place): string => JSON.stringify([key, path]);
 const ranksOf = (findings: Finding[]): Map<string, number> =>
@@ -37,6 +24,24 @@ const ranksOf = (findings: Finding[]): Map<string, number> =>
       places.map((place): [string, number] => [placeId(place), RANKS[severity]]),
     ),
   );
+
+/** Evidence that is gone may hide a fault. What this run was not asked to measure at all is not lost. */
+function lostSince(before: Report, { tools, probes }: Report): Comparison['lost'] {
+  const wasProved = new Set(before.tools.filter(({ state }) => state === 'proved').map(({ name }) => name));
+  const lostTools = tools
+    .filter(({ name, state }) => wasProved.has(name) && (state === 'unproved' || state === 'held'))
+    .map(({ name, reason }) => ({ tool: name, probe: null, reason: reason ?? '' }));
+  const passed = (probes ? (before.probes ?? []) : []).filter(({ verdict }) => verdict === 'pass');
+  const lostProbes = passed.flatMap(({ probe, tool }) => {
+    const now = probes?.filter((one) => one.probe === probe && one.tool === tool) ?? [];
+    if (!tools.some(({ name }) => name === tool) || now.some(({ verdict }) => verdict !== 'unknown')) return [];
+    return { tool, probe, reason: now[0]?.message ?? 'it was not run' };
+  });
+  return uniqueBy([...lostTools, ...lostProbes], ({ tool, probe }) => `${probe} ${tool}`);
+}
+
+export const lostName = ({ tool, probe }: Comparison['lost'][number]): string =>
+  probe ? `the ${probe} probe on ${tool}` : tool;
 
 /** The report, with what is new, what is gone and how each figure moved since `before`. */
 export function withBaseline(report: Report, before: Report): Report {
@@ -52,6 +57,7 @@ export function withBaseline(report: Report, before: Report): Report {
           report.apps?.some(({ app, problem }) => !problem && client.startsWith(APP_TITLES[app])),
         )
       : !measuredBy || report[measuredBy] !== null;
+  const lost = lostSince(before, report);
   const gone = report.problem
     ? []
     : before.findings.filter(
@@ -67,13 +73,18 @@ export function withBaseline(report: Report, before: Report): Report {
     figure('quality', before.quality, report.quality),
     ...FIGURES.map((name) => figure(name, before.metrics[name], report.metrics[name])),
   ];
-  return { ...report, baseline: { added, fixed: gone.map(({ key }) => key), figures } };
+  return { ...report, baseline: { added, fixed: gone.map(({ key }) => key), lost, figures } };
 }
 
 /** Why the report fails against its baseline, or `null`. A new note is no reason. */
 export function baselineFailure({ baseline }: Report): string | null {
   const fresh = baseline?.added.filter(({ severity }) => severity !== 'note').flatMap(({ places }) => places) ?? [];
-  return fresh.length === 0
-    ? null
-    : `New since the baseline: ${fresh.slice(0, 10).join(', ')}${fresh.length > 10 ? ' and more' : ''}.`;
+  const lost = baseline?.lost?.map(lostName) ?? [];
+  const reasons = [
+    ...(fresh.length > 0
+      ? [`New since the baseline: ${fresh.slice(0, 10).join(', ')}${fresh.length > 10 ? ' and more' : ''}.`]
+      : []),
+    ...(lost.length > 0 ? [`Settled in the baseline, and no longer: ${listOf(lost, 10)}.`] : []),
+  ];
+  return reasons.join(' ') || null;
 }

@@ -28,6 +28,10 @@ export function scoreCalls(evidence: Evidence, { causes }: Judgement): ScoredCal
   });
 }
 
+/** A reply with no error earns nothing for a tool that never gave a real answer. */
+export const withoutNonAnswers = (calls: ScoredCall[], isProved: (tool: string) => boolean): ScoredCall[] =>
+  calls.map((one) => (!one.invalid && one.credit !== 0 && !isProved(one.call.tool) ? { ...one, credit: null } : one));
+
 /** Each tool counts once, however many calls its schema gave rise to. */
 export function meanOverTools(calls: ScoredCall[]): number | null {
   const perTool = [...groupBy(calls, ({ call }) => call.tool).values()].map((group) =>

@@ -1,5 +1,16 @@
 import type { Budgets } from '../rules/settings.js';
-import type { Problem, Report } from './types.js';
+import type { Coverage, Problem, Report } from './types.js';
+
+export const NO_COVERAGE: Readonly<Coverage> = {
+  tools: null,
+  called: null,
+  settled: null,
+  proved: null,
+  failed: null,
+  unproved: null,
+  held: null,
+  calls: null,
+};
 
 /** The report for a server that could not be started or listed, in which nothing was measured. */
 export function emptyReport(problem: Problem, budgets: Budgets): Report {
@@ -11,8 +22,9 @@ export function emptyReport(problem: Problem, budgets: Budgets): Report {
     quality: null,
     cap: null,
     problem,
+    incomplete: null,
     parts: { definitions: null, validCalls: null, invalidCalls: null, cost: null, effects: null },
-    coverage: { tools: null, called: null, settled: null, calls: null },
+    coverage: { ...NO_COVERAGE },
     tools: [],
     checks: [],
     findings: [],

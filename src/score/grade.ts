@@ -1,4 +1,5 @@
 import { groupBy, round } from '../base/lists.js';
+import { showsToolBroken } from '../evidence/states.js';
 import type { Tool } from '../evidence/tool.js';
 import { type Cause, type Judgement, toolsIn } from '../rules/findings.js';
 import { meanOverTools, type ScoredCall } from './call-scores.js';
@@ -61,35 +62,50 @@ export function partsOf(
   };
 }
 
-function hasUsableTool(tools: Tool[], { causes }: Judgement, calls: ScoredCall[]): boolean {
-  const broken = new Set(
-    causes.filter(({ occurrences }) => UNUSABLE_RULES.includes(occurrences[0].rule.id)).flatMap(toolsIn),
-  );
-  for (const [name, group] of groupBy(
-    calls.filter(({ invalid }) => !invalid),
-    ({ call }) => call.tool,
-  )) {
-    const fails = ({ verdict, credit }: ScoredCall): boolean =>
-      verdict.outcome === 'fail' && !verdict.doubtful && verdict.fault !== 'optional-input-required' && credit === 0;
-    if (group.some(fails) && !group.some(({ verdict }) => verdict.outcome === 'pass')) broken.add(name);
-  }
+function hasUsableTool(tools: Tool[], { causes }: Judgement, calls: ScoredCall[], failed: string[]): boolean {
+  const unusable = causes.filter(({ occurrences }) => UNUSABLE_RULES.includes(occurrences[0].rule.id)).flatMap(toolsIn);
+  const isSure = (call: ScoredCall): boolean => showsToolBroken(call) && !('doubtful' in call.verdict);
+  const broken = new Set([
+    ...unusable,
+    ...calls
+      .filter(isSure)
+      .map(({ call }) => call.tool)
+      .filter((name) => failed.includes(name)),
+  ]);
   return tools.some(({ name }) => !broken.has(name));
 }
 
+function joined(parts: Parts, hasUnknownProbes: boolean): number | null {
+  const mean = (of: Parts): number | null =>
+    weightedMean(Object.entries(PART_WEIGHTS).map(([part, weight]) => ({ weight, score: of[part as keyof Parts] })));
+  const [withEffects, without] = [mean(parts), mean({ ...parts, effects: null })];
+  // The probes that passed cannot vouch for those that are unknown, so they may then only lower a score.
+  return round(hasUnknownProbes && withEffects !== null ? Math.min(withEffects, without ?? 1) : withEffects, 2);
+}
+
+export interface Basis {
+  tools: Tool[];
+  judgement: Judgement;
+  calls: ScoredCall[];
+  /** The names of the tools whose state is `failed`. */
+  failed: string[];
+  hasUnknownProbes: boolean;
+  /** Whether too few tools are settled for a letter. */
+  isThin: boolean;
+}
+
+export const NO_GRADE: Pick<Report, 'grade' | 'score' | 'cap'> = { grade: null, score: null, cap: null };
+
 export function gradeOf(
   parts: Parts,
-  tools: Tool[],
-  judgement: Judgement,
-  calls: ScoredCall[],
-): Pick<Report, 'grade' | 'score' | 'cap'> {
-  const joined = round(
-    weightedMean(Object.entries(PART_WEIGHTS).map(([part, weight]) => ({ weight, score: parts[part as keyof Parts] }))),
-    2,
-  );
-  if (joined === null) return { grade: null, score: null, cap: null };
-  if (!hasUsableTool(tools, judgement, calls)) return { grade: 'F', score: 0, cap: 'no-usable-tool' };
-  const capped =
-    joined > justBelow('B') && judgement.causes.some(({ occurrences }) => occurrences[0].severity === 'error');
-  const score = capped ? justBelow('B') : joined;
-  return { grade: GRADES.find((grade) => score >= GRADE_FLOORS[grade]) ?? 'F', score, cap: capped ? 'error' : null };
+  { tools, judgement, calls, failed, hasUnknownProbes, isThin }: Basis,
+): typeof NO_GRADE {
+  const earned = joined(parts, hasUnknownProbes);
+  const hasError = judgement.causes.some(({ occurrences }) => occurrences[0].severity === 'error');
+  if (earned === null || (isThin && !hasError)) return NO_GRADE;
+  if (!hasUsableTool(tools, judgement, calls, failed)) return { grade: 'F', score: 0, cap: 'no-usable-tool' };
+  const ceiling = hasError ? justBelow('B') : failed.length > 0 ? justBelow('A') : 1;
+  const score = Math.min(earned, ceiling);
+  const cap = earned <= ceiling ? null : hasError ? 'error' : 'failed-tool';
+  return { grade: GRADES.find((grade) => score >= GRADE_FLOORS[grade]) ?? 'F', score, cap };
 }

@@ -1,20 +1,25 @@
 import { objectOr, stringOr } from '../base/json.js';
-import { groupBy, median, round, unique } from '../base/lists.js';
+import { groupBy, median, round, unique, uniqueBy } from '../base/lists.js';
 import { appResultsOf } from '../evidence/app-results.js';
+import { type ToolOutcome, toolOutcomes } from '../evidence/states.js';
 import { definitionTokens, modelFacingTokens } from '../evidence/tokens.js';
 import { type Tool, toolsOf } from '../evidence/tool.js';
 import { classify } from '../evidence/tool-class.js';
 import type { Evidence } from '../evidence/types.js';
+import { LACKS } from '../evidence/verdicts/types.js';
 import { type Cause, type Judgement, runRules } from '../rules/findings.js';
 import { RULE_GROUPS } from '../rules/index.js';
 import type { Context } from '../rules/rule.js';
 import { type Budgets, DEFAULT_BUDGETS, type Settings } from '../rules/settings.js';
-import { type ScoredCall, scoreCalls, tally } from './call-scores.js';
+import { type ScoredCall, scoreCalls, tally, withoutNonAnswers } from './call-scores.js';
+import { callCommand } from './commands.js';
+import { cautionFor, commonLack, countStates, settleStep, shortfallOf } from './coverage.js';
 import { effectsScore, probeResults } from './effects.js';
-import { gradeOf, partsOf } from './grade.js';
+import { NO_COVERAGE } from './empty-report.js';
+import { gradeOf, NO_GRADE, partsOf } from './grade.js';
 import { defaultResponseTokens, metricsOf } from './metrics.js';
 import { type Rated, rateQuality } from './quality.js';
-import { byHarm, callCommand, findingOf } from './ranking.js';
+import { byHarm, findingOf } from './ranking.js';
 import type { CheckResult, Coverage, Inconclusive, Problem, Report, ToolReport } from './types.js';
 
 export interface Ignore {
@@ -38,7 +43,13 @@ export function judge(evidence: Evidence, options: JudgeOptions = {}): Report {
     ignores.map(({ key }) => key),
   );
   const quality = rateQuality(tools, judgement);
-  const calls = scoreCalls(evidence, judgement);
+  const scored = scoreCalls(evidence, judgement);
+  // A failure whose finding the user has dismissed settles nothing.
+  const outcomes = toolOutcomes(
+    evidence,
+    scored.filter(({ verdict, credit }) => verdict.outcome !== 'fail' || credit === 0),
+  );
+  const calls = withoutNonAnswers(scored, (name) => outcomes.get(name)?.state === 'proved');
   const byTool = groupBy(
     calls.filter(({ call }) => call.purpose !== 'unknown-tool'),
     ({ call }) => call.tool,
@@ -48,9 +59,13 @@ export function judge(evidence: Evidence, options: JudgeOptions = {}): Report {
     effects: round(effectsScore(evidence, judgement), 2),
   };
   const problem = problemOf(tools, calls);
+  const coverage = coverageOf(evidence, tools, calls, [...outcomes.values()]);
+  const shortfall = shortfallOf(coverage);
+  const failed = [...outcomes].filter(([, { state }]) => state === 'failed').map(([tool]) => tool);
+  const hasUnknownProbes = evidence.probes?.some(({ verdict }) => verdict === 'unknown') ?? false;
   const { grade, score, cap } = problem
-    ? { grade: null, score: null, cap: null }
-    : gradeOf(parts, tools, judgement, calls);
+    ? NO_GRADE
+    : gradeOf(parts, { tools, judgement, calls, failed, hasUnknownProbes, isThin: shortfall !== null });
   const reasonFor = (cause: Cause): string =>
     ignores.find(({ key }) => key === judgement.reasons.get(cause.occurrences[0].key))?.reason ?? '';
   const { name, version } = objectOr(evidence.listing.serverInfo);
@@ -67,9 +82,15 @@ export function judge(evidence: Evidence, options: JudgeOptions = {}): Report {
     quality: round(quality.quality, 1),
     cap,
     problem,
+    incomplete:
+      grade === null && !problem
+        ? [shortfall, commonLack([...outcomes.values()])].filter(Boolean).join(' ') || null
+        : null,
     parts,
-    coverage: coverageOf(evidence, tools, calls, [...byTool.values()]),
-    tools: tools.map((tool, index) => toolReport(tool, quality.tools[index] as Rated, byTool.get(tool.name) ?? [])),
+    coverage,
+    tools: tools.map((tool, index) =>
+      toolReport(tool, quality.tools[index] as Rated, byTool.get(tool.name) ?? [], outcomes.get(tool.name)),
+    ),
     checks: rounded(quality.checks),
     findings: byHarm(judgement.causes, tools.length).map((cause) => findingOf(cause, context)),
     ignored: byHarm(judgement.ignored, tools.length).map((cause) => ({
@@ -77,8 +98,10 @@ export function judge(evidence: Evidence, options: JudgeOptions = {}): Report {
       reason: reasonFor(cause),
     })),
     unusedIgnores: unusedIgnores(judgement, ignores, evidence),
-    inconclusive: [...byTool.values()].flatMap((group) => inconclusiveOf(evidence, group) ?? []),
-    skipped: evidence.skipped,
+    inconclusive: uniqueBy(tools, (tool) => tool.name).flatMap(
+      (tool) => inconclusiveOf(evidence, tool, outcomes.get(tool.name)) ?? [],
+    ),
+    skipped: evidence.skipped.map(({ tool, reason, flag }) => ({ tool, reason, flag })),
     unchecked: judgement.unchecked,
     metrics: metricsOf(evidence, tools, judgement),
     budgets,
@@ -104,11 +127,10 @@ function problemOf(tools: Tool[], calls: ScoredCall[]): Problem | null {
   const lacks = calls.flatMap(({ invalid, verdict }) =>
     !invalid && verdict.outcome === 'inconclusive' ? (verdict.lacks ?? []) : [],
   );
-  if (lacks.length === 0 || isSettled(calls)) return null;
-  const [cause, cure] = lacks.includes('credentials')
-    ? ['it wants credentials', 'Give them with --env, --header or --oauth.']
-    : ['it cannot reach something that it needs', 'Run it where it can.'];
-  const message = `The server was not assessed: ${cause}, and no valid call got through.`;
+  const lack = lacks.find((one) => one !== 'client');
+  if (!lack || isSettled(calls)) return null;
+  const { reason, cure } = LACKS[lacks.includes('credentials') ? 'credentials' : lack];
+  const message = `The server was not assessed: ${reason}, and no valid call got through.`;
   return { message, cure: `${cure} To grade the definitions alone, use lint.`, stderr: [] };
 }
 
@@ -128,18 +150,30 @@ function unusedIgnores(
   return ignores.map(({ key }) => key).filter((key) => !used.has(key) && !idle.includes(key.split(':')[0] ?? ''));
 }
 
-function coverageOf(evidence: Evidence, tools: Tool[], calls: ScoredCall[], perTool: ScoredCall[][]): Coverage {
+function coverageOf(evidence: Evidence, tools: Tool[], calls: ScoredCall[], outcomes: ToolOutcome[]): Coverage {
   const count = unique(tools.map(({ name }) => name)).length;
-  if (evidence.calls === null) return { tools: count, called: null, settled: null, calls: null };
-  return { tools: count, called: perTool.length, settled: perTool.filter(isSettled).length, calls: tally(calls) };
+  if (evidence.calls === null) return { ...NO_COVERAGE, tools: count };
+  const states = countStates(outcomes);
+  const called = unique(
+    calls.filter(({ call }) => call.purpose !== 'unknown-tool').map(({ call }) => call.tool),
+  ).length;
+  return { tools: count, called, settled: states.proved + states.failed, ...states, calls: tally(calls) };
 }
 
-function toolReport(tool: Tool, { quality, checks }: Rated, calls: ScoredCall[]): ToolReport {
+function toolReport(
+  tool: Tool,
+  { quality, checks }: Rated,
+  calls: ScoredCall[],
+  outcome: ToolOutcome | undefined,
+): ToolReport {
   const answered = calls.filter(({ reading }) => reading.status !== 'broken');
   const valid = answered.filter(({ invalid }) => !invalid);
   return {
     name: tool.name,
     class: classify(tool).kind,
+    state: outcome?.state ?? null,
+    reason: outcome?.reason ?? null,
+    settle: outcome ? settleStep(tool, outcome) : null,
     quality: round(quality, 1),
     tokens: definitionTokens(tool),
     modelTokens: modelFacingTokens(tool),
@@ -150,13 +184,16 @@ function toolReport(tool: Tool, { quality, checks }: Rated, calls: ScoredCall[])
   };
 }
 
-function inconclusiveOf({ source }: Evidence, calls: ScoredCall[]): Inconclusive | null {
-  if (isSettled(calls)) return null;
-  const open = calls.flatMap(({ call, invalid, verdict }) =>
-    !invalid && verdict.outcome === 'inconclusive' ? { call, ...verdict } : [],
-  );
-  const shown = open.find(({ settle }) => settle !== null) ?? open[0];
-  if (!shown) return null;
-  const { call, reason, settle } = shown;
-  return { tool: call.tool, arguments: call.arguments, reason, settle, reproduce: callCommand(source, call) };
+function inconclusiveOf(evidence: Evidence, tool: Tool, outcome: ToolOutcome | undefined): Inconclusive | null {
+  if (!outcome?.call) return null;
+  const { call, reason = '', flags = null } = outcome;
+  const caution = flags && cautionFor(tool);
+  return {
+    tool: tool.name,
+    arguments: call.arguments,
+    reason,
+    settle: flags,
+    caution,
+    reproduce: callCommand(evidence, call),
+  };
 }

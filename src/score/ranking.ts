@@ -1,8 +1,7 @@
 import { compareRanks, sum, unique, uniqueBy } from '../base/lists.js';
-import { printableJson, shellLine } from '../base/text.js';
-import type { Call, Source } from '../evidence/types.js';
 import { type Cause, keyOf, messageOfCause, SEVERITIES, toolsIn } from '../rules/findings.js';
 import type { Context, Severity } from '../rules/rule.js';
+import { reproduce } from './commands.js';
 import type { Finding } from './types.js';
 import { SERVER_CHECKS, TOOL_CHECKS } from './weights.js';
 
@@ -66,35 +65,6 @@ export function byHarm(causes: Cause[], toolCount: number): Cause[] {
   return ranked.map(({ cause }) => cause);
 }
 
-export function callCommand({ words }: Source, call: Call): string {
-  const args = Object.keys(call.arguments).length > 0 ? ['--args', printableJson(call.arguments)] : [];
-  const timeout = call.reply.kind === 'timeout' ? ['--timeout', String(call.reply.seconds)] : [];
-  // A name that looks like a flag must not be read as one.
-  const tool = call.tool.startsWith('-') ? `--tool=${call.tool}` : call.tool;
-  return shellLine(['mcp-assay', 'call', ...words, tool, ...args, ...timeout]);
-}
-
-function reproduce({ occurrences: [first] }: Cause, { evidence }: Context): string {
-  const [call] = first.calls ?? [];
-  const { words } = evidence.source;
-  if (first.rule.needs === 'apps')
-    return shellLine(['mcp-assay', 'apps', ...words, ...(first.tool === null ? [] : ['--show', first.tool])]);
-  // A probe's fault lies between calls, so no single one repeats it.
-  if (first.rule.needs === 'probes')
-    return shellLine([
-      'mcp-assay',
-      'test',
-      ...words,
-      '--probes',
-      ...(evidence.marker ? ['--allow-writes'] : []),
-      '--verbose',
-    ]);
-  if (call) return callCommand(evidence.source, call);
-  if (first.tool !== null) return shellLine(['mcp-assay', 'lint', ...words, '--tool', first.tool]);
-  // What the server does as a whole may show only while its tools are called.
-  return shellLine(['mcp-assay', evidence.calls ? 'test' : 'lint', ...words, '--verbose']);
-}
-
 export function findingOf(cause: Cause, context: Context): Finding {
   const { key, occurrences } = cause;
   const [first] = occurrences;
@@ -115,7 +85,7 @@ export function findingOf(cause: Cause, context: Context): Finding {
     path: first.path ?? null,
     evidence: first.evidence,
     clients: unique(occurrences.flatMap(({ clients, rule }) => clients ?? rule.clients ?? [])),
-    reproduce: reproduce(cause, context),
+    reproduce: reproduce(first, context.evidence),
     places: uniqueBy(places, (place) => JSON.stringify(place)),
     measuredBy: first.rule.needs ?? null,
     because: unique(

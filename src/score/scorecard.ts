@@ -41,8 +41,10 @@ export interface Reading {
   }[];
 }
 
-export interface Scorecard extends Pick<Report, 'format' | 'grade' | 'score' | 'quality'> {
+export interface Scorecard extends Pick<Report, 'format' | 'grade' | 'score' | 'quality' | 'incomplete'> {
   server: Report['server'] | null;
+  /** What the grade rests on. */
+  coverage: Report['coverage'] | null;
   /** When each result that it joins was made. */
   sources: { test: string | null; apps: string | null; eval: string | null };
   /** Results that were left out or are out of date, and why. */

@@ -2,7 +2,8 @@ import type { Problem } from '../base/errors.js';
 import type { JsonObject } from '../base/json.js';
 import type { AppResult } from '../evidence/app-results.js';
 import type { AppliedOverrides } from '../evidence/override-types.js';
-import type { CallPurpose, LeftBehind, ProbeRecord, Reply, SkippedTool } from '../evidence/types.js';
+import type { ToolState } from '../evidence/states.js';
+import type { CallPurpose, LeftBehind, ProbeName, ProbeRecord, Reply, SkippedTool } from '../evidence/types.js';
 import type { Severity } from '../rules/rule.js';
 import type { Budgets } from '../rules/settings.js';
 
@@ -19,9 +20,11 @@ export interface Report {
   /** From 0 to 10, by the listing alone. */
   quality: number | null;
   /** Why the grade is lower than its parts would make it. */
-  cap: 'error' | 'no-usable-tool' | null;
-  /** Why there is no grade. */
+  cap: 'error' | 'failed-tool' | 'no-usable-tool' | null;
+  /** Why the server could not be assessed. */
   problem: Problem | null;
+  /** Why it was assessed and still has no grade: too few tools are proved or failed. */
+  incomplete: string | null;
   parts: Parts;
   coverage: Coverage;
   tools: ToolReport[];
@@ -32,7 +35,7 @@ export interface Report {
   ignored: (Finding & { reason: string })[];
   /** Ignored keys that match no finding. */
   unusedIgnores: string[];
-  /** Tools that were called without a verdict either way. */
+  /** Tools that were called and are unproved. */
   inconclusive: Inconclusive[];
   skipped: SkippedTool[];
   /** Rules that could not be run, or not on every tool. */
@@ -63,10 +66,12 @@ export interface Comparison {
   added: { key: string; severity: Severity; places: string[] }[];
   /** The keys of the baseline's findings that are gone. */
   fixed: string[];
+  /** Tools that were proved, and probes that passed, and which are now unsettled. */
+  lost: { tool: string; probe: ProbeName | null; reason: string }[];
   figures: { name: string; before: number | null; after: number | null }[];
 }
 
-export type { Problem };
+export type { Problem, ToolState };
 
 /** Each from 0 to 1. */
 export interface Parts {
@@ -87,14 +92,24 @@ export interface Coverage {
   tools: number | null;
   /** Tools that got at least one call. */
   called: number | null;
-  /** Tools for which a valid call passed or failed. */
+  /** Tools that are proved or failed. */
   settled: number | null;
+  proved: number | null;
+  failed: number | null;
+  unproved: number | null;
+  held: number | null;
   calls: Tally | null;
 }
 
 export interface ToolReport {
   name: string;
   class: 'read' | 'write' | 'risky' | 'unknown';
+  /** `null` when no tool was to be called. */
+  state: ToolState | null;
+  /** Why it is unproved or held. */
+  reason: string | null;
+  /** What would settle it, as a sentence. */
+  settle: string | null;
   quality: number | null;
   /** Of the whole definition, as compact JSON. */
   tokens: number;
@@ -154,6 +169,8 @@ export interface Inconclusive {
   reason: string;
   /** The flags that would settle it. */
   settle: string | null;
+  /** Set when those flags would aim a tool that is not a read at real data. */
+  caution: string | null;
   reproduce: string;
 }
 
@@ -193,6 +210,8 @@ export interface PlannedTool {
   /** The flag that would have it called. */
   flag: string | null;
   purposes: CallPurpose[];
+  /** For a tool that is not a read, what it would be sent. Marks, and the IDs of the run's own records, will differ. */
+  calls: { purpose: CallPurpose; arguments: JsonObject }[];
 }
 
 /** One call, as `call` prints it. */

@@ -5,6 +5,7 @@ import { isObject, objectOr, parseJson } from '../base/json.js';
 import { unique } from '../base/lists.js';
 import { appendLine, writeAtomically } from '../base/write.js';
 import type { Evidence } from '../evidence/types.js';
+import { withNewFields } from '../score/stored-report.js';
 import type { Report } from '../score/types.js';
 import { keepOutOfGit, statePath } from './folder.js';
 
@@ -65,7 +66,8 @@ export async function latestResult(folder: string, kind: ResultKind): Promise<St
   requireFormat(data.format, path);
   if (!isObject(data.report) || !isObject(data.evidence)) return null;
   const { checkEvidence } = await import('../evidence/stored-schema.js');
-  return { ...(data as unknown as StoredResult), evidence: checkEvidence(data.evidence, path) };
+  const stored = data as unknown as StoredResult;
+  return { ...stored, report: withNewFields(stored.report), evidence: checkEvidence(data.evidence, path) };
 }
 
 export function readTrend(folder: string): TrendPoint[] {

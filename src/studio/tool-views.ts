@@ -27,7 +27,7 @@ const servedNames = memoize(
     new Map([...servedOf(bench).routes].map(([served, route]) => ['tool' in route ? route.tool.name : served, served])),
 );
 
-function toolRows(bench: Workbench, findings: { tools: string[] }[]): ToolRow[] {
+function toolRows(bench: Workbench, findings: { tools: string[] }[], tested: Report | undefined): ToolRow[] {
   const { draft } = bench;
   const counts = groupBy(
     findings.flatMap(({ tools }) => tools),
@@ -38,11 +38,13 @@ function toolRows(bench: Workbench, findings: { tools: string[] }[]): ToolRow[] 
     const edit = entryOf(draft.tools, name);
     const rated = edit?.hidden ? undefined : byName(bench.lint()).get(servedAs);
     const state = entryOf(draft.chains, name) ? 'chained' : edit?.hidden ? 'hidden' : edit ? 'edited' : 'original';
+    const called = tested && (byName(tested).get(servedAs) ?? byName(tested).get(name));
     return {
       name,
       servedAs,
       state,
       class: rated?.class ?? null,
+      outcome: called?.state ? { state: called.state, reason: called.reason, settle: called.settle } : null,
       quality: rated?.quality ?? null,
       tokens: rated?.modelTokens ?? null,
       findings: counts.get(servedAs)?.length ?? 0,
@@ -81,7 +83,7 @@ export const toolsOverview = memoize(
         suggestion: suggestions.find((one) => one.key === key) ?? null,
       })),
       ignored: [...new Map(ignored.map(({ key, message, reason }) => [key, { key, message, reason }])).values()],
-      tools: toolRows(bench, all),
+      tools: toolRows(bench, all, project.test?.report),
     };
   },
 );

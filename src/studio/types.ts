@@ -8,7 +8,7 @@ import type { Outcome, StoredRun, TranscriptEvent } from '../evidence/run-types.
 import type { RunSummary } from '../score/run-types.js';
 import type { Scorecard } from '../score/scorecard.js';
 import type { Count } from '../score/statistics.js';
-import type { Finding } from '../score/types.js';
+import type { Finding, ToolReport } from '../score/types.js';
 import type { TrendPoint } from '../store/results.js';
 
 export interface Fixable extends Pick<Finding, 'key' | 'severity' | 'message' | 'fix' | 'evidence' | 'tools'> {
@@ -21,6 +21,8 @@ export interface ToolRow {
   servedAs: string;
   state: 'original' | 'edited' | 'hidden' | 'chained';
   class: string | null;
+  /** What the latest `test` showed of it. */
+  outcome: Pick<ToolReport, 'state' | 'reason' | 'settle'> | null;
   quality: number | null;
   tokens: number | null;
   findings: number;

@@ -29,5 +29,8 @@ export async function run(operands: Operands, flags: TestFlags): Promise<ExitCod
   const calls = await callOptions(project, flags);
   if (flags.dryRun) return dryRun(project, calls, flags);
   const apps = (flags.apps ?? flags.app ?? flags.install ?? flags.model) && appOptions(flags);
-  return runAssessment(project, flags, (options) => test(project.target, { ...options, ...calls, apps }));
+  const minProved = flags.minProved ?? project.config.minProved;
+  return runAssessment(project, { ...flags, minProved }, (options) =>
+    test(project.target, { ...options, ...calls, apps }),
+  );
 }

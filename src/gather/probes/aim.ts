@@ -28,7 +28,7 @@ export function aimAt(tool: Tool, made: Made, { declaredKey, fixed, sources: all
     .filter(({ role }) => role === 'id')
     .map(({ slot }) => slot.name);
   const sources = { ...all, facts: made.facts };
-  const options = { shared: false, mark, fixed: { ...byHandle, ...fixed } };
+  const options = { mark, fixed: { ...byHandle, ...fixed } };
   const drafts = [draftArguments(tool, sources, options), draftArguments(tool, sources, { ...options, include })];
   // A title is no stand-in for an ID that the server assigns and that we could not prove.
   const guessesId = ({ inputs }: Draft): boolean =>

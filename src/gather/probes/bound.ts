@@ -5,12 +5,12 @@ import { readReply } from '../../evidence/reply.js';
 import { topInputs } from '../../evidence/roles.js';
 import type { Tool } from '../../evidence/tool.js';
 import type { Call } from '../../evidence/types.js';
+import { listsFolder } from '../../evidence/verbs.js';
 import { nearestNumber, type Slot } from '../../schema/sample.js';
-import { listsFolder } from '../facts.js';
 import { wantsFolder } from '../matching.js';
 import { askingForAll, fromTheStart, limitInputs } from './list-inputs.js';
 import { type Bench, fail, MORE_RECORDS, noWorkingCall, type Outcome, pass, unknown } from './probe.js';
-import { mentionsMore, rowsIn, valuesText } from './records.js';
+import { isPlainText, mentionsMore, rowsIn, valuesText } from './records.js';
 
 const PROMISES_LIMIT =
   /`limit`|\blimit (param|arg|option|input)|\b(pass|use|set|give|optional|accepts?|takes?|up to) (an? |the )?["']?limit\b/i;
@@ -85,7 +85,14 @@ async function checkLimit(bench: Bench, tool: Tool, { args, limit, count, all, i
   if (!calls.every(succeeded))
     return unknown(`refused a small ${limit.name}.`, 'Put the range that it takes in its schema.');
 
-  const [first = 0, second = 0] = calls.map((call) => count(call).count);
+  // A line that only a short page has, such as its cursor, is no record.
+  const whole = new Set(rowsIn(all).rows.map(({ text }) => text));
+  const ownLines = (call: Call): number => {
+    const foreign =
+      isPlainText(call) && count === countRecords ? rowsIn(call).rows.filter(({ text }) => !whole.has(text)) : [];
+    return foreign.length < rowsIn(call).rows.length ? foreign.length : 0;
+  };
+  const [first = 0, second = 0] = calls.map((call) => count(call).count - ownLines(call));
   const seen = `${limit.name} ${asked.join(' and ')} gave ${first} and ${second}`;
   if (first === least && second === least + 1) return pass(`keeps to its bound: ${seen}.`);
   // If the replies differ in size, the limit bounds something other than what was counted.
@@ -99,12 +106,17 @@ async function checkLimit(bench: Bench, tool: Tool, { args, limit, count, all, i
     );
   }
   const offBy = second - first === 1 ? first - least : null;
-  if (offBy === -1 || (offBy === 1 && available.sure)) return fail('probe-bound', `is off by one: ${seen}.`);
+  if (offBy === -1 || (offBy === 1 && available.sure && !endsInFooter(calls)))
+    return fail('probe-bound', `is off by one: ${seen}.`);
   return unknown(
     `has replies that could not be counted in records: ${seen}.`,
     'Return the records as JSON, or as a list with one bullet each.',
   );
 }
+
+/** A last line that pages of two sizes share stands under their records. */
+const endsInFooter = (calls: Call[]): boolean =>
+  new Set(calls.map((call) => rowsIn(call).rows.at(-1)?.text)).size === 1;
 
 /** In any language, the lines of a text are no matches if a search for nonsense gives as many. */
 async function isBoilerplate(bench: Bench, tool: Tool, all: Call): Promise<boolean> {

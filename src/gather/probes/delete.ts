@@ -1,4 +1,4 @@
-import { saysNotFound } from '../../evidence/error-text.js';
+import { saysNotFound } from '../../evidence/errors/words.js';
 import { succeeded } from '../../evidence/outcome.js';
 import { readReply } from '../../evidence/reply.js';
 import type { Tool } from '../../evidence/tool.js';

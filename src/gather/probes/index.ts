@@ -1,5 +1,5 @@
 import { uniqueBy } from '../../base/lists.js';
-import { saysNotFound } from '../../evidence/error-text.js';
+import { saysNotFound } from '../../evidence/errors/words.js';
 import { succeeded } from '../../evidence/outcome.js';
 import type { Tool } from '../../evidence/tool.js';
 import type { LeftBehind, ProbeName, ProbeRecord } from '../../evidence/types.js';

@@ -1,12 +1,12 @@
 import { type Json, type JsonObject, leaves } from '../../base/json.js';
 import { succeeded } from '../../evidence/outcome.js';
-import { readReply } from '../../evidence/reply.js';
+import { echoedShare, readReply } from '../../evidence/reply.js';
 import type { Tool } from '../../evidence/tool.js';
 import type { Call } from '../../evidence/types.js';
 import { nearestNumber, numberOr, type Slot } from '../../schema/sample.js';
 import { askingForAll, fromTheStart, limitInputs, pagingInput } from './list-inputs.js';
-import { type Bench, fail, MORE_RECORDS, noWorkingCall, type Outcome, pass, unknown } from './probe.js';
-import { rowsIn } from './records.js';
+import { type Bench, fail, MORE_RECORDS, noWorkingCall, type Outcome, ProbeStopped, pass, unknown } from './probe.js';
+import { isPlainText, rowsIn } from './records.js';
 
 const MAX_PAGES = 4;
 const NEXT = /^(next|end)_?(cursor|page_?token|token)?$|^(cursor|continuation_?token)$/i;
@@ -24,15 +24,35 @@ function cursorIn(call: Call): Json | undefined {
   return data.length > 0 ? stated?.value : /(?:cursor|token)\W{1,3}([\w=+/-]+)/i.exec(text)?.[1];
 }
 
-/** The pages in order, as far as they go or up to a few. */
-async function turnPages(bench: Bench, tool: Tool, input: Slot, args: JsonObject): Promise<string[][] | null> {
-  let call = await bench.call(tool, args);
-  const pages = [textsOf(call)];
+/** A server may page its text alone, and send the whole structured half with every page. */
+function pagesOnlyText(first: Call, later: Call): boolean {
+  const [one, other] = [readReply(first.reply), readReply(later.reply)];
+  const isSameData =
+    one.structured !== undefined && JSON.stringify(one.structured) === JSON.stringify(other.structured);
+  return isSameData && (echoedShare(other) ?? 0) < (echoedShare(one) ?? 0);
+}
+
+/** The pages in order, as far as they go or up to a few. `records` are the lines that are known to be records. */
+async function turnPages(
+  bench: Bench,
+  tool: Tool,
+  input: Slot,
+  args: JsonObject,
+  records: string[] | null,
+): Promise<string[][] | null> {
+  const first = await bench.call(tool, args);
+  let call = first;
+  // A last line that the whole list lacks is a cursor or a notice.
+  const recordsOf = (page: Call): string[] =>
+    textsOf(page).filter(
+      (text, at, all) => !records || !isPlainText(page) || at < all.length - 1 || records.includes(text),
+    );
+  const pages = [recordsOf(call)];
   const stated = numberOr(input.schema.default ?? input.schema.minimum, null);
   const isNumbered = input.type !== 'string' && /page/i.test(input.name);
   let firstPage = stated ?? 1;
   if (isNumbered && stated === null)
-    firstPage = textsOf(await bench.call(tool, { ...args, [input.name]: 1 })).join() === pages[0]?.join() ? 1 : 0;
+    firstPage = recordsOf(await bench.call(tool, { ...args, [input.name]: 1 })).join() === pages[0]?.join() ? 1 : 0;
   while (succeeded(call) && pages.length < MAX_PAGES && pages.at(-1)?.length === pages[0]?.length) {
     const position = isNumbered
       ? firstPage + pages.length
@@ -44,7 +64,9 @@ async function turnPages(bench: Bench, tool: Tool, input: Slot, args: JsonObject
       ...args,
       [input.name]: input.type === 'string' ? String(position) : Number(position),
     });
-    if (succeeded(call)) pages.push(textsOf(call));
+    if (pagesOnlyText(first, call))
+      throw new ProbeStopped('it pages its text and not its structured content', 'Page both halves alike.');
+    if (succeeded(call)) pages.push(recordsOf(call));
   }
   return pages[0]?.length ? pages : null;
 }
@@ -64,25 +86,32 @@ export async function probePaging(bench: Bench, tool: Tool): Promise<Outcome | n
     return unknown('has too few distinct records to page through.', MORE_RECORDS);
 
   const size = limit ? { [limit.name]: nearestNumber(limit, 2) } : {};
-  const pages = await turnPages(bench, tool, input, { ...fromTheStart(tool, base.arguments, bench.settings), ...size });
+  const pages = await turnPages(
+    bench,
+    tool,
+    input,
+    { ...fromTheStart(tool, base.arguments, bench.settings), ...size },
+    limit ? all : null,
+  );
   if (!pages || pages.length < 2) return unknown(`gave no second page to follow with ${input.name}.`, MORE_RECORDS);
-  // A heading or a footer would be on every page, so only lines of the whole list are compared where its form is unsure.
-  const heading = rowsIn(listed).sure
-    ? undefined
-    : pages.every((page) => page[0] === all[0] && page.length > 2)
-      ? all[0]
-      : undefined;
+  // A heading or a footer is on every page, and is no record that repeats.
+  const pagesDiffer = new Set(pages.map((page) => page.join())).size === pages.length;
+  const frame = [0, -1].flatMap((end) => {
+    const isShared = pages.every((page) => page.at(end) === all.at(end) && page.length > (limit ? 2 : 1));
+    return isShared && isPlainText(listed) && (pagesDiffer || !rowsIn(listed).sure) ? (all.at(end) ?? []) : [];
+  });
   // Some servers answer a page past the end with the last one.
   const seen = pages
     .filter((_, index) => pages.slice(0, index).flat().length < all.length || !limit)
     .flat()
-    .filter((text) => text !== heading);
+    .filter((text) => !frame.includes(text));
   const repeats = new Set(seen).size < seen.length;
   const reach =
     pages.length < MAX_PAGES || pages.at(-1)?.length !== pages[0]?.length
       ? all.length
       : all.findLastIndex((text) => seen.includes(text));
-  const skips = limit !== undefined && all.slice(0, reach).some((text) => text !== heading && !seen.includes(text));
+  const skips =
+    limit !== undefined && all.slice(0, reach).some((text) => !frame.includes(text) && !seen.includes(text));
   if (!repeats && !skips) return pass(`gave each record once over ${pages.length} pages.`, limit ? 'high' : 'medium');
   if (
     textsOf(await bench.call(tool, everything)).join() !== all.join() ||

@@ -15,6 +15,7 @@ export async function probeParallelWrites(store: Store): Promise<Outcome> {
     return unknown('wrote a record by itself that could not be read back.', 'See the round-trip probe.');
 
   const drafts = Array.from({ length: WRITES }, () => store.draft());
+  if (!(await caller.permits(tool))) throw toolLost(tool);
   const calls = await Promise.all(drafts.map((draft) => caller.send({ tool, purpose: 'probe', draft })));
   if (calls.some(({ reply }) => reply.kind === 'closed' || reply.kind === 'timeout')) throw toolLost(tool);
   const accepted: Made[] = [];

@@ -1,5 +1,8 @@
 import type { JsonObject } from '../../base/json.js';
+import { shellQuote } from '../../base/text.js';
+import { says } from '../../evidence/errors/words.js';
 import { isBuiltToFail, succeeded } from '../../evidence/outcome.js';
+import { readReply, statusOf } from '../../evidence/reply.js';
 import type { Tool } from '../../evidence/tool.js';
 import type { Call, ProbeName, ProbeRecord } from '../../evidence/types.js';
 import { fit } from '../../schema/fit.js';
@@ -56,6 +59,12 @@ export const unknown = (message: string, settle: string): Outcome => ({
 export const MORE_RECORDS =
   'Run it on a server with at least three records, or add --allow-writes so that some are made.';
 
+export const RUN_AGAIN = 'Run it again, with room under any rate limit.';
+
+/** The step that gives a tool which writes a value of the user's. */
+export const giveWriterValues = (tool: string): string =>
+  `Give it values with --arg ${shellQuote(`${tool}.NAME=`)}…, knowing that it will write to the real data that they name.`;
+
 /** Ends a probe as unknown, from however deep in its steps. */
 export class ProbeStopped extends Error {
   constructor(
@@ -67,7 +76,7 @@ export class ProbeStopped extends Error {
 }
 
 export const toolLost = (tool: Tool): ProbeStopped =>
-  new ProbeStopped(`${tool.name} crashed or hung`, 'Mend that first.');
+  new ProbeStopped(`${tool.name} crashed, hung or was withdrawn`, 'Mend that first.');
 
 /** What every probe works with: the means to call, and the log of verdicts. */
 export class Bench {
@@ -83,18 +92,28 @@ export class Bench {
   /** Runs one probe on one tool, and records the calls that it made. `null` means that it does not apply. */
   async run(probe: ProbeName, tool: Tool, work: () => Promise<Outcome | null>): Promise<void> {
     const start = this.caller.calls.length;
-    const outcome = await work().catch((error) => {
+    const { sessions } = this.caller.connection;
+    const found = await work().catch((error) => {
       if (!(error instanceof ProbeStopped)) throw error;
       return unknown(error.message, error.settle);
     });
+    // What a server keeps for one session is gone with it.
+    const isInterrupted = found?.verdict === 'fail' && this.caller.connection.sessions !== sessions;
+    const outcome = isInterrupted
+      ? unknown('could not be probed, since its session ended meanwhile.', 'Run it again.')
+      : found;
     const calls = Array.from({ length: this.caller.calls.length - start }, (_, index) => start + index);
     if (outcome) this.results.push({ probe, tool: tool.name, ...outcome, calls });
   }
 
   async call(tool: Tool, args: JsonObject, inputs: Call['inputs'] = []): Promise<Call> {
     const draft = { arguments: args, inputs, valid: fit(tool.inputSchema, args).verdict !== 'misfit' };
-    const call = await this.caller.call({ tool, purpose: 'probe', draft, repeatable: false });
-    if (!call || isBroken(call.reply)) throw toolLost(tool);
+    const call = await this.caller.call({ tool, purpose: 'probe', draft, repeatable: this.readers.includes(tool) });
+    if (!call || (isBroken(call.reply) && call.reproduced !== false)) throw toolLost(tool);
+    const { text } = readReply(call.reply);
+    const isCutOff =
+      statusOf(call.reply) === 429 || call.reproduced === false || (!succeeded(call) && says(text, 'busy'));
+    if (isCutOff) throw new ProbeStopped(`a call to ${tool.name} did not get through`, RUN_AGAIN);
     return call;
   }
 

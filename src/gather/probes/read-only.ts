@@ -1,17 +1,20 @@
+import { setTimeout as sleep } from 'node:timers/promises';
 import type { JsonObject } from '../../base/json.js';
 import { succeeded } from '../../evidence/outcome.js';
 import { readReply } from '../../evidence/reply.js';
 import type { Tool } from '../../evidence/tool.js';
 import { readsFeed } from '../../evidence/tool-class.js';
-import { subjectOf } from '../../evidence/verbs.js';
+import { listsFolder, subjectOf } from '../../evidence/verbs.js';
 import { draftArguments } from '../arguments.js';
-import { listsFolder } from '../facts.js';
 import { askingForAll } from './list-inputs.js';
 import { type Bench, fail, noWorkingCall, type Outcome, pass, unknown } from './probe.js';
 import { rowsIn, steadyText } from './records.js';
 
 const MAX_WITNESSES = 2;
 const MAX_RANK = 6;
+const CLOCK_TICK_MS = 1100;
+
+const withoutNumbers = (text: string): string => text.replace(/\d+/g, '0');
 
 interface Witness {
   tool: Tool;
@@ -61,14 +64,22 @@ export async function probeReadOnly(bench: Bench, tool: Tool): Promise<Outcome |
   for (const witness of witnessesFor(bench, tool)) {
     const before = await look(witness);
     if (!(await holdsStill(witness, before))) continue;
+    const started = performance.now();
     const call = await bench.call(tool, freshArguments(bench, tool, base.arguments));
     if (!succeeded(call)) await bench.call(tool, base.arguments);
     const after = await look(witness);
-    if (after === before) steady.push(witness.tool.name);
-    if (after === before || !(await holdsStill(witness, after))) continue;
+    if (after === before) {
+      steady.push(witness.tool.name);
+      continue;
+    }
+    // The control: as long a wait with no call, in which a clock would move too.
+    await sleep(Math.max(performance.now() - started, CLOCK_TICK_MS));
+    if (!(await holdsStill(witness, after))) continue;
     // Somebody else may have written just then. Twice is no chance.
     await bench.call(tool, freshArguments(bench, tool, base.arguments));
     const again = (await look(witness)) !== after;
+    // A slower clock ticks once, and moves only numbers.
+    if (!again && withoutNumbers(after) === withoutNumbers(before)) continue;
     return fail(
       'probe-read-only',
       `is marked read-only, yet changes what ${witness.tool.name} returns.`,

@@ -1,6 +1,6 @@
 import { canonicalJson, isObject, type Json, type JsonObject, leaves } from '../../base/json.js';
 import { groupBy, memoize } from '../../base/lists.js';
-import { readReply } from '../../evidence/reply.js';
+import { embeddedJson, readReply, withoutClocks } from '../../evidence/reply.js';
 import type { Call } from '../../evidence/types.js';
 import { tableRecords, valuesInLine } from '../facts-text.js';
 
@@ -75,9 +75,24 @@ function rowsInText(text: string): Rows {
   return { rows: body.map(fromText), sure: body.length === 0 || (shapes.size === 1 && !shapes.has('a')) };
 }
 
+/** A reply's data, and the text around it if that is JSON after a heading. */
+const partsOf = memoize((call: Call): { data: Json[]; frame: string } => {
+  const { data, text } = readReply(call.reply);
+  const embedded = data.length > 0 ? null : embeddedJson(text);
+  // Brackets in a line of prose, as in "[1] Ada", are no list of records.
+  const isBody =
+    embedded &&
+    typeof longestList(embedded.value)?.[0] === 'object' &&
+    embedded.frame.split('\n').filter(Boolean).length <= 5;
+  return isBody ? { data: [embedded.value], frame: embedded.frame } : { data, frame: '' };
+});
+
+export const isPlainText = (call: Call): boolean => partsOf(call).data.length === 0;
+
 /** The records in a reply, be it JSON, a table, a list or plain lines. */
 export const rowsIn: (call: Call) => Rows = memoize((call: Call): Rows => {
-  const { data, text, blocks } = readReply(call.reply);
+  const { text, blocks } = readReply(call.reply);
+  const { data } = partsOf(call);
   const links = blocks.filter(({ type }) => type === 'resource_link');
   const list = links.length > 0 ? links : data.map(longestList).find((found) => found !== null);
   // Some frameworks send each record as a text block of its own.
@@ -89,7 +104,8 @@ export const rowsIn: (call: Call) => Rows = memoize((call: Call): Rows => {
 
 /** Whether a reply says, outside its records, that there may be more of them. */
 export function mentionsMore(call: Call): boolean {
-  const { data, text } = readReply(call.reply);
+  const { text } = readReply(call.reply);
+  const { data, frame: heading } = partsOf(call);
   const outside = data.flatMap(leaves).filter(({ path }) => path.every((key) => typeof key === 'string'));
   const { rows } = rowsIn(call);
   const frame =
@@ -99,7 +115,7 @@ export function mentionsMore(call: Call): boolean {
           .map(({ path, value }) => `${path.join(' ')} ${value}`)
       : text.split('\n').filter((line) => !rows.some((row) => line.includes(row.text)));
   return NOTICE.test(
-    frame
+    [heading, ...frame]
       .join('\n')
       .replace(/([a-z])([A-Z])/g, '$1 $2')
       .replaceAll('_', ' '),
@@ -118,7 +134,5 @@ export function valuesText(call: Call): string {
 /** A reply without its clocks and revision numbers, which move by themselves. */
 export function steadyText(call: Call): string {
   const { text, structured } = readReply(call.reply);
-  return `${text}\n${JSON.stringify(structured)}`
-    .replace(/\d\d?:\d\d(:\d\d([.,]\d+)?)?|\b\d{10,}(\.\d+)?|\b[\d.]+ ?(ms|s|seconds?|minutes?)\b/g, '')
-    .replace(/(version|revision|rev|etag|request_?id|elapsed|uptime)\W{1,6}[\w.-]+/gi, '$1');
+  return withoutClocks(`${text}\n${JSON.stringify(structured)}`);
 }

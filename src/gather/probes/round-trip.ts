@@ -1,10 +1,9 @@
-import { saysNotFound } from '../../evidence/error-text.js';
+import { saysNotFound } from '../../evidence/errors/words.js';
 import { succeeded } from '../../evidence/outcome.js';
 import { readReply } from '../../evidence/reply.js';
-import { subjectOf } from '../../evidence/verbs.js';
-import { listsFolder } from '../facts.js';
+import { listsFolder, subjectOf } from '../../evidence/verbs.js';
 import { contentOf, type Look, type Made, type Sent, shows } from './made.js';
-import { fail, type Outcome, pass, unknown } from './probe.js';
+import { fail, giveWriterValues, type Outcome, pass, unknown } from './probe.js';
 import { mentionsMore, rowsIn } from './records.js';
 import type { Store } from './store.js';
 
@@ -51,8 +50,7 @@ export async function probeRoundTrip(store: Store): Promise<Outcome> {
     store.fillsOptionals = false;
     made = await store.create();
   }
-  if (!succeeded(made.call))
-    return unknown('refused a record of made-up values.', `Give it real values with --arg ${made.call.tool}.NAME=…`);
+  if (!succeeded(made.call)) return unknown('refused a record of made-up values.', giveWriterValues(made.call.tool));
   const looks = await store.findReader(made);
   const look = looks.find(({ tool }) => tool === store.reader);
   if (!look) {

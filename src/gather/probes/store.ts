@@ -1,6 +1,6 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { type JsonObject, leaves } from '../../base/json.js';
-import { admitsFault, blamesSurroundings, needsCredentials, saysNotFound } from '../../evidence/error-text.js';
+import { saysNotFound, topicsOf } from '../../evidence/errors/words.js';
 import { succeeded } from '../../evidence/outcome.js';
 import { readReply } from '../../evidence/reply.js';
 import { isKeyRole, topInputs } from '../../evidence/roles.js';
@@ -18,7 +18,7 @@ import { aimAt } from './aim.js';
 import { askingForAll } from './list-inputs.js';
 import { type Look, type Made, markOf, marksOf, shows } from './made.js';
 import type { Pairing } from './pairing.js';
-import { type Bench, ProbeStopped } from './probe.js';
+import { type Bench, giveWriterValues, ProbeStopped, RUN_AGAIN } from './probe.js';
 import { valuesText } from './records.js';
 
 /** How long a server that indexes in the background gets before a record counts as missing. */
@@ -77,10 +77,7 @@ export class Store {
 
   async create(draft: Draft = this.draft()): Promise<Made> {
     if (!draft.valid)
-      throw new ProbeStopped(
-        'no marked record fits its schema',
-        `Give values with --arg ${this.pairing.create.name}.NAME=…`,
-      );
+      throw new ProbeStopped('no marked record fits its schema', giveWriterValues(this.pairing.create.name));
     return this.register(await this.bench.call(this.pairing.create, draft.arguments, draft.inputs));
   }
 
@@ -183,8 +180,8 @@ export class Store {
     const look = this.reader && (await this.lookWith(this.reader, made));
     const said = look && !succeeded(look.call) ? readReply(look.call.reply).text : '';
     // A read that fails for a reason of its own does not show that the record is gone.
-    if (needsCredentials(said) || blamesSurroundings(said) || (admitsFault(said) && !saysNotFound(said))) {
-      throw new ProbeStopped(`${this.reader?.name} stopped working`, 'Run it again, with room under any rate limit.');
+    if (!['not-found', 'input', 'state', undefined].includes(topicsOf(said)[0])) {
+      throw new ProbeStopped(`${this.reader?.name} stopped working`, RUN_AGAIN);
     }
     return look;
   }

@@ -5,7 +5,8 @@ export const crashOnValidInput: Rule = {
   id: 'crash-on-valid-input',
   severity: 'error',
   summary:
-    'The server exited, or dropped the connection, during a valid call. For a read tool this is confirmed on a fresh process.',
+    'The server exited during a valid call, or dropped the connection each time while it answered other requests. ' +
+    'For a read tool this is confirmed on a fresh process.',
   fix: 'Catch the failure in the handler and return it with isError.',
   check: eachFailure('crash-on-valid-input', ({ call }) => ({
     cause: lastWords(call.reply),

@@ -4,7 +4,7 @@ import { eachFailure, type Rule } from '../rule.js';
 export const declaredValueRefused: Rule = {
   id: 'declared-value-refused',
   severity: 'warning',
-  summary: 'A tool called a value of its own `enum` invalid, in a call that passed with another value.',
+  summary: 'A tool failed for a value of its own `enum`, in a call that passed with another value.',
   fix: 'Support the value, or take it out of the enum.',
   check: eachFailure('declared-value-refused', ({ call, reading }, path) => ({
     path,

@@ -1,6 +1,6 @@
 import { quote } from '../../base/text.js';
 import { sentencesOf } from '../../base/words.js';
-import { guidanceOf } from '../../evidence/error-text.js';
+import { guidanceOf } from '../../evidence/errors/guidance.js';
 import { whatWasSent } from '../call-wording.js';
 import { guidanceForSlip } from '../guidance.js';
 import { eachCall, type Rule } from '../rule.js';

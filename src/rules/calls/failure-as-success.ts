@@ -1,30 +1,32 @@
 import { quote } from '../../base/text.js';
-import { failureInBody, saysNotFound } from '../../evidence/error-text.js';
+import { failureInBody } from '../../evidence/errors/quiet.js';
+import { saysNotFound } from '../../evidence/errors/words.js';
 import { isKeyRole } from '../../evidence/roles.js';
-import { classify } from '../../evidence/tool-class.js';
 import type { JudgedCall } from '../../evidence/verdict.js';
+import { reportsFaults } from '../../evidence/verdicts/invalid.js';
 import { whatWasSent } from '../call-wording.js';
 import { eachCall, type Rule } from '../rule.js';
 
-/** A tool that writes gets no call for an unknown ID, but a guessed key that misses shows the same. */
-const missedQuietly = ({ tool, reading, verdict }: JudgedCall): boolean =>
+/** The cause may be the network or a value of ours, and is then no fault. Leaving `isError` off still is. */
+const failedQuietly = ({ call, tool, reading, invalid, verdict }: JudgedCall): boolean =>
+  !invalid &&
   verdict.outcome === 'inconclusive' &&
-  !verdict.lacks &&
-  classify(tool).kind !== 'read' &&
-  failureInBody(reading) === 'data' &&
-  saysNotFound(reading.text);
+  call.reproduced !== false &&
+  failureInBody(reading) !== null &&
+  !reportsFaults(tool);
 
 export const failureAsSuccess: Rule = {
   id: 'failure-as-success',
   severity: 'error',
   summary:
-    'A call that was built to fail, or a write to a record that does not exist, failed by its own text, but without ' +
-    '`isError`. Agents carry on as if it had worked. For a batch whose only item failed, it is a warning.',
+    'A call failed by its own text, for whatever cause, but without `isError`. Agents carry on as if it had worked. ' +
+    'For a batch whose only item failed, it is a warning.',
   fix: 'Set isError: true on every result that reports a failure.',
   check: eachCall((judged) => {
     const { call, reading, verdict } = judged;
-    const missed = missedQuietly(judged);
-    if (!missed && (verdict.outcome !== 'fail' || verdict.fault !== 'failure-as-success')) return null;
+    const quiet = failedQuietly(judged);
+    if (!quiet && (verdict.outcome !== 'fail' || verdict.fault !== 'failure-as-success')) return null;
+    const missed = quiet && saysNotFound(reading.text) && call.inputs.some(({ role }) => isKeyRole(role));
     const hit = { path: call.varied ?? undefined, evidence: quote(reading.text || JSON.stringify(reading.structured)) };
     const keys = missed ? call.inputs.filter(({ role }) => isKeyRole(role)).map(({ path }) => path) : [];
     const isUnknownList = call.purpose === 'unknown-id' && Array.isArray(call.arguments[call.varied ?? '']);

@@ -12,9 +12,11 @@ export const resultHalfEmpty: Rule = {
     'The data of a result is in only one of its halves. Some apps show the model only the text, and others only `structuredContent`.',
   fix: 'Make each half complete: put the serialised structuredContent in a text block too.',
   clients: ['OpenCode', 'Gemini CLI', 'Claude Code'],
-  check: eachCall(({ reading, invalid }) => {
+  check: eachCall(({ call, reading, invalid }) => {
     const { status, structured, text, blocks } = reading;
     if (status !== 'ok' || invalid || structured === undefined) return null;
+    // A page past the end may have no text left.
+    if (call.inputs.some(({ path, role }) => path === call.varied && role === 'cursor')) return null;
     const json = JSON.stringify(structured);
     if (json === '{}') {
       if (text.length <= SUMMARY_CHARS) return null;

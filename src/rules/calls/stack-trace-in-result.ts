@@ -1,5 +1,6 @@
 import { quote } from '../../base/text.js';
-import { failureInBody, stackTraceAt } from '../../evidence/error-text.js';
+import { failureInBody } from '../../evidence/errors/quiet.js';
+import { stackTraceAt } from '../../evidence/errors/words.js';
 import { isKeyRole } from '../../evidence/roles.js';
 import { readsFeed } from '../../evidence/tool-class.js';
 import { whatWasSent } from '../call-wording.js';

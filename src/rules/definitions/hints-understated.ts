@@ -1,6 +1,6 @@
 import { listOf, quote } from '../../base/text.js';
 import { sentencesOf } from '../../base/words.js';
-import { spendingSentence } from '../../evidence/signs.js';
+import { priceIn } from '../../evidence/stated-effects.js';
 import type { Tool } from '../../evidence/tool.js';
 import { wordingOf } from '../../evidence/verbs.js';
 import { eachTool, type Rule } from '../rule.js';
@@ -11,7 +11,7 @@ const BACKGROUND_WORK = /\b(job|crawl|pipeline|workflow|build)s?\b/i;
 /** What the tool does that cannot be taken back, whether a repeat does it twice, and whether it may only add. */
 function consequence(tool: Tool): { does: string; repeats: boolean; mayOnlyAdd?: true } | null {
   const { name, lead } = wordingOf(tool);
-  if (spendingSentence(tool)) return { does: 'spends money or credits', repeats: true };
+  if (priceIn(tool.description)) return { does: 'spends money or credits', repeats: true };
   const verb = name && (name.plain || name.action === lead?.action) ? name : lead;
   // A write that is marked read-only has a rule of its own.
   if (!verb || tool.hints.readOnly || lead?.action === 'read') return null;
@@ -55,7 +55,7 @@ export const hintsUnderstated: Rule = {
         }),
       cause: effect.does,
       message: `${effect.does}, yet is marked ${listOf(claims)}.`,
-      evidence: quote(spendingSentence(tool) ?? (tool.description || tool.name), 100),
+      evidence: quote(priceIn(tool.description) ?? (tool.description || tool.name), 100),
     };
   }),
 };

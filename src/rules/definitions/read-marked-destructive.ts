@@ -1,6 +1,6 @@
 import { quote } from '../../base/text.js';
 import { topInputs } from '../../evidence/roles.js';
-import { classify } from '../../evidence/tool-class.js';
+import { readsButForHints } from '../../evidence/tool-class.js';
 import { wordingOf } from '../../evidence/verbs.js';
 import { eachTool, type Rule } from '../rule.js';
 
@@ -14,9 +14,9 @@ export const readMarkedDestructive: Rule = {
     const { all, lead } = wordingOf(tool);
     const reads = lead?.action === 'read' && all.some((verb) => verb.action === 'read');
     if (!tool.hints.destructive || tool.hints.readOnly || !reads) return null;
-    // Only the annotation holds it back, and it has no path that it could write to.
-    const unmarked = classify({ ...tool, hints: { readOnly: true } });
-    if (unmarked.kind !== 'read' || topInputs(tool).some(({ role }) => role === 'path')) return null;
+    // An optional path is often a file to write the result to.
+    if (!readsButForHints(tool) || topInputs(tool).some(({ role, required }) => role === 'path' && !required))
+      return null;
     return {
       path: 'annotations.destructiveHint',
       message: 'only reads, by its own words, yet is marked destructive.',

@@ -4,7 +4,8 @@ export const neverExits: Rule = {
   id: 'never-exits',
   severity: 'warning',
   summary:
-    'The process was still running two seconds after its stdin closed. Copies of it pile up as apps come and go.',
+    'The process was still running ten seconds after its stdin closed, or three times its start-up on a slower machine. ' +
+    'Copies of it pile up as apps come and go.',
   fix: 'Exit when stdin ends, and stop timers and child processes first.',
   check: liveServer(({ exitedOnClose }) =>
     exitedOnClose === false

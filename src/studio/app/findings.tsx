@@ -86,9 +86,22 @@ function Finding({ finding, overview }: { finding: Fixable; overview: Overview }
   );
 }
 
-export function Findings({ findings, overview }: { findings: Fixable[]; overview: Overview }): VNode {
+export function Findings({
+  findings,
+  overview,
+  allClear,
+}: {
+  findings: Fixable[];
+  overview: Overview;
+  allClear: string;
+}): VNode {
   const [shown, more] = useMore(findings, 5);
-  if (findings.length === 0) return <p class="muted">Nothing to fix.</p>;
+  if (findings.length === 0)
+    return (
+      <p class="muted">
+        <Text of={allClear} />
+      </p>
+    );
   return (
     <>
       <ol class="findings">

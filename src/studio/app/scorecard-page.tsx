@@ -1,6 +1,7 @@
 import type { VNode } from 'preact';
 import { groupBy } from '../../base/lists.js';
 import { listOf, percent, plural } from '../../base/text.js';
+import { allClearText, coverageText, isDefinitionsOnly } from '../../report/grade.js';
 import { LAYER_TITLES, measureText } from '../../report/rates.js';
 import type { MetricRow, Reading } from '../../score/scorecard.js';
 import type { Overview } from '../types.js';
@@ -100,9 +101,15 @@ export function ScorecardPage({ overview }: { overview: Overview }): VNode {
         <p class={`grade ${grade ? GRADE_TONES[grade] : ''}`}>{grade ?? '–'}</p>
         <div class="grow">
           <p class="headline">
-            {score === null ? 'No grade' : `Score ${percent(score)}`}
+            {score === null ? (card.incomplete ? 'Incomplete' : 'No grade') : `Score ${percent(score)}`}
+            {isDefinitionsOnly(card) && ' (definitions only)'}
             {quality !== null && <span class="muted"> · quality {quality.toFixed(1)}/10</span>}
           </p>
+          {card.coverage?.calls && (
+            <p>
+              {coverageText(card.coverage)}. {card.incomplete}
+            </p>
+          )}
           <p class="muted">
             {Object.entries(sources).map(([kind, at]) => at && <span class="source">{`${kind} ${when(at)}`}</span>)}
           </p>
@@ -125,7 +132,7 @@ export function ScorecardPage({ overview }: { overview: Overview }): VNode {
         <div>
           <section class="card">
             <h2>Fix first</h2>
-            <Findings findings={findings} overview={overview} />
+            <Findings findings={findings} overview={overview} allClear={allClearText(card)} />
           </section>
           {readings.length > 0 && (
             <section class="card">

@@ -2,7 +2,7 @@ import type { VNode } from 'preact';
 import { useEffect, useState } from 'preact/hooks';
 import { objectOr, parseJson } from '../../base/json.js';
 import { formatNumber, percent } from '../../base/text.js';
-import type { Appraisal, Overview, ToolForm, ToolView } from '../types.js';
+import type { Appraisal, Overview, ToolForm, ToolRow, ToolView } from '../types.js';
 import { ask, isLive, linkTo, useAction, useView } from './data.js';
 import { Findings } from './findings.js';
 import { Await, Problem, Tag, Text } from './parts.js';
@@ -190,11 +190,18 @@ function Editor({ name, tool, overview }: { name: string; tool: ToolView; overvi
           <Findings
             findings={overview.findings.filter(({ tools }) => tools.includes(tool.form.name) || tools.includes(name))}
             overview={overview}
+            allClear={allClearOf(overview.tools.find((row) => row.name === name)?.outcome ?? null)}
           />
         </section>
       </div>
     </div>
   );
+}
+
+function allClearOf(outcome: ToolRow['outcome']): string {
+  if (!outcome) return 'Nothing to fix in its definition.';
+  const { state, reason, settle } = outcome;
+  return state === 'proved' ? 'Nothing to fix.' : `No fault was found, but it is ${state}: ${reason}. ${settle ?? ''}`;
 }
 
 export function ToolPage({ name, overview }: { name: string; overview: Overview }): VNode {

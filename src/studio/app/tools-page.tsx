@@ -12,6 +12,8 @@ const ORDERS: Record<string, (a: ToolRow, b: ToolRow) => number> = {
   Name: (a, b) => a.servedAs.localeCompare(b.servedAs),
 };
 
+const STATE_TONES = { proved: 'green', failed: 'red', unproved: 'yellow', held: '' };
+
 export const qualityTone = (quality: number | null): string =>
   quality === null ? '' : quality >= 9 ? 'green' : quality >= 7 ? 'yellow' : 'red';
 
@@ -46,8 +48,8 @@ export function ToolsPage({ overview: { tools, ignored } }: { overview: Overview
             </select>
           </label>
         </div>
-        <Table label="Tools" titles={['Tool', 'Class', 'Quality', 'Tokens that a model sees', 'Findings']}>
-          {shown.map(({ name, servedAs, state, class: kind, quality, tokens, findings }) => (
+        <Table label="Tools" titles={['Tool', 'Class', 'State', 'Quality', 'Tokens that a model sees', 'Findings']}>
+          {shown.map(({ name, servedAs, state, class: kind, outcome, quality, tokens, findings }) => (
             <tr key={name}>
               <th scope="row">
                 <a href={linkTo('tools', name)}>
@@ -56,6 +58,7 @@ export function ToolsPage({ overview: { tools, ignored } }: { overview: Overview
                 {state !== 'original' && <Tag tone="cyan">{state}</Tag>}
               </th>
               <td>{kind}</td>
+              <td>{outcome?.state && <Tag tone={STATE_TONES[outcome.state]}>{outcome.state}</Tag>}</td>
               <td>
                 {quality !== null && (
                   <span class="range">

@@ -1,0 +1,102 @@
+import { isObject, type Json, leaves } from '../base/json.js';
+import { memoize } from '../base/lists.js';
+import { anyOf, escapeRegExp } from '../base/text.js';
+import { succeeded } from './outcome.js';
+import { embeddedJson, readReply, withoutClocks } from './reply.js';
+import type { Call } from './types.js';
+
+/** Why a reply with no error in it shows nothing. `blank` has not even an empty list, and `stock` is what nonsense gets too. */
+export type NonAnswer = 'blank' | 'empty' | 'echo' | 'stock';
+
+const SHORT_TEXT = 300;
+const FINDS_NOTHING = anyOf(
+  /^\W*(no|0|zero|nothing|none)\b(?! (errors?|issues?|problems?|warnings?|changes?|differences?|violations?)\b)/,
+  /\b(found|returned|showing|are|is|has|have) (no|0|zero)\b(?! (errors?|issues?|problems?|warnings?)\b)|\b(is|are) empty\b|\(0 (rows?|results?)\)/,
+  /not.?found|does(n't| not) exist|^\W*(keine?|aucune?|ning[uú]n|no hay|nenhum)|nicht gefunden|introuvable|no (se )?encontr/,
+  /не найден|нет данных|未找到|没有|沒有|找不到|不存在|見つかりません|ありません|없습니다/,
+);
+/** What surrounds a list without being data. */
+const ENVELOPE =
+  /total|count|page|limit|offset|cursor|more|next|success|ok$|status|message|query|took|time|truncated|meta|hint/i;
+
+function holdsNothing(value: Json, sent: Set<unknown>): boolean {
+  const scalars = leaves(value).filter((leaf) => leaf.value !== null && leaf.value !== '');
+  if (scalars.length === 0) return true;
+  // Beside an empty list, a total of 0 or the name that was asked for adds nothing.
+  const isDressing = ({ path, value: inner }: (typeof scalars)[number]): boolean =>
+    path.every((key) => typeof key === 'string') &&
+    (sent.has(inner) || !inner || path.some((key) => ENVELOPE.test(String(key))));
+  return hasEmptyList(value) && scalars.every(isDressing);
+}
+
+const hasEmptyList = (value: Json | undefined): boolean =>
+  Array.isArray(value) ? value.length === 0 : isObject(value) && Object.values(value).some(hasEmptyList);
+
+/** Some frameworks wrap a text as `{ result: text }`, which adds no data to it. */
+const wrapsText = (value: Json, text: string): boolean =>
+  leaves(value).length === 1 && leaves(value)[0]?.value === text;
+
+/** Whether a reply is without data, as far as it shows by itself. */
+export const emptinessOf: (call: Call) => 'blank' | 'empty' | null = memoize((call: Call) => {
+  const { text, data: all, blocks } = readReply(call.reply);
+  if (blocks.some(({ type, resource }) => type !== 'text' && !(isObject(resource) && 'text' in resource))) return null;
+  const sent = new Set<unknown>(leaves(call.arguments).map(({ value }) => value));
+  const data = all.filter((value) => !wrapsText(value, text));
+  if (data.some((value) => !holdsNothing(value, sent))) return null;
+  const isJson = /^\s*[[{]/.test(text) && data.length > 0;
+  const embedded = isJson || text.length > SHORT_TEXT ? null : embeddedJson(text);
+  if (isJson || (embedded && holdsNothing(embedded.value, sent)))
+    return [...data, embedded?.value].some(hasEmptyList) ? 'empty' : 'blank';
+  if (text.length > SHORT_TEXT * 2) return null;
+  const lines = text.split('\n').map((line) => line.trim());
+  const [first, ...rest] = lines.filter((line) => !/^(#.*|.*[:：]|[-=`|\s]*|null|none|undefined)$/i.test(line));
+  if (first === undefined) return data.some(hasEmptyList) ? 'empty' : 'blank';
+  return rest.length <= 3 && FINDS_NOTHING.test(first.slice(0, 120)) && !/^[-*•]\s/.test(first) ? 'empty' : null;
+});
+
+/** A reply with the clock, and the given values, left out. */
+function patternOf(call: Call, values: string[]): string {
+  const { text, structured, blocks } = readReply(call.reply);
+  const media = blocks.filter(({ type }) => type !== 'text');
+  const whole = [text, JSON.stringify(structured ?? ''), JSON.stringify(media)].join('\n');
+  const spellings = values
+    .filter(Boolean)
+    .flatMap((value) => [value, encodeURIComponent(Buffer.from(value).toString())]);
+  const sent = spellings.sort((a, b) => b.length - a.length).map(escapeRegExp);
+  const blanked =
+    sent.length === 0 ? whole : whole.replace(new RegExp(`(?<![a-z\\d])(${sent.join('|')})(?![a-z\\d])`, 'gi'), '');
+  return withoutClocks(blanked);
+}
+
+const valuesIn = ({ arguments: args }: Call, names: string[]): string[] =>
+  names.flatMap((name) => leaves(args[name]).map(({ value }) => String(value)));
+
+/** Whether `nonsense` differs from the call in its values alone, and got the same answer. */
+function isSameAnswer(call: Call, nonsense: Call): boolean {
+  const names = Object.keys(nonsense.arguments);
+  const changed = names.filter(
+    (name) => JSON.stringify(call.arguments[name]) !== JSON.stringify(nonsense.arguments[name]),
+  );
+  if (!(nonsense.varied ?? '') || !Object.hasOwn(call.arguments, nonsense.varied ?? '') || changed.length === 0)
+    return false;
+  // A value such as 1 or "a" is also in the reply by chance, so both replies lose the values of both calls.
+  const values = [call, nonsense].flatMap((one) => valuesIn(one, changed));
+  return readReply(nonsense.reply).status === 'ok' && patternOf(call, values) === patternOf(nonsense, values);
+}
+
+function isEcho(call: Call): boolean {
+  const { text, data, blocks } = readReply(call.reply);
+  const sent = new Set(leaves(call.arguments).map(({ value }) => String(value)));
+  const said = data.length > 0 ? data.flatMap(leaves).map(({ value }) => String(value)) : [text.trim()];
+  return blocks.every(({ type }) => type === 'text') && said.length > 0 && said.every((value) => sent.has(value));
+}
+
+/** Why a call that succeeded shows nothing, or `null` if its answer is real. `siblings` are the calls to the same tool. */
+export function nonAnswerOf(call: Call, siblings: Call[]): NonAnswer | null {
+  const nonsense = siblings.filter(({ purpose }) => purpose === 'unknown-id' || purpose === 'control');
+  const isStock = nonsense.some((other) => isSameAnswer(call, other));
+  return emptinessOf(call) ?? (isEcho(call) ? 'echo' : isStock ? 'stock' : null);
+}
+
+/** Whether a call brought data, as far as can be told while calls are still being made. */
+export const broughtData = (call: Call): boolean => succeeded(call) && emptinessOf(call) === null;
