@@ -23,6 +23,8 @@ const ON_DEMAND = [
   '@vitest/expect',
   'tinyglobby',
   '@modelcontextprotocol/client',
+  'graphql/language/parser.js',
+  ...['postgresql', 'mysql', 'sqlite', 'transactsql'].map((dialect) => `node-sql-parser/build/${dialect}.js`),
 ];
 
 /** Parts of Node that take milliseconds to load, and that grading a stdio server never needs. */
