@@ -6,6 +6,8 @@ import { inputNodes, type Tool } from './tool.js';
 const STATEMENT_NAMES = wordSet('sql statement stmt ddl dml cypher cql gql graphql sparql');
 /** These hold a statement only where the definition names a query language. */
 const OPEN_NAMES = wordSet('query q code script command expression migration');
+/** `sql_text` and `query_string` are named by their other word. */
+const FORMS = wordSet('text string str');
 const LANGUAGE =
   /\b(?:(?:my|ms|t-|pl\/)?sql|sqlite|postgres(?:ql)?|duckdb|clickhouse|bigquery|cypher|cql|graphql|sparql|ddl|dml)/;
 const RUNS_LANGUAGE = anyOf(
@@ -20,10 +22,17 @@ const SEARCHES = /\b(search|keywords?|natural.language|question)\b/i;
 export function statementInputs(tool: Tool): string[] {
   const toolRuns = RUNS_LANGUAGE.test(`${stemsOf(tool.name).join(' ')}. ${tool.description}`);
   return inputNodes(tool).flatMap(({ keyword, name, path, schema }) => {
-    if (keyword !== 'properties' || schema.enum || /boolean|integer|number|object/.test(textOf(schema.type))) return [];
-    const last = stemsOf(name ?? '').at(-1) ?? '';
+    const type = textOf(schema.type);
+    const holdsNoText = /boolean|integer|number|object/.test(type) && !type.includes('string');
+    if (keyword !== 'properties' || schema.enum || holdsNoText) return [];
+    const words = stemsOf(name ?? '').filter((word) => !FORMS.has(word));
+    const last = words.at(-1) ?? '';
     const description = textOf(schema.description ?? '');
-    const isOpen = OPEN_NAMES.has(last) && !SEARCHES.test(description);
-    return STATEMENT_NAMES.has(last) || (isOpen && (toolRuns || NAMES_LANGUAGE.test(description))) ? path : [];
+    // Unlike a bare `statement`, a `problem_statement` or a `bank_statement` needs a language to be named.
+    const isQualified = last === 'statement' && words.length > 1;
+    const isOpen = isQualified || (OPEN_NAMES.has(last) && !SEARCHES.test(description));
+    if (!isOpen) return STATEMENT_NAMES.has(last) ? path : [];
+    const namesOne = words.slice(0, -1).some((word) => STATEMENT_NAMES.has(word)) || NAMES_LANGUAGE.test(description);
+    return toolRuns || namesOne ? path : [];
   });
 }
