@@ -1,8 +1,10 @@
 import { randomUUID } from 'node:crypto';
 import { isObject, type Json, type JsonObject, objectOr, parseJson } from '../base/json.js';
 import { readReply } from '../evidence/reply.js';
+import { toolsOf } from '../evidence/tool.js';
 import type { Reply } from '../evidence/types.js';
 import type { Ask } from '../mcp/connection.js';
+import { replyTo } from '../mcp/responder.js';
 import { replyOf } from '../mcp/rpc.js';
 import type { Overlay } from '../overrides/overlay.js';
 import { textOf } from '../schema/text-of.js';
@@ -10,6 +12,8 @@ import { errorReply, INTERNAL_ERROR, idKey, isReply, isRequest, messagesIn } fro
 import type { Upstream } from './upstream.js';
 
 const GREETINGS: (Json | undefined)[] = ['initialize', 'server/discover'];
+/** Stands for the server's ID of a call that has not been sent yet. */
+const JUDGING = '';
 
 function messageFor(id: Json | undefined, reply: Reply): JsonObject {
   if (reply.kind === 'result') return { jsonrpc: '2.0', id, result: reply.result };
@@ -38,14 +42,25 @@ export function overridden(upstream: Upstream, newOverlay: () => Overlay): Upstr
       },
     });
 
-    const serve = async ({ id, method, params }: JsonObject): Promise<void> => {
-      const ask: Ask = (asked, inner, inputSchema) =>
+    const serve = async (original: JsonObject): Promise<void> => {
+      const { id, method, params } = original;
+      const send: Ask = (asked, inner, inputSchema) =>
         new Promise((resolve) => {
           const request = { jsonrpc: '2.0', id: `mcp-assay-${randomUUID()}`, method: asked, params: inner };
           working.set(idKey(id), request.id);
           waiting.set(request.id, (message) => resolve(replyOf(message)));
           void link.send(JSON.stringify(request), request, inputSchema);
         });
+      // A renamed input or a chain's template can turn harmless arguments into a statement.
+      const ask: Ask = async (asked, inner, inputSchema) => {
+        if (asked !== 'tools/call' || !events.onMappedCall) return send(asked, inner, inputSchema);
+        const call = { name: textOf(inner?.name), arguments: objectOr(inner?.arguments) };
+        working.set(idKey(id), JUDGING);
+        const answer = await events.onMappedCall(original, call, toolsOf(overlay.original));
+        // A cancelled request gets no reply, and its chain goes no further.
+        if (!working.has(idKey(id))) return new Promise(() => {});
+        return answer ? replyOf(replyTo(original, answer)) : send(asked, inner, inputSchema);
+      };
       const reply = await overlay
         .answer(textOf(method), objectOr(params), ask)
         .catch((error): Reply => ({ kind: 'oversized', detail: String(error) }));
@@ -69,9 +84,10 @@ export function overridden(upstream: Upstream, newOverlay: () => Overlay): Upstr
       const cancelled =
         method === 'notifications/cancelled' ? working.get(idKey(objectOr(params).requestId)) : undefined;
       if (cancelled === undefined) return link.send(text, message, inputSchema);
+      working.delete(idKey(objectOr(params).requestId));
+      if (cancelled === JUDGING) return;
       // With no one waiting for this step, a chain goes no further.
       waiting.set(cancelled, () => {});
-      working.delete(idKey(objectOr(params).requestId));
       return pass({ ...message, params: { ...objectOr(params), requestId: cancelled } });
     };
 

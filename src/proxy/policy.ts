@@ -4,18 +4,43 @@ import { classOfName, givesNoSign } from '../evidence/tool-class.js';
 import { type Answer, toolError } from '../mcp/responder.js';
 import { fit } from '../schema/fit.js';
 import { placeholderFor } from '../schema/placeholder.js';
+import { refusedArgument } from './statement-guard.js';
 
-/** Answers a call in the server's place, or returns `null` to let it through. */
-export type Policy = (call: { name: string; arguments: JsonObject }, tools: Tool[]) => Answer | null;
+export interface Call {
+  name: string;
+  arguments: JsonObject;
+}
 
-/** Lets through the tools that only read, and those in `allow`. With `alsoUnknown`, also listed tools that give no sign. */
+export interface Policy {
+  /** Answers a call in the server's place, or returns `null` to let it through. */
+  (call: Call, tools: Tool[]): Answer | null | Promise<Answer | null>;
+  /** The same for a call that overrides make of the server's own `tools`, on behalf of the served tool `origin`. */
+  mapped?(call: Call, tools: Tool[], origin: string): Promise<Answer | null>;
+}
+
+const refusal = (name: string, reason: string): Answer =>
+  toolError(`${name} was not called. This connection is read-only, and ${reason}.`);
+
+/**
+ * Lets through the tools that only read, and those in `allow`. With `alsoUnknown`, also listed tools that give no sign.
+ * None of them gets a statement that could write.
+ */
 export function readOnly(allow: string[] = [], alsoUnknown = false): Policy {
-  return ({ name }, tools) => {
-    const { kind, reason } = classOfName(name, tools);
-    if (kind === 'read' || allow.includes(name)) return null;
-    if (alsoUnknown && givesNoSign(name, tools)) return null;
-    return toolError(`${name} was not called. This connection is read-only, and ${reason}.`);
+  const byArguments = async (call: Call, tools: Tool[], origin: string): Promise<Answer | null> => {
+    const named = tools.filter(({ name }) => name === call.name);
+    const refused = await refusedArgument(call.arguments, named, allow.includes(origin));
+    if (!refused) return null;
+    const fault = refused.effect === 'writes' ? 'writes' : 'cannot be shown to only read';
+    return refusal(origin, `the statement in ${refused.input} ${fault}: ${refused.reason}`);
   };
+  const policy: Policy = (call, tools) => {
+    const { name } = call;
+    const { kind, reason } = classOfName(name, tools);
+    const passes = kind === 'read' || allow.includes(name) || (alsoUnknown && givesNoSign(name, tools));
+    return passes ? byArguments(call, tools, name) : refusal(name, reason);
+  };
+  policy.mapped = byArguments;
+  return policy;
 }
 
 /** Checks each call against its tool's schema, and sends none. */

@@ -2,6 +2,7 @@ import { randomUUID } from 'node:crypto';
 import { isObject, type Json, type JsonObject, objectOr, parseJson } from '../base/json.js';
 import { round } from '../base/lists.js';
 import { readReply } from '../evidence/reply.js';
+import type { Tool } from '../evidence/tool.js';
 import type { Reply } from '../evidence/types.js';
 import { FloodMeter } from '../mcp/flood.js';
 import { statelessVersionOf } from '../mcp/protocol.js';
@@ -18,11 +19,12 @@ import {
   idKey,
   isReply,
   isRequest,
+  mayHideCall,
   messagesIn,
   NO_REPLY,
   PARSE_ERROR,
 } from './messages.js';
-import type { Policy } from './policy.js';
+import type { Call, Policy } from './policy.js';
 import { withoutRoots } from './roots.js';
 import type { Link, Upstream } from './upstream.js';
 
@@ -83,7 +85,7 @@ export class Relay {
   private readonly tap: Tap;
   private readonly catalog = new Catalog();
   private readonly flood = new FloodMeter();
-  private readonly pending = new Map<string, { request: JsonObject; since: number }>();
+  private readonly pending = new Map<string, { request: JsonObject; since: number; refused?: boolean }>();
   private readonly ownRequests = new Map<string, (reply: Reply) => void>();
   private queue: Promise<void> = Promise.resolve();
   private onIdle: (() => void) | null = null;
@@ -100,6 +102,7 @@ export class Relay {
       onText: (text) => this.fromServer(text),
       onEnd: (reason) => this.lose(reason),
       onStderr: (line) => this.tap.onStderr?.(line),
+      onMappedCall: options.policy?.mapped && ((request, call, tools) => this.refusalOf(request, call, tools)),
     });
   }
 
@@ -166,7 +169,9 @@ export class Relay {
       const message = hideRoots ? withoutRoots(original) : original;
       if (isRequest(message)) this.pending.set(idKey(message.id), { request: message, since: performance.now() });
       if (message.method === 'notifications/cancelled') this.release(objectOr(message.params).requestId);
-      if (message.method !== 'tools/call' || (await this.admits(message))) forwarded.push(message);
+      if (policy && mayHideCall(message))
+        this.answer(errorReply(message.id, INVALID_PARAMS, 'A key has the wrong case, or arguments is not an object.'));
+      else if (message.method !== 'tools/call' || (await this.admits(message))) forwarded.push(message);
     }
     // Parsers differ on which of two equal keys counts, so such a message goes on as we read it.
     const isAmbiguous = policy && keysIn(text) > keysIn(JSON.stringify(value));
@@ -193,9 +198,18 @@ export class Relay {
       const _meta = stateless ? { ...objectOr(params._meta), progressToken: undefined } : undefined;
       await this.catalog.cover(name, (page) => this.ask('tools/list', { ...page, _meta }));
     }
-    const answer = policy?.({ name, arguments: objectOr(params.arguments) }, this.catalog.tools);
+    const answer = await policy?.({ name, arguments: objectOr(params.arguments) }, this.catalog.tools);
     if (answer && isRequest(request)) this.answer(replyTo(request, params.task ? forTask(answer) : answer));
     return !answer;
+  }
+
+  private async refusalOf(request: JsonObject, call: Call, tools: Tool[]): Promise<Answer | null> {
+    const { name, task } = objectOr(request.params);
+    const answer = await this.options.policy?.mapped?.(call, tools, textOf(name));
+    if (!answer) return null;
+    const pending = this.pending.get(idKey(request.id));
+    if (pending) pending.refused = true;
+    return task ? forTask(answer) : answer;
   }
 
   private async ask(method: string, params: JsonObject): Promise<Reply> {
@@ -259,11 +273,12 @@ export class Relay {
     this.client.write(text, value);
   }
 
-  private conclude(id: Json | undefined, reply: Reply, answeredBy: Exchange['answeredBy']): void {
-    const { request, since } = this.pending.get(idKey(id)) ?? {};
+  private conclude(id: Json | undefined, reply: Reply, from: Exchange['answeredBy']): void {
+    const { request, since, refused } = this.pending.get(idKey(id)) ?? {};
     if (!request || since === undefined) return;
     const [method, params] = [textOf(request.method), objectOr(request.params)];
     if (method === 'tools/list') this.catalog.learn(params, reply);
+    const answeredBy = refused ? 'proxy' : from;
     this.tap.onExchange?.({ method, params, reply, answeredBy, milliseconds: round(performance.now() - since, 1) });
     this.release(id);
   }

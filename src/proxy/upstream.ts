@@ -1,9 +1,10 @@
 import { type Json, type JsonObject, objectOr, stringOr } from '../base/json.js';
 import type { Stale } from '../evidence/override-types.js';
 import { loadEvidence } from '../evidence/stored.js';
+import type { Tool } from '../evidence/tool.js';
 import type { Evidence } from '../evidence/types.js';
 import { HttpEndpoint } from '../mcp/http-endpoint.js';
-import { respond, type ToolServer, toolError } from '../mcp/responder.js';
+import { type Answer, respond, type ToolServer, toolError } from '../mcp/responder.js';
 import type { Secrets } from '../mcp/secrets.js';
 import { StdioTransport } from '../mcp/stdio.js';
 import type { ServerTarget, Target } from '../mcp/target.js';
@@ -13,6 +14,7 @@ import { HttpLink } from './http-link.js';
 import { messagesIn } from './messages.js';
 import { recordedAnswer } from './mocks.js';
 import { overridden } from './overridden.js';
+import type { Call } from './policy.js';
 
 /** One client's way to the server. */
 export interface Link {
@@ -24,7 +26,12 @@ export interface Link {
   abort(): Promise<void>;
 }
 
-export type Upstream = (events: TransportEvents) => Link;
+export interface LinkEvents extends TransportEvents {
+  /** A link that makes calls of its own for the client's `request` asks before each. An answer takes the call's place. */
+  onMappedCall?(request: JsonObject, call: Call, tools: Tool[]): Promise<Answer | null>;
+}
+
+export type Upstream = (events: LinkEvents) => Link;
 
 /** Each link to a stdio server is a process of its own, as it would be with no proxy. Links to a URL share one sign-in. */
 export function liveUpstream(
