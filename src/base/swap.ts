@@ -12,18 +12,38 @@ function base64Forms(bytes: Buffer): string[] {
   return [bytes.toString('base64'), ...forms].filter((form) => form.length >= 12);
 }
 
+const unicodeEscape = (unit: string): string => `\\u${unit.charCodeAt(0).toString(16).padStart(4, '0')}`;
+const percentEscape = (sign: string): string => `%${sign.charCodeAt(0).toString(16).toUpperCase()}`;
+const inJson = (text: string): string => JSON.stringify(text).slice(1, -1);
+
+/** As JSON, Python's and Go's JSON, and the single quotes of Node's and Python's debug prints write a string. */
+function quotedForms(value: string): string[] {
+  const json = inJson(value);
+  const singleQuoted = json.replaceAll('\\"', '"');
+  return [
+    json,
+    json.replaceAll('/', '\\/'),
+    json.replace(/[^ -~]/g, unicodeEscape),
+    json.replace(/[<>&]/g, unicodeEscape),
+    singleQuoted,
+    singleQuoted.replaceAll("'", "\\'"),
+  ];
+}
+
+/** Encoders differ over a few signs. A password in a URL is encoded a second time when the URL is. */
+function percentForms(value: string): string[] {
+  const encoded = encodeURIComponent(value);
+  const strict = encoded.replace(/[!'()*]/g, percentEscape);
+  return [encoded, strict, strict.replaceAll('%20', '+'), strict.replaceAll('%2F', '/'), encodeURIComponent(encoded)];
+}
+
 /** The ways in which a secret is commonly written when it is echoed. */
 export function spellingsOf(value: string): string[] {
-  const [bytes, escaped] = [Buffer.from(value), JSON.stringify(value).slice(1, -1)];
-  return [
-    ...new Set([
-      value,
-      escaped,
-      escaped.replaceAll('/', '\\/'),
-      encodeURIComponent(bytes.toString()),
-      ...base64Forms(bytes),
-    ]),
-  ];
+  const bytes = Buffer.from(value);
+  const quoted = quotedForms(value);
+  const forms = [value, ...quoted, ...quoted.map(inJson), ...percentForms(bytes.toString()), ...base64Forms(bytes)];
+  // One form can begin another, which would then be left half showing.
+  return [...new Set(forms)].sort((a, b) => b.length - a.length);
 }
 
 export const swapAll = (text: string, swaps: Swap[]): string =>

@@ -1,5 +1,6 @@
 import { relative, resolve, sep } from 'node:path';
-import { isSecretName, MASK } from '../mcp/secrets.js';
+import { isSecretName } from '../mcp/credential-names.js';
+import { MASK } from '../mcp/secrets.js';
 import type { Target } from '../mcp/target.js';
 import { secretsOf } from '../mcp/target-secrets.js';
 import type { ConfigTarget } from './types.js';

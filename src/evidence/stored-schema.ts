@@ -30,7 +30,7 @@ const call = z.object({
   varied: z.string().nullable(),
   reply: replySchema,
   milliseconds: z.number(),
-  leaks: z.array(z.object({ label: z.string(), given: z.boolean() })),
+  leaks: z.array(z.object({ label: z.string(), given: z.boolean(), certain: z.boolean().optional() })),
   reproduced: z.boolean().optional(),
   asked: z.string().optional(),
 });

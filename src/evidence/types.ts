@@ -216,8 +216,8 @@ export interface Call {
   varied: string | null;
   reply: Reply;
   milliseconds: number;
-  /** Secrets that were masked in the reply. `given` ones are credentials that the user gave the server. */
-  leaks: { label: string; given: boolean }[];
+  /** Secrets that were masked in the reply. The user gave the server the `given` ones, and a `certain` one is beyond doubt. */
+  leaks: { label: string; given: boolean; certain?: boolean }[];
   /** Whether its failure came again when it was repeated alone. `false` too for a lost reply that could not be repeated. */
   reproduced?: boolean;
   /** What the server asked of its client meanwhile and was refused, such as `elicitation/create`. */

@@ -1,102 +1,59 @@
-import { type Json, leaves, mapStrings, parseJson, stringsIn } from '../base/json.js';
+import { type Json, type JsonObject, leaves, mapStrings, objectOr, stringsIn } from '../base/json.js';
 import { uniqueBy } from '../base/lists.js';
 import { spellingsOf } from '../base/swap.js';
 import { escapeRegExp } from '../base/text.js';
-import { stemsOf, wordSet } from '../base/words.js';
-import type { Reply } from '../evidence/types.js';
+import { countTokens } from '../evidence/tokenizer.js';
+import type { Call, Reply } from '../evidence/types.js';
+import { ANY_SHAPE, KNOWN_SHAPES } from './credential-values.js';
+import { type Credential, findCredentials, type Occasion } from './credentials.js';
 
 export const MASK = '[redacted]';
 
-const CREDENTIAL_NAME =
-  /pass(word|wd|phrase)|secret|token|credential|authorization|cookie|bearer|(api|access|private|license|auth) ?key/;
-/** `PROJECT_KEY` is no secret and `STRIPE_KEY` is, so with these words the value must decide. */
-const HINTING_WORDS = wordSet('key pass pwd auth pat dsn signature sig');
-const PLAIN_ENDINGS = wordSet('path file dir url uri host port mode type name user username id header enabled');
-
-/** Credentials that their issuers made recognisable. */
-const KNOWN_SHAPES: [label: string, pattern: RegExp][] = [
-  [
-    'a private key',
-    /-----BEGIN [A-Z ]{0,20}PRIVATE KEY-----[\w+/=\s\\]{40,20000}(?:-----END [A-Z ]{0,20}PRIVATE KEY-----)?/g,
-  ],
-  ['an AWS access key', /\b(?:AKIA|ASIA)[0-9A-Z]{16}\b/g],
-  ['a GitHub token', /\b(?:gh[pousr]_[A-Za-z0-9]{30,}|github_pat_\w{40,})/g],
-  ['a GitLab token', /\bglpat-[\w-]{20,}/g],
-  ['a Slack token', /\bxox[abeprs]-\d[\w-]{20,}/g],
-  ['a Google API key', /\bAIza[\w-]{35}/g],
-  ['an npm token', /\bnpm_[A-Za-z0-9]{36}\b/g],
-  [
-    'a secret API key',
-    /(?<![\w-])(?:sk-(?=[\w-]{0,60}\d)(?=[\w-]{0,60}[A-Za-z0-9]{16})[\w-]{20,}|[sr]k_live_[A-Za-z0-9]{16,})/g,
-  ],
-  ['a JSON web token', /(?<![\w-])eyJ[\w-]{10,}\.eyJ[\w-]{10,}\.[\w-]{16,}/g],
-  [
-    'a password in a URL',
-    /(?<=:\/\/[^\s:/@"]{0,64}:)(?!(?:\[redacted\]|password|pass|\*+|[<${][^@]*)@)[^\s/@"]{1,200}(?=@)/g,
-  ],
-];
-
-const ANY_SHAPE = new RegExp(KNOWN_SHAPES.map(([, { source }]) => source).join('|'));
-
-const namesNoValue = (words: string[]): boolean =>
-  PLAIN_ENDINGS.has(words.at(-1) ?? '') || /^(page|next|continuation|max|sync)$/.test(words.at(-2) ?? '');
-
-export function isCredentialName(name: string): boolean {
-  const words = stemsOf(name);
-  return CREDENTIAL_NAME.test(words.join(' ')) && !namesNoValue(words);
-}
-
-/** Whether the name so much as hints at a secret. */
-export function isSecretName(name: string): boolean {
-  const words = stemsOf(name);
-  return isCredentialName(name) || (words.some((word) => HINTING_WORDS.has(word)) && !namesNoValue(words));
-}
-
-/** Letters and digits mixed, and not a path or a sentence: this could be a key, whatever it is called. */
-export function looksOpaque(value: string): boolean {
-  return (
-    /^[^\s/.~{["][^\s:]{11,}$/.test(value) && /\d/.test(value) && /[a-z]/i.test(value) && !/\.[a-z]{1,5}$/.test(value)
-  );
-}
-
-/** Fields such as `"password": "S3cr3t!…"`, in a value or in the JSON that its strings hold. */
-function credentialFields(value: Json | undefined): { label: string; value: string }[] {
-  return leaves(value).flatMap(({ path, value: inner }) => {
-    if (typeof inner !== 'string') return [];
-    if (/^\s*[[{]/.test(inner)) return credentialFields(parseJson(inner));
-    const name = String(path.at(-1));
-    const isPlaceholder = /example|your|xxx|\*\*\*|redacted|[<$]\{?[a-z]/i.test(inner.slice(0, 200));
-    // A bare `token` is as often a cursor or a coin.
-    const isSecret =
-      inner.length < 500 && looksOpaque(inner) && !isPlaceholder && name !== 'token' && isCredentialName(name);
-    return isSecret ? { label: `a secret in the field ${name}`, value: inner } : [];
-  });
-}
+/** An escape such as `%3A` or `\n` ends in a letter, and still parts two words. */
+const WORD_START = String.raw`(?<=^|[^\w-]|%[\dA-Fa-f]{2}|\\[nrt]|\\u[\dA-Fa-f]{4}|\[\d{1,2}m)`;
+const WORD_END = String.raw`(?![\w-])`;
+const AFTER_NAME = String.raw`(?<=(?:pass(?:word|wd|phrase)|pwd|secret|token)\\?["']?(?: is | ?[=:] ?)\\?["'\x60]?)`;
 
 interface Secret {
   label: string;
   value: string;
   pattern: RegExp;
-  /** An ordinary word, such as the password "postgres", which also turns up by chance. */
+  /** Short enough to turn up by chance, so it is masked only as a whole word and its echo proves nothing. */
   weak: boolean;
   /** Known to be a credential, and not merely masked in case it is one. */
   credential: boolean;
+  /** What stands for it in definitions, once that has been worked out. */
+  inDefinitions?: RegExp;
+}
+
+const isWeak = (value: string): boolean => value.length < 8 || /^[a-z]{1,11}$/i.test(value);
+const anySpelling = (value: string): string => `(?:${spellingsOf(value).map(escapeRegExp).join('|')})`;
+const afterName = (value: string): RegExp => new RegExp(AFTER_NAME + anySpelling(value) + WORD_END, 'gi');
+
+/** A password such as "postgres" or "1234", which a definition may well use in its everyday sense. */
+function isEverydayWord({ label, value }: Secret): boolean {
+  const isInName = label.toLowerCase().includes(value.toLowerCase());
+  // The tokenizer's vocabulary serves as a dictionary, of many languages and of product names.
+  return isInName || '1234567'.startsWith(value) || countTokens(` ${value}`) === 1;
 }
 
 /** The secrets of one target, and the masking of them in anything that leaves the process. */
 export class Secrets {
   private known: Secret[] = [];
+  /** Values that went to the server as arguments. Their echo is no leak. */
+  private readonly sent = new Set<string>();
+  /** Values that the server gave away. */
+  private readonly found = new Set<string>();
 
   add(label: string, value: string, credential = true): void {
-    if (value.length < 4) return;
     if (this.known.some((secret) => secret.value === value && (secret.credential || !credential))) return;
-    // Output is read a line at a time, so each line of a key must be known by itself.
-    if (value.includes('\n'))
-      for (const line of value.split('\n')) if (line.trim().length >= 16) this.add(label, line.trim(), false);
-    const weak = value.length < 8 || /^[a-z]{1,11}$/i.test(value);
-    const source = spellingsOf(value).map(escapeRegExp).join('|');
-    const pattern = new RegExp(weak ? `(?<![\\w-])(?:${source})(?![\\w-])` : source, 'g');
-    this.keep([{ label, value, pattern, weak, credential }]);
+    this.keep(secretsFor(label, value, credential));
+  }
+
+  /** An agent is meant to send this value, so it is masked but its echo is no leak. */
+  addArgument(name: string, value: string): void {
+    this.add(name, value, false);
+    if (!this.found.has(value)) this.sent.add(value);
   }
 
   include(other: Secrets): void {
@@ -105,24 +62,27 @@ export class Secrets {
 
   /** Longest first, so that a secret inside another does not leave the rest showing. */
   private keep(secrets: Secret[]): void {
-    this.known = [...this.known, ...secrets].sort((a, b) => b.value.length - a.value.length);
+    if (secrets.length > 0) this.known = [...this.known, ...secrets].sort((a, b) => b.value.length - a.value.length);
   }
 
   mask(text: string): string {
-    return this.replace(text, this.known);
+    return maskShapes(this.known.reduce((current, { pattern }) => current.replace(pattern, MASK), text));
   }
 
   maskAll<T>(value: T): T {
     return mapStrings(
       value,
       (text) => this.mask(text),
-      (key) => this.maskStrong(key),
+      (key) => this.maskInDefinition(key),
     );
   }
 
-  /** Masks the lines as one text, since a key may run over several. */
+  /** Masks a program's output as one text, since a key may run over several lines. */
   maskLines(lines: string[]): string[] {
-    return lines.length === 0 ? [] : this.mask(lines.join('\n')).split('\n');
+    if (lines.length === 0) return [];
+    const text = lines.join('\n');
+    this.learn(text, { isError: true });
+    return this.mask(text).split('\n');
   }
 
   maskReply(reply: Reply): Reply {
@@ -131,51 +91,86 @@ export class Secrets {
     return { ...this.maskAll(reply), kind: reply.kind } as Reply;
   }
 
-  /** Leaves weak secrets alone: masking an ordinary word in a definition would change what is graded. */
+  /** Masks an everyday word only where it is given as a password, since elsewhere that would change what is graded. */
   maskDefinitions<T>(value: T): T {
-    const mask = (text: string): string => this.maskStrong(text);
+    const mask = (text: string): string => this.maskInDefinition(text);
     // Most definitions hold no secret, and repeat their strings.
     return [...stringsIn(value)].some((text) => mask(text) !== text) ? mapStrings(value, mask, mask) : value;
   }
 
-  private maskStrong(text: string): string {
-    return this.replace(
-      text,
-      this.known.filter((secret) => !secret.weak),
-    );
+  private maskInDefinition(text: string): string {
+    const masked = this.known.reduce((current, secret) => {
+      if (current.search(secret.pattern) === -1) return current;
+      secret.inDefinitions ??= secret.weak && isEverydayWord(secret) ? afterName(secret.value) : secret.pattern;
+      return current.replace(secret.inDefinitions, MASK);
+    }, text);
+    return maskShapes(masked);
   }
 
-  /** The credentials that a reply gives away. Any that it gives in a field of its own is masked from then on. */
-  leaksIn(reply: Reply): { label: string; given: boolean }[] {
+  /** The credentials that a reply gives away. They are masked from then on. */
+  leaksIn(reply: Reply, call: { arguments?: JsonObject; inputs?: string[] } = {}): Call['leaks'] {
+    for (const text of stringsIn(call.arguments)) if (!this.found.has(text)) this.sent.add(text);
     if (reply.kind === 'closed') return [];
-    const fields = credentialFields(reply as Json).filter(
-      ({ value }) => !this.known.some((secret) => secret.credential && value.search(secret.pattern) !== -1),
-    );
-    for (const { label, value } of fields) if (this.mask(value) === value) this.add(label, value, false);
     const text = leaves(reply as Json)
       .map((leaf) => leaf.value)
       .join('\n');
     const given = this.known.filter(
       (secret) => secret.credential && !secret.weak && text.search(secret.pattern) !== -1,
     );
-    const rest = given.reduce((masked, secret) => masked.replace(secret.pattern, MASK), text);
-    const shaped = KNOWN_SHAPES.filter(([, pattern]) => rest.search(pattern) !== -1);
+    const isError = reply.kind !== 'result' || objectOr(reply.result).isError === true;
+    const sent = call.arguments ? JSON.stringify(call.arguments) : '';
+    const isOurs = (value: string): boolean =>
+      this.sent.has(value) || sent.includes(value) || given.some(({ pattern }) => value.search(pattern) !== -1);
+    const others = this.learn(reply as Json, { isError, inputs: call.inputs }).filter(
+      ({ certainty, value }) => certainty !== 'possible' && !isOurs(value),
+    );
+    const certainFirst = others.toSorted(
+      (a, b) => Number(b.certainty === 'certain') - Number(a.certainty === 'certain'),
+    );
     return uniqueBy(
       [
         ...given.map(({ label }) => ({ label, given: true })),
-        ...[...shaped.map(([label]) => label), ...fields.map(({ label }) => label)].map((label) => ({
-          label,
+        ...uniqueBy(certainFirst, ({ value }) => value).map(({ label, certainty }) => ({
+          label: this.maskInDefinition(label),
           given: false,
+          ...(certainty === 'certain' && { certain: true }),
         })),
       ],
       (leak) => leak.label,
     );
   }
 
-  private replace(text: string, secrets: Secret[]): string {
-    const masked = secrets.reduce((current, secret) => current.replace(secret.pattern, MASK), text);
-    return masked.length < 8 || !ANY_SHAPE.test(masked)
-      ? masked
-      : KNOWN_SHAPES.reduce((current, [, shape]) => current.replace(shape, MASK), masked);
+  /** Those of a known form come first, since their label says more. */
+  private learn(output: Json, occasion: Occasion): Credential[] {
+    const credentials = findCredentials(output, occasion).sort((a, b) => Number(b.shaped) - Number(a.shaped));
+    const fresh = credentials.filter(({ value, shaped }) => !shaped && !this.found.has(value));
+    for (const { value } of fresh) this.found.add(value);
+    this.keep(
+      uniqueBy(fresh, ({ value }) => value).flatMap(({ label, value }) =>
+        // A guess must not blank out a plain word wherever it stands.
+        /^[a-z]{1,11}$/i.test(value) || value.length < 6
+          ? { label, value, pattern: afterName(value), weak: true, credential: false }
+          : secretsFor(label, value, false),
+      ),
+    );
+    return credentials;
   }
+}
+
+function secretsFor(label: string, value: string, credential: boolean): Secret[] {
+  if (value.length < 4) return [];
+  const weak = isWeak(value);
+  const pattern = new RegExp(weak ? WORD_START + anySpelling(value) + WORD_END : anySpelling(value), 'g');
+  // Output is read a line at a time, so each line of a key must be known by itself.
+  const lines = value.includes('\n') ? value.split('\n').map((line) => line.trim()) : [];
+  return [
+    { label, value, pattern, weak, credential },
+    ...lines.filter((line) => line.length >= 16).flatMap((line) => secretsFor(label, line, false)),
+  ];
+}
+
+function maskShapes(text: string): string {
+  return text.length < 8 || !ANY_SHAPE.test(text)
+    ? text
+    : KNOWN_SHAPES.reduce((current, { pattern }) => current.replace(pattern, MASK), text);
 }

@@ -1,7 +1,9 @@
 import { unescape as decodePercents } from 'node:querystring';
 import { type JsonObject, leaves, objectOr, parseJson } from '../base/json.js';
 import { shellLine } from '../base/text.js';
-import { isCredentialName, isSecretName, looksOpaque, MASK, Secrets } from './secrets.js';
+import { isCredentialName, isSecretName } from './credential-names.js';
+import { looksOpaque } from './credential-values.js';
+import { MASK, Secrets } from './secrets.js';
 import type { OAuthOptions, StdioTarget, Target, UrlTarget } from './target.js';
 
 /** Every value in the target that is, or may be, a credential. */
@@ -25,11 +27,11 @@ export function secretsOf(target: Target): Secrets {
   return secrets;
 }
 
-/** An agent is meant to send these values, so they are masked but their echo is no leak. */
+/** The arguments whose names say that they hold a credential. */
 export function addArguments(secrets: Secrets, args: JsonObject): void {
   for (const { path, value } of leaves(args)) {
     const name = String(path.findLast((key) => typeof key === 'string')).replace(/^.*\./, '');
-    if (typeof value === 'string' && isCredentialName(name)) secrets.add(name, value, false);
+    if (typeof value === 'string' && isCredentialName(name)) secrets.addArgument(name, value);
   }
 }
 
