@@ -87,7 +87,16 @@ describe('a chain of $refs', () => {
     expectGrade(await capped('lint', saved, '--json'));
     expectGrade(await capped('test', server(before).line, '--json'));
     const diff = await capped('diff', saved, file('after.json', after));
-    expect(diff.stdout.replace(/\s+/g, ' ')).toContain('past our limit of 200');
+    expect(diff.stdout).toContain('1 change, 1 breaking');
+    expect(diff.stdout).not.toContain('too large');
+  });
+
+  it('counts as a breaking change when there are too many pairs to compare', async () => {
+    const union = (length) => ({ anyOf: times(length, (index) => ({ const: index })) });
+    const saved = (length) =>
+      file('tools.json', [tool('get_notes', { inputSchema: object({ value: union(length) }) })]);
+    const diff = await capped('diff', saved(450), saved(451));
+    expect(diff.stdout.replace(/\s+/g, ' ')).toMatch(/1 breaking.*past our limit of 200,000/);
   });
 
   it.each([1001, 9000])('is refused at a length of %i', (length) =>
