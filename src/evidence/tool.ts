@@ -1,6 +1,7 @@
 import { isObject, type Json, type JsonObject, objectOr, stringOr } from '../base/json.js';
 import { memoize } from '../base/lists.js';
 import { type Field, fieldsOf } from '../schema/shape.js';
+import { shareBudget } from '../schema/time-budget.js';
 import { type ObjectNode, objectNodes, walk } from '../schema/walk.js';
 import type { Listing } from './types.js';
 
@@ -18,9 +19,13 @@ export interface Tool {
   raw: Json;
 }
 
-export const toolsOf: (listing: Listing) => Tool[] = memoize((listing: Listing) =>
-  listing.tools.map((raw, index) => (isObject(raw) && stringOr(raw.name, '') ? namedTool(raw) : toolOf(raw, index))),
-);
+export const toolsOf: (listing: Listing) => Tool[] = memoize((listing: Listing) => {
+  const tools = listing.tools.map((raw, index) =>
+    isObject(raw) && stringOr(raw.name, '') ? namedTool(raw) : toolOf(raw, index),
+  );
+  shareBudget(tools.flatMap(({ inputSchema, outputSchema }) => [inputSchema, outputSchema ?? inputSchema]));
+  return tools;
+});
 
 /** A listing with one edit shares its other entries with the last, and with them all that was worked out about each. */
 const namedTool = memoize((raw: JsonObject) => toolOf(raw));

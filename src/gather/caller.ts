@@ -131,7 +131,7 @@ export class Caller {
       varied: varied ?? null,
       reply,
       milliseconds: round(Math.max(clock() - started, 0), 1),
-      leaks: connection.secrets.leaksIn(reply, { arguments: args, inputs }),
+      leaks: connection.secrets.leaksIn(reply, { arguments: args, inputs: tool.fields.map(({ name }) => name) }),
       ...(connection.refusedRequest === undefined ? {} : { asked: connection.refusedRequest }),
     };
     this.calls.push(call);

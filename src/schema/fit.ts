@@ -1,38 +1,9 @@
-import { createContext, Script } from 'node:vm';
 import { type OutputUnit, type Schema, Validator } from '@cfworker/json-schema';
-import { codeOf } from '../base/errors.js';
 import type { Json, JsonObject } from '../base/json.js';
 import { memoize } from '../base/lists.js';
 import { textOf } from './text-of.js';
+import { budgetOf, OUT_OF_TIME, OutOfTime, type TimeBudget } from './time-budget.js';
 import { objectNodes, walk } from './walk.js';
-
-/** A server's `pattern` can backtrack for ever, and only the vm's timeout can stop a running pattern. */
-const TIME_LIMIT_MS = 2000;
-/** Slow tasks share this much time in each minute, so that many bad patterns cost little more than a few. */
-const SHARED_MS = 6000;
-const WINDOW_MS = 60_000;
-const SLOW_MS = 10;
-const runTask = new Script('task()');
-let taskContext: ReturnType<typeof createContext> | undefined;
-let slow = { since: 0, spent: 0 };
-
-const OUT_OF_TIME = `it is past our limit of ${TIME_LIMIT_MS / 1000} seconds, or ${SHARED_MS / 1000} seconds for all slow checks in a minute`;
-
-class OutOfTime extends Error {}
-
-export function withTimeLimit<T>(task: () => T): T {
-  const started = performance.now();
-  if (started - slow.since > WINDOW_MS) slow = { since: started, spent: 0 };
-  if (slow.spent >= SHARED_MS) throw new OutOfTime();
-  taskContext ??= createContext({});
-  taskContext.task = task;
-  try {
-    return runTask.runInContext(taskContext, { timeout: TIME_LIMIT_MS });
-  } finally {
-    const took = performance.now() - started;
-    if (took > SLOW_MS) slow.spent += took;
-  }
-}
 
 export type Fit =
   | { verdict: 'fits' }
@@ -45,6 +16,8 @@ export interface FitOptions {
   root?: JsonObject;
   /** Whether `format` is asserted. Validators disagree on formats, so a finding never rests on one. */
   formats?: boolean;
+  /** By default that of the root. */
+  budget?: TimeBudget;
 }
 
 /** Any key will do, provided that the validator does not know it as a keyword. */
@@ -73,7 +46,7 @@ const mayRunLong = memoize((schema: JsonObject) =>
   /"(pattern|patternProperties|format|uniqueItems|\$ref)"/.test(JSON.stringify(schema)),
 );
 
-export function fit(schema: JsonObject, value: Json, { root = schema, formats = false }: FitOptions = {}): Fit {
+export function fit(schema: JsonObject, value: Json, { root = schema, formats = false, budget }: FitOptions = {}): Fit {
   const validators = validatorsOf(root)(schema);
   const known = validators.get(formats);
   if (known && 'verdict' in known) return known;
@@ -83,13 +56,12 @@ export function fit(schema: JsonObject, value: Json, { root = schema, formats = 
       validators.set(formats, validator);
       return validator.validate(value).errors;
     };
-    const errors = mayRunLong(schema) ? withTimeLimit(check) : check();
+    const errors = mayRunLong(schema) ? (budget ?? budgetOf(root)).run(check) : check();
     return errors.length === 0 ? { verdict: 'fits' } : describe(errors);
   } catch (error) {
-    if (error instanceof OutOfTime) return { verdict: 'unknown', limit: OUT_OF_TIME };
-    const isLate = codeOf(error) === 'ERR_SCRIPT_EXECUTION_TIMEOUT';
+    const isLate = error instanceof OutOfTime;
     const unknown: Fit = isLate ? { verdict: 'unknown', limit: OUT_OF_TIME } : { verdict: 'unknown' };
-    validators.set(formats, unknown);
+    if (!isLate || error.wasTried) validators.set(formats, unknown);
     return unknown;
   }
 }

@@ -1,8 +1,10 @@
 import { generateSync, type JsonSchema } from 'json-schema-faker';
 import { arrayOr, type Json, type JsonObject, objectOr, ownValue } from '../base/json.js';
-import { fit, withTimeLimit } from './fit.js';
+import { memoize } from '../base/lists.js';
+import { fit } from './fit.js';
 import { flatten, mainType } from './shape.js';
 import { textOf } from './text-of.js';
+import { budgetOf, TimeBudget } from './time-budget.js';
 
 const MAX_DEPTH = 8;
 const MAX_ITEMS = 20;
@@ -18,6 +20,8 @@ export interface Slot {
   /** Flattened. */
   schema: JsonObject;
   type: string;
+  /** For its slow checks. One that is not from a server's schema has none. */
+  budget?: TimeBudget;
 }
 
 export interface Chooser {
@@ -27,9 +31,12 @@ export interface Chooser {
   include(slot: Slot): boolean;
 }
 
+/** Trying values out must not spend the time that judging the same listing needs. */
+const samplingBudget = memoize((_listing: TimeBudget) => new TimeBudget());
+
 export function slotOf(root: JsonObject, schema: Json | undefined, name: string, path: string): Slot {
   const flat = flatten(root, schema);
-  return { name, path, schema: flat, type: mainType(flat) };
+  return { name, path, schema: flat, type: mainType(flat), budget: samplingBudget(budgetOf(root)) };
 }
 
 /** Builds the smallest arguments that `root` asks for. The chooser supplies the values; check them with `fit`. */
@@ -69,7 +76,7 @@ export function numberOr<T>(value: Json | undefined, fallback: T): number | T {
 }
 
 export function accepts(slot: Slot, value: Json): boolean {
-  return fit(slot.schema, value, { formats: true }).verdict !== 'misfit';
+  return fit(slot.schema, value, { formats: true, budget: slot.budget }).verdict !== 'misfit';
 }
 
 /** The allowed number that is nearest to `wanted`. */
@@ -97,7 +104,7 @@ export function stringFromPattern(slot: Slot, seed: number): string | undefined 
   const schema = { type: 'string', pattern: slot.schema.pattern } as JsonSchema;
   try {
     for (let attempt = 0; attempt < 10; attempt++) {
-      const value = withTimeLimit(() => generateSync(schema, { seed: seed + attempt }));
+      const value = (slot.budget ?? budgetOf(slot.schema)).run(() => generateSync(schema, { seed: seed + attempt }));
       if (typeof value === 'string' && value.length <= MAX_LENGTH && accepts(slot, value)) return value;
     }
   } catch {
