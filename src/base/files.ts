@@ -9,6 +9,8 @@ const REASONS: Record<string, string> = {
   EISDIR: 'it is a folder',
   EACCES: 'permission was denied',
   ENOSPC: 'the disk is full',
+  EDQUOT: 'the disk quota is used up',
+  EFBIG: 'the file has reached its size limit',
 };
 
 export const reasonOf = (error: unknown): string => REASONS[codeOf(error) ?? ''] ?? messageOf(error);
@@ -42,7 +44,11 @@ const PASTE_FAULTS: [RegExp, string][] = [
 
 /** Reads YAML or TOML by the file's extension, and otherwise JSON, in which comments and trailing commas are fine. */
 export async function readData(path: string): Promise<Json> {
-  const text = readText(path);
+  return parseData(readText(path), path);
+}
+
+/** For a text that has been read already, since a pipe can be read only once. */
+export async function parseData(text: string, path: string): Promise<Json> {
   if (text.trim() === '') throw new UsageError(`${path} is empty.`, 'Fill it in, or name another file.');
   const [format, parse] = PARSERS[extname(path).toLowerCase()] ?? ['JSON', parseLooseJson];
   try {

@@ -1,6 +1,8 @@
 import { existsSync, statSync } from 'node:fs';
+import { basename, resolve } from 'node:path';
 import { stripVTControlCharacters } from 'node:util';
 import { ServerError } from '../base/errors.js';
+import { isFile } from '../base/files.js';
 import { objectOr, stringOr } from '../base/json.js';
 import { unique } from '../base/lists.js';
 import { excerpt, listOf, quote } from '../base/text.js';
@@ -26,6 +28,8 @@ export function diagnose({ stage, target, secrets, ...raw }: Failure): ServerErr
   const [stderr = [], stdout = []] = [raw.stderr, raw.strayOutput].map((lines) =>
     secrets.maskLines(lines.map(stripVTControlCharacters)),
   );
+  // The reply may hold a credential of the server's own, which is masked once it is known.
+  secrets.leaksIn(raw.reply);
   const reply = secrets.maskDefinitions(raw.reply);
   const what = secrets.mask(whatHappened(reply));
   const opening = target.kind === 'url' ? 'Could not connect to the server' : 'Could not start the server';
@@ -80,6 +84,8 @@ function cureForUrl({ oauth, headers }: UrlTarget, reply: Reply): string {
   return reply.status >= 500 ? "Check the server's logs." : "Check the URL's path. It often ends in /mcp or /sse.";
 }
 
+const isExecutable = (path: string): boolean => (statSync(path).mode & 0o111) !== 0;
+
 function cureForCommand(target: StdioTarget, reply: Reply, output: string[]): string {
   const { command, cwd } = target;
   if (reply.kind === 'closed' && reply.detail.startsWith('could not be run')) {
@@ -95,6 +101,13 @@ function cureForCommand(target: StdioTarget, reply: Reply, output: string[]): st
       return 'The command has several words. Keep the program in "command", and move the rest to "args".';
     const runner = /\.[cm]?js$/.test(command) ? 'node' : /\.py$/.test(command) ? 'python' : null;
     if (runner) return `Name the program that runs it: "${runner} ${command}".`;
+    const here = resolve(cwd ?? '.', command);
+    if (isFile(here) && !isExecutable(here))
+      return `${command} is a file, but not a program. If it is a saved listing, end its name in .json. If it is a server, make it executable or name the program that runs it.`;
+    if (isFile(here))
+      return basename(command) === command
+        ? `${command} is in this folder, and not on the PATH. Write ./${command}.`
+        : `Check that the program on the first line of ${command} is installed.`;
     return /ENOENT|ENOTDIR|ENAMETOOLONG|ELOOP/.test(reply.detail)
       ? `${command} was not found. Check its spelling and PATH.`
       : `Check that ${command} is executable.`;

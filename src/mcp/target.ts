@@ -58,7 +58,10 @@ export interface FileTarget extends Named {
 export type ServerTarget = StdioTarget | UrlTarget;
 export type Target = ServerTarget | FileTarget;
 
-/** Reads a target as users type it: a URL, a `.json` file or a command line. No shell is involved. */
+/** No program has one of these endings. */
+const SAVED_FILE = /\.(json[cl]?|ndjson|ya?ml|txt|log|sse)$/i;
+
+/** Reads a target as users type it: a URL, a saved file or a command line. No shell is involved. */
 export function parseTarget(text: string): Target {
   const trimmed = text.trim();
   if (/^https?:\/\//i.test(trimmed)) return { kind: 'url', url: checkedUrl(trimmed) };
@@ -68,8 +71,7 @@ export function parseTarget(text: string): Target {
       'Start it with http:// or https://.',
     );
   }
-  if (/\.jsonc?$/i.test(trimmed) && (!/\s/.test(trimmed) || existsSync(trimmed)))
-    return { kind: 'file', path: trimmed };
+  if (SAVED_FILE.test(trimmed) && (!/\s/.test(trimmed) || existsSync(trimmed))) return { kind: 'file', path: trimmed };
   return commandTarget(splitCommand(trimmed));
 }
 
