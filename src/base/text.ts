@@ -40,6 +40,14 @@ export function visible(text: string): string {
   return text.replace(UNPRINTABLE, (character) => `\\u{${character.codePointAt(0)?.toString(16)}}`);
 }
 
+/** GitHub obeys `::name` at the start of a line. It, Azure Pipelines and TeamCity obey their `##…[` anywhere. */
+const CI_COMMAND = /(?<=#)#(?=(?:vso|teamcity)?\[)|:(?<=^[^\S\n]*::)(?= *[a-z])/gim;
+
+/** Spells one sign of each CI command as JSON would escape it, so a JSON text still parses to the same value. */
+export function withoutCiCommands(text: string): string {
+  return /##|::/.test(text) ? text.replace(CI_COMMAND, (sign) => (sign === '#' ? '\\u0023' : '\\u003a')) : text;
+}
+
 /** JSON that is safe to print: it parses to the same value, with no raw control or invisible character. */
 export function printableJson(value: unknown, indent?: number): string {
   return JSON.stringify(value, null, indent).replace(UNPRINTABLE, (character) =>

@@ -15,7 +15,7 @@ import {
 import { dirname } from 'node:path';
 import { codeOf, UsageError } from './errors.js';
 import { reasonOf } from './files.js';
-import { printableJson } from './text.js';
+import { printableJson, withoutCiCommands } from './text.js';
 
 /** These may lead to a plain file that the shell holds open. */
 const OPEN_STREAM = /^\/(dev\/(stdout|stderr|fd\/\d+)|proc\/\w+\/fd\/\d+)$/;
@@ -57,7 +57,7 @@ export function writeAtomically(path: string, text: string, flush = true): void 
     const old = statSync(path, { throwIfNoEntry: false });
     if (!old) replaceFile(path, text, { flush });
     else if (old.isFile() && !OPEN_STREAM.test(path)) replaceFile(realpathSync(path), text, { flush, mode: old.mode });
-    else appendFileSync(path, text);
+    else appendFileSync(path, withoutCiCommands(text));
   } catch (error) {
     throw cannotWrite(path, error);
   }

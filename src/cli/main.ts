@@ -1,7 +1,8 @@
 import { CommanderError } from 'commander';
-import { AssayError, codeOf, messageOf, UsageError } from '../base/errors.js';
+import { AssayError, messageOf, UsageError } from '../base/errors.js';
 import { EXIT, type ExitCode } from './exit-codes.js';
 import { createProgram } from './program.js';
+import { exitOnceWritten, guardStreams, hasFailedWrite } from './streams.js';
 
 async function explain(error: unknown): Promise<ExitCode> {
   if (error instanceof CommanderError) return error.exitCode === 0 ? EXIT.done : EXIT.usage;
@@ -21,19 +22,14 @@ async function explain(error: unknown): Promise<ExitCode> {
 
 // Exiting runs the hook that ends every server that we started.
 for (const signal of ['SIGINT', 'SIGTERM', 'SIGHUP']) process.on(signal, () => process.exit(EXIT.interrupted));
-process.stdout.on('error', (error) => {
-  // A reader such as `head` has had enough.
-  if (codeOf(error) !== 'EPIPE') throw error;
-});
+guardStreams();
 
 /** These leave nothing running, and Node would collect their garbage before it ended by itself. */
 const GRADERS = ['test', 'lint'];
 
-function exitOnceWritten(): void {
-  process.stdout.write('', () => process.stderr.write('', () => process.exit()));
-}
-
 const words = process.argv.slice(2);
+// The studio would run on with its address untold.
+if (words[0] === 'studio') process.stdout.on('error', () => hasFailedWrite() && process.exit());
 const end = words.includes('--') ? words.indexOf('--') : words.length;
 createProgram(words.slice(end + 1))
   .parseAsync(end === 0 ? ['--help'] : words.slice(0, end), { from: 'user' })

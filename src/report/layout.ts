@@ -1,7 +1,7 @@
 import { styleText } from 'node:util';
 import { eastAsianWidth } from 'get-east-asian-width';
 import { sum } from '../base/lists.js';
-import { visible } from '../base/text.js';
+import { visible, withoutCiCommands } from '../base/text.js';
 
 export interface FormatOptions {
   color?: boolean;
@@ -119,7 +119,7 @@ export class Page {
   }
 
   toString(): string {
-    return `${this.lines.join('\n').trimEnd()}\n`;
+    return withoutCiCommands(`${this.lines.join('\n').trimEnd()}\n`);
   }
 
   private paint({ text, style }: { text: string; style?: Style }): string {
