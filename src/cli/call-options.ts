@@ -2,10 +2,10 @@ import { readArgsFile } from '../config/args-file.js';
 import type { AppOptions } from '../gather/apps/index.js';
 import type { CallOptions } from '../gather/calls.js';
 import type { AppFlags, CallFlags } from './flags.js';
-import { type Project, splitPair } from './project.js';
+import { type Project, settingsForTarget, splitPair } from './project.js';
 
-export async function callOptions({ config, configApplies }: Project, flags: CallFlags): Promise<CallOptions> {
-  const own = configApplies ? config : {};
+export async function callOptions(project: Project, flags: CallFlags): Promise<CallOptions> {
+  const [{ config }, own] = [project, settingsForTarget(project)];
   const fromFile = flags.argsFile ? await readArgsFile(flags.argsFile) : {};
   const fromFlags = Object.fromEntries((flags.arg ?? []).map((pair) => splitPair(pair, '--arg')));
   return {

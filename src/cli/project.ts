@@ -1,7 +1,9 @@
 import { join } from 'node:path';
-import { UsageError } from '../base/errors.js';
+import { AssayError, UsageError } from '../base/errors.js';
+import { listOf } from '../base/text.js';
 import { type LoadedConfig, loadConfig, targetOfConfig } from '../config/load.js';
 import type { Config } from '../config/types.js';
+import { differenceOf } from '../mcp/same-target.js';
 import { commandTarget, parseTarget, sampleTarget, type Target, type UrlTarget } from '../mcp/target.js';
 import { envWords, secretsOf, urlFlagWords } from '../mcp/target-secrets.js';
 import { HTTP_TOKEN } from '../schema/header-params.js';
@@ -12,8 +14,8 @@ import { CLIENT_SECRET_VARIABLE, type Operands, type TargetFlags } from './flags
 export interface Project {
   target: Target;
   config: Config;
-  /** Whether the config's permissions and values were written for this target. */
-  configApplies: boolean;
+  /** Why the config's permissions and values are not for this target. `null` when they are. */
+  mismatch: string | null;
   timeout: number | undefined;
 }
 
@@ -145,17 +147,45 @@ function withFlags(base: Target, flags: TargetFlags, env: Record<string, string>
   return { ...target, words: [...base.words, ...envWords(env, secrets), ...urlFlagWords(http, secrets)] };
 }
 
+/** Leave to write to a test instance must not carry over to another that is named on the command line. */
+async function mismatchOf(
+  named: Target,
+  loaded: LoadedConfig,
+  flags: TargetFlags,
+  variables: Record<string, string>,
+): Promise<string | null> {
+  if (loaded.config.target === undefined) return flags.sample ? 'the target is the sample server' : null;
+  try {
+    const own = await configuredTarget(loaded, flags, variables);
+    // The flags would be laid over the config's own target too, so they make no difference.
+    const difference = differenceOf(named, own.kind === named.kind ? withFlags(own, flags, variables) : own);
+    return difference && `this target differs from the config's in its ${difference}`;
+  } catch (error) {
+    if (!(error instanceof AssayError)) throw error;
+    return "the config's own target cannot be worked out here";
+  }
+}
+
+const TARGET_SETTINGS = ['allowWrites', 'allow', 'args', 'probes'] as const;
+
+/** The config, if it was written for this target. Otherwise nothing, and the user is told what is left out. */
+export function settingsForTarget({ config, mismatch }: Project): Config {
+  if (mismatch === null) return config;
+  const dropped = TARGET_SETTINGS.filter((key) => config[key]);
+  if (dropped.length > 0) process.stderr.write(`Not using ${listOf(dropped, 4)} from the config, since ${mismatch}.\n`);
+  return {};
+}
+
 export async function resolveProject(operands: Operands, flags: TargetFlags): Promise<Project> {
   const loaded = await loadConfig(flags.config);
   const variables = variablesOf(flags.env);
   const named = await namedTarget(operands, flags, variables);
   const target = withFlags(named ?? (await configuredTarget(loaded, flags, variables)), flags, variables);
   const { config } = loaded;
-  // Leave to write to a test instance must not carry over to whatever is named on the command line.
-  const configApplies = named === null || (config.target === undefined && !flags.sample);
+  const mismatch = named && (await mismatchOf(target, loaded, flags, variables));
   const version = flags.draft ? 'draft' : flags.published ? 'published' : null;
   const overrides = version
     ? await (await import('../config/overrides-file.js')).loadOverrides(version, overridesPath(flags))
     : undefined;
-  return { target: { ...target, overrides }, config, configApplies, timeout: flags.timeout ?? config.timeout };
+  return { target: { ...target, overrides }, config, mismatch, timeout: flags.timeout ?? config.timeout };
 }

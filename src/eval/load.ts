@@ -13,7 +13,7 @@ import { loadJobs } from './jobs.js';
 import type { Loaded, Project, Selection } from './types.js';
 
 const DEFAULT_INCLUDE = ['**/*.eval.{ts,mts,js,mjs}', '**/*.jobs.{yaml,yml,json}'];
-const EVAL_FILE = /\.([cm]?[jt]s|ya?ml|json)$/;
+const EVAL_FILE = /\.([cm]?[jt]s|ya?ml|json)$/i;
 
 export interface Found extends Loaded {
   /** From the project's folder. */
@@ -51,7 +51,7 @@ export async function loadEvals(
   const found: Found[] = [];
   for (const path of new Set(paths.map((one) => relative('.', one)))) {
     const file = relative(folder, resolve(path)).replaceAll(sep, '/');
-    const loaded = await (/\.[cm]?[jt]s$/.test(path) ? loadCode(path) : loadJobs(path, project, mode, overrides));
+    const loaded = await (/\.[cm]?[jt]s$/i.test(path) ? loadCode(path) : loadJobs(path, project, mode, overrides));
     found.push(...loaded.map((one) => ({ ...one, file })));
   }
   if (found.length > 0) return found;
