@@ -8,7 +8,14 @@ import { BY_HARM, CLASS_KEY, classify, type ToolClass } from '../evidence/tool-c
 import type { Listing } from '../evidence/types.js';
 import { withRenamedInputs } from '../schema/rename.js';
 
-export type Route = { tool: Tool; inputs: Record<string, string> } | { chain: Chain; tools: Tool[] };
+export interface ToolRoute {
+  tool: Tool;
+  inputs: Record<string, string>;
+  /** The input schema with the override's edits, under the server's own names. */
+  editedSchema?: JsonObject;
+}
+
+export type Route = ToolRoute | { chain: Chain; tools: Tool[] };
 
 export interface Served {
   listing: Listing;
@@ -132,7 +139,8 @@ export function applyOverrides(listing: Listing, overrides: Overrides, mask: Mas
   const tools = originals.flatMap((tool): Json[] => {
     const edit = edits.get(tool.name);
     if (edit?.hidden) return [];
-    routes.set(edit?.name ?? tool.name, { tool, inputs: edit?.inputs ?? {} });
+    const editedSchema = edit?.inputSchema && applyPatch(tool.inputSchema, edit.inputSchema);
+    routes.set(edit?.name ?? tool.name, { tool, inputs: edit?.inputs ?? {}, editedSchema });
     const description = withNewNames(edit?.description ?? tool.description, edits);
     if (description === tool.description) return [edit ? editedTool(tool, edit) : tool.raw];
     return [editedTool(tool, { ...edit, description })];

@@ -1,5 +1,6 @@
-import { arrayOr, type Json, type JsonObject, objectOr, stringOr } from '../base/json.js';
-import type { Overrides, Stale, ToolEdit } from '../evidence/override-types.js';
+import { arrayOr, isObject, type Json, type JsonObject, objectOr, stringOr } from '../base/json.js';
+import { memoize } from '../base/lists.js';
+import type { Chain, Overrides, Stale, ToolEdit } from '../evidence/override-types.js';
 import type { Listing, Reply } from '../evidence/types.js';
 import type { Ask, Interceptor } from '../mcp/connection.js';
 import { MAX_PAGES } from '../mcp/listing.js';
@@ -7,10 +8,33 @@ import { SERVER_INFO_KEY, statelessVersionOf } from '../mcp/protocol.js';
 import type { Secrets } from '../mcp/secrets.js';
 import { fit } from '../schema/fit.js';
 import { textOf } from '../schema/text-of.js';
-import { applyOverrides, isForAnother, restraintsOf, type Served, servedInstructions, serverNameOf } from './apply.js';
+import {
+  applyOverrides,
+  isForAnother,
+  restraintsOf,
+  type Served,
+  servedInstructions,
+  serverNameOf,
+  type ToolRoute,
+} from './apply.js';
 import { failedResult, runChain } from './chain.js';
+import { withDefaults } from './defaults.js';
+import { withAgentsNames } from './renamed-errors.js';
 
 const INVALID_PARAMS = -32602;
+
+/** The same object for each call, so that a schema is compiled, or given up on, only once. */
+const schemaOfChain = memoize(({ inputSchema }: Chain): JsonObject => ({ type: 'object', ...inputSchema }));
+
+/** An agent's arguments as the server expects them. Those that are no object are left for the server to refuse. */
+function argumentsFor({ tool, inputs, editedSchema }: ToolRoute, given: Json | undefined): Json | undefined {
+  if (given !== undefined && given !== null && !isObject(given)) return given;
+  const originalOf = new Map(Object.entries(inputs).map(([original, renamed]) => [renamed, original]));
+  const entries = Object.entries(given ?? {}).map(([name, value]) => [originalOf.get(name) ?? name, value]);
+  const named: JsonObject = Object.fromEntries(entries);
+  const filled = editedSchema ? withDefaults(named, tool.inputSchema, editedSchema) : named;
+  return Object.keys(filled).length === 0 ? given : filled;
+}
 
 /** Serves one connection's listing with overrides, and maps its calls back to what the server expects. */
 export class Overlay implements Interceptor {
@@ -64,15 +88,12 @@ export class Overlay implements Interceptor {
     if (!route) return { kind: 'error', error: { code: INVALID_PARAMS, message: `Unknown tool: ${params.name}` } };
     const given = objectOr(params.arguments);
     if ('tool' in route) {
-      const originalOf = new Map(Object.entries(route.inputs).map(([original, renamed]) => [renamed, original]));
-      const mapped =
-        originalOf.size === 0
-          ? params.arguments
-          : Object.fromEntries(Object.entries(given).map(([name, value]) => [originalOf.get(name) ?? name, value]));
-      return ask(method, { ...params, name: route.tool.name, arguments: mapped }, route.tool.inputSchema);
+      const { tool, inputs } = route;
+      const mapped = { ...params, name: tool.name, arguments: argumentsFor(route, params.arguments) };
+      return withAgentsNames(await ask(method, mapped, tool.inputSchema), inputs, given);
     }
     // No server checks these arguments, and a bad one would show only after the first steps had run.
-    const checked = fit({ type: 'object', ...route.chain.inputSchema }, given);
+    const checked = fit(schemaOfChain(route.chain), given);
     const schemaOf = (name: string): JsonObject | undefined =>
       route.tools.find((tool) => tool.name === name)?.inputSchema;
     const reply =
