@@ -1,6 +1,5 @@
 import { basename, dirname } from 'node:path';
 import { expect, it } from 'vitest';
-import { isEvalFile } from '../../src/eval/load.js';
 import { differenceOf } from '../../src/mcp/same-target.js';
 import { CLI, cli } from '../support/cli.js';
 import { file, folder } from '../support/fixtures.js';
@@ -51,8 +50,6 @@ it.each([
 });
 
 it('takes a jobs file by name whatever the case of its ending', async () => {
-  const path = file('x.jobs.YAML', 'target: { sample: true }\njobs:\n  - task: List the notes.\n');
-  expect(isEvalFile(path)).toBe(true);
-  const { stdout, stderr } = await cli(['eval', path, '--harness', 'fake', '--dry-run']);
-  expect(stdout + stderr).not.toContain('No file matches');
+  const path = file('x.jobs.YAML', 'target: { sample: true }\njobs:\n  - prompt: List the notes.\n');
+  expect(await cli(['eval', path, '--harness', 'fake', '--dry-run'])).toMatchObject({ code: 0 });
 });
