@@ -187,5 +187,10 @@ export async function resolveProject(operands: Operands, flags: TargetFlags): Pr
   const overrides = version
     ? await (await import('../config/overrides-file.js')).loadOverrides(version, overridesPath(flags))
     : undefined;
-  return { target: { ...target, overrides }, config, mismatch, timeout: flags.timeout ?? config.timeout };
+  return {
+    target: { ...target, overrides, ...(named && flags.config && { config: flags.config }) },
+    config,
+    mismatch,
+    timeout: flags.timeout ?? config.timeout,
+  };
 }

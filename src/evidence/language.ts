@@ -25,7 +25,8 @@ function isForeign(sentence: string, isFirst: boolean, name: string[]): boolean 
   if (otherScript > 3 + english * 2 || foreign > Math.max(english, isFirst ? 0 : 1)) return true;
   const isKnown = (word: string): boolean =>
     canBeVerb(word) || readsByWord(singular(word)) || name.includes(singular(word));
-  return isFirst && words.length >= 3 && english === 0 && !words.some(isKnown);
+  const hasEnglishEnding = words.some((word) => /...(ed|ing|ity|ly)$/.test(word));
+  return isFirst && words.length >= 3 && english === 0 && !hasEnglishEnding && !words.some(isKnown);
 }
 
 /** Whether all of a description is in English, the one language in which we can find a side effect. */

@@ -71,9 +71,12 @@ function outcomeOfCalls(tool: Tool, calls: Call[], judged: JudgedCall[], storeIs
   const answers = calls
     .filter((call) => !isBuiltToFail(call) && succeeded(call))
     .filter((call) => !judged.some((one) => one.call === call && showsToolBroken(one)));
+  const makesOrChanges = classify(tool).kind === 'write' || makesRecords(tool);
   const flawOf = (call: Call): string | null => {
     if (touchedNothing(call, tool)) return 'it was aimed at no record';
     const flaw = nonAnswerOf(call, calls);
+    // A write is rightly answered with what was written.
+    if (flaw === 'echo' && makesOrChanges) return null;
     return flaw === null || (flaw === 'empty' && storeIsEmpty)
       ? null
       : `${NON_ANSWERS[flaw]}: ${quote(resultText(call.reply), 60)}`;
@@ -87,9 +90,14 @@ function outcomeOfCalls(tool: Tool, calls: Call[], judged: JudgedCall[], storeIs
   const refused = open.find(({ lacks }) => lacks) ?? open.find(({ settle }) => settle !== null) ?? open[0];
   const [answer] = answers;
   if (answer && !refused?.lacks) {
-    const guesses = answer.inputs.filter(isGuess);
+    const isStock = emptinessOf(answer) === null;
+    // Other words would get the same answer too.
+    const guesses = answer.inputs.filter(
+      (one) => isGuess(one) && !(isStock && (one.role === 'text' || one.role === 'query')),
+    );
     const [input] = tool.fields;
-    const flags = flagsFor(tool, guesses) || (input && !isUnfiltered(answer) ? argFlags(tool, [input.name]) : null);
+    const flags =
+      flagsFor(tool, guesses) || (input && !isStock && !isUnfiltered(answer) ? argFlags(tool, [input.name]) : null);
     return { state: 'unproved', reason: flawOf(answer) ?? '', flags, call: answer };
   }
   return refused
@@ -97,8 +105,12 @@ function outcomeOfCalls(tool: Tool, calls: Call[], judged: JudgedCall[], storeIs
     : null;
 }
 
-/** The state of each tool, by name. `judged` holds the calls whose verdicts stand. */
-export function toolOutcomes(evidence: Evidence, judged: JudgedCall[]): Map<string, ToolOutcome> {
+/** The state of each tool, by name. `dismissed` are the failed calls whose findings the user has ignored. */
+export function toolOutcomes(
+  evidence: Evidence,
+  judged: JudgedCall[],
+  dismissed: ReadonlySet<Call>,
+): Map<string, ToolOutcome> {
   const tools = evidence.calls ? uniqueBy(toolsOf(evidence.listing), ({ name }) => name) : [];
   const callsTo = groupBy(evidence.calls ?? [], ({ tool }) => tool);
   const judgedOf = groupBy(judged, ({ call }) => call.tool);
@@ -107,6 +119,9 @@ export function toolOutcomes(evidence: Evidence, judged: JudgedCall[]): Map<stri
   const outcomeOf = (tool: Tool): ToolOutcome => {
     const { name } = tool;
     const called = outcomeOfCalls(tool, callsTo.get(name) ?? [], judgedOf.get(name) ?? [], storeIsEmpty(tool));
+    const isExcused = judgedOf.get(name)?.every((one) => !showsToolBroken(one) || dismissed.has(one.call));
+    if (called?.state === 'failed' && isExcused)
+      return { state: 'held', reason: 'it failed, and you ignore that finding' };
     const skip = skipped.get(name);
     if (!skip || called?.state === 'proved' || called?.state === 'failed')
       return called ?? { state: 'unproved', reason: 'no valid call to it was settled' };

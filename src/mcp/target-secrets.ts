@@ -64,6 +64,7 @@ function addFromUrl(secrets: Secrets, text: string): void {
 export function targetWords(target: Target, secrets: Secrets): string[] {
   if (target.overrides)
     return [...targetWords({ ...target, overrides: undefined }, secrets), `--${target.overrides.version}`];
+  if (target.config) return [...targetWords({ ...target, config: undefined }, secrets), '--config', target.config];
   if (target.words) return secrets.maskAll(target.words);
   if (target.kind === 'file') return [target.path];
   return target.kind === 'stdio'

@@ -10,6 +10,8 @@ interface Named {
   alias?: string;
   /** @internal Command-line words that name this target better than its parts do, such as `--sample`. */
   words?: string[];
+  /** The config that was named beside it. A printed command must read that one too, and not one that allows more. */
+  config?: string;
   /** @internal The variables that a config filled in. A name can tell a secret that its place in the target does not. */
   filled?: Record<string, string>;
   /** Edits to its listing. Calls are mapped back to what the server expects. */

@@ -43,8 +43,8 @@ export function commonLack(outcomes: ToolOutcome[]): string | null {
 export function cautionFor(tool: Tool): string | null {
   if (classify(tool).kind === 'read') return null;
   return isKnownToAct(tool)
-    ? 'It can then change real data, so use an instance that can be thrown away.'
-    : 'It may then change real data. If it only reads, set readOnlyHint instead.';
+    ? 'That can change real data, so use a disposable instance.'
+    : 'That may change real data. If the tool only reads, set readOnlyHint instead.';
 }
 
 /** The step that would settle a tool which is unproved or held. */

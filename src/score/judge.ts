@@ -44,11 +44,8 @@ export function judge(evidence: Evidence, options: JudgeOptions = {}): Report {
   );
   const quality = rateQuality(tools, judgement);
   const scored = scoreCalls(evidence, judgement);
-  // A failure whose finding the user has dismissed settles nothing.
-  const outcomes = toolOutcomes(
-    evidence,
-    scored.filter(({ verdict, credit }) => verdict.outcome !== 'fail' || credit === 0),
-  );
+  const dismissed = scored.filter(({ verdict, credit }) => verdict.outcome === 'fail' && credit !== 0);
+  const outcomes = toolOutcomes(evidence, scored, new Set(dismissed.map(({ call }) => call)));
   const calls = withoutNonAnswers(scored, (name) => outcomes.get(name)?.state === 'proved');
   const byTool = groupBy(
     calls.filter(({ call }) => call.purpose !== 'unknown-tool'),

@@ -1,5 +1,5 @@
 import type { DefinitionNode } from 'graphql';
-import { withTimeLimit } from '../schema/fit.js';
+import { TimeBudget } from '../schema/time-budget.js';
 import { READS, type StatementVerdict, unknown, writes } from './verdict.js';
 
 export const opensAsGraphql = (text: string): boolean =>
@@ -16,7 +16,7 @@ export async function judgeGraphql(text: string): Promise<StatementVerdict> {
   const { parse } = await import('graphql/language/parser.js');
   let kinds: string[];
   try {
-    kinds = withTimeLimit(() => parse(text, { noLocation: true })).definitions.map(kindOf);
+    kinds = new TimeBudget().run(() => parse(text, { noLocation: true })).definitions.map(kindOf);
   } catch {
     return unknown('it could not be parsed as GraphQL or JSON');
   }

@@ -1,4 +1,4 @@
-import { withTimeLimit } from '../schema/fit.js';
+import { TimeBudget } from '../schema/time-budget.js';
 import { keyOf, type Token } from './sql-tokens.js';
 import { type Objection, unknown } from './verdict.js';
 
@@ -96,7 +96,7 @@ export async function faultInGrammar(queries: Token[][]): Promise<Objection | nu
       }
     };
     try {
-      unparsed = withTimeLimit(() => unparsed.filter((part) => !isSelect(part)));
+      unparsed = new TimeBudget().run(() => unparsed.filter((part) => !isSelect(part)));
     } catch {
       return unknown('it takes too long to parse');
     }

@@ -49,7 +49,9 @@ const SET_UP = anyOf(
   /\bforbidden\b|permission denied|insufficient[ _](scope|permission|privilege)|\b(HTTP|status|code)\W{1,3}40[23]\b/,
   /environment variable|\benv var|\b[a-z]+_[a-z_]+ (is )?not set\b|\bspawn \S+ ENOENT|command not found|executable (file )?(doesn't exist|not found)/,
   /\b(binary|executable|browser|chrom\w+|distribution|extension|plugin|add-?on)\b.{0,40}\b(not found|missing|required|does not exist)/,
-  /\b(not|isn't|aren't) (\w+ )?(available|installed|configured|enabled|licensed|running)\b|\bunavailable\b|\b(is|are) disabled\b/,
+  /\b(not|isn't|aren't) (\w+ )?(available|installed|enabled|licensed|running)\b|\bunavailable\b|\b(is|are) disabled\b/,
+  // A tool that calls this a failure of its own, and does not say what to set, should not have been listed.
+  /(?<!failed: .{0,60})(not|n't) configured|(not|n't) configured\b.{0,120}(\b(set|provide|pass|configure|add)\b|--\w)/,
   /\b(install|enable|requires?|needs?) (the |an? )?([\w-]+ ){0,3}(extension|plugin|add-?on|package|feature|licen[sc]e)\b|\b(pip|npm) install\b/,
   /\bonly (available|works|supported)\b|\bupgrade (to|your)\b|must be loaded via|"pg_stat_statements" does not exist/,
   /nicht (verfügbar|installiert|konfiguriert|aktiviert)|(pas|non) (disponible|install[ée]|configur[ée]|activ[ée])|indisponible/,

@@ -28,7 +28,7 @@ export const failureAsSuccess: Rule = {
     if (!quiet && (verdict.outcome !== 'fail' || verdict.fault !== 'failure-as-success')) return null;
     const missed = quiet && saysNotFound(reading.text) && call.inputs.some(({ role }) => isKeyRole(role));
     const hit = { path: call.varied ?? undefined, evidence: quote(reading.text || JSON.stringify(reading.structured)) };
-    const keys = missed ? call.inputs.filter(({ role }) => isKeyRole(role)).map(({ path }) => path) : [];
+    const keys = quiet ? call.inputs.filter(({ role }) => isKeyRole(role)).map(({ path }) => path) : [];
     const isUnknownList = call.purpose === 'unknown-id' && Array.isArray(call.arguments[call.varied ?? '']);
     const batch = isUnknownList
       ? call.varied
