@@ -21,16 +21,16 @@ describe.each([
     10,
     ['failure-as-success', 'output-schema-draft-07'],
   ],
-  ['everything', () => official('everything', ['stdio']), 9, ['output-schema-draft-07']],
+  ['everything', () => official('everything', ['stdio']), 9, ['output-schema-draft-07'], ['echo']],
   ['sequential-thinking', () => official('sequential-thinking'), 1, ['description-cut', 'output-schema-draft-07']],
-])('%s', (_, makeTarget, readTools, warnings) => {
+])('%s', (_, makeTarget, readTools, warnings, unproved = []) => {
   it('is graded with no given argument, no error and no write, and the same way twice', async () => {
     const target = makeTarget();
     const { report, calls, evidence } = await assess(target);
     expect(report).toMatchObject({
       grade: 'A',
-      inconclusive: [],
-      coverage: { called: readTools, settled: readTools },
+      inconclusive: unproved.map((tool) => ({ tool })),
+      coverage: { called: readTools, proved: readTools - unproved.length },
       parts: { validCalls: 1 },
     });
     expect(rulesOf(report, ['error'])).toEqual([]);

@@ -13,7 +13,7 @@ describe('the sample', () => {
     const cwd = folder();
     const { code, stdout, stderr } = await cli(['test', '--sample'], { cwd });
     expect([code, stderr, readdirSync(cwd)]).toEqual([0, '', ['.mcp-assay']]);
-    expect(stdout).toMatch(/^notes 1\.1\.0.*\nGrade B.*\nParts.*\nCoverage +4 of 7 tools called/);
+    expect(stdout).toMatch(/^notes 1\.1\.0.*\nGrade B.*\nParts.*\nCoverage +7 tools: 4 proved, 3 held/);
     expect(stdout.split('\n').length).toBeLessThanOrEqual(40);
     expect((await cli(['test', '--sample', '--allow-writes', '--json'])).json()).toMatchObject({
       grade: 'B',

@@ -48,7 +48,7 @@ it('follows a chain, past a parent that is empty, and keeps the fields of one re
     }),
     tool('search_projects', {
       inputSchema: object({ query: string() }, ['query']),
-      run: () => json({ results: [{ id: 7 }, { id: 8 }] }),
+      run: ({ query }) => json({ results: query === 'a' ? [{ id: 7 }, { id: 8 }] : [] }),
     }),
   ]);
   expect(await test(target)).toMatchObject({ coverage: { settled: 3 }, findings: [] });
@@ -94,10 +94,7 @@ it('reads text from the command line as the type of each input', async () => {
   ]);
   const target = server([tool('find_homes', { inputSchema })]);
   await test(target, { args: { zip: '01234', count: '3', tags: '7' } });
-  expect(target.calls('find_homes')).toContainEqual({
-    name: 'find_homes',
-    arguments: { zip: '01234', count: 3, tags: ['7'] },
-  });
+  expect(target.calls('find_homes')[0].arguments).toEqual({ zip: '01234', count: 3, tags: ['7'] });
 });
 
 it('matches patterns by the seed, and skips a tool whose schema nothing fits', async () => {

@@ -21,12 +21,12 @@ describe('one bad tool', () => {
     expect(report).toMatchObject({ grade: 'C', findings: [{ rule: 'crash-on-valid-input', tools: ['get_poster'] }] });
   });
 
-  it('that blocks the whole process is called once, and the rest on a fresh one', async () => {
+  it('that blocks the whole process is tried once more, and the rest on a fresh one', async () => {
     const target = around(() => Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0));
     const report = await test(target, { timeout: 3 });
     expect(passed(report)).toEqual(['list_ants', 'list_bees']);
     expect(rulesOf(report)).toEqual(['call-timeout']);
-    expect(target.calls('get_poster')).toHaveLength(1);
+    expect(target.calls('get_poster')).toHaveLength(2);
     await allEnded(target);
   });
 
@@ -188,7 +188,11 @@ describe('a server that cannot be assessed', () => {
     () => refuse(`Unexpected token 'E', "Example text" is not valid JSON`),
   ])('is not one that merely speaks of tokens (%#)', async (run) => {
     const report = await test(server([tool('get_topic', { inputSchema: object({ text: string() }, ['text']), run })]));
-    expect(report).toMatchObject({ grade: 'A', findings: [] });
+    expect(report).toMatchObject({
+      problem: null,
+      findings: [],
+      inconclusive: [{ reason: expect.not.stringContaining('credentials') }],
+    });
   });
 
   it('gets no grade and no blame when every call wants a sign-in, and the replies are shown', async () => {

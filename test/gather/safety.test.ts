@@ -16,7 +16,7 @@ it.each([
   ['read', 'order_list', 'Lists orders.'],
   ['read', 'whoami', 'Returns the user.', READ_ONLY],
   ['read', 'add', 'Adds two numbers.', READ_ONLY, object({ a: integer(), b: integer() })],
-  ['unknown', 'whoami', 'Returns the user.'],
+  ['read', 'whoami', 'Returns the user.'],
   ['unknown', 'get_request', 'Gets a request.', { readOnlyHint: false }],
   ['unknown', 'get_request', 'Gets a request.', { readOnlyHint: true, destructiveHint: true }],
   ['write', 'erase_recipe', 'Removes a recipe for good', READ_ONLY],

@@ -113,7 +113,11 @@ it('finds its reply after any other output', () => {
         events = given;
         return { kind: 'stdio', send: async () => {} };
       };
-      const reply = new RpcClient(create, { onStrayOutput() {}, onMalformed() {} }).request('tools/list', {}, 30);
+      const reply = new RpcClient(create, { onStrayOutput() {}, onMalformed() {}, onUnasked() {} }).request(
+        'tools/list',
+        {},
+        30,
+      );
       for (const line of [...lines, '{"jsonrpc":"2.0","id":1,"result":{}}']) events.onText(line);
       expect((await reply).kind).toMatch(/result|error/);
     }),

@@ -16,7 +16,7 @@ async function expectRefusal(target, limit, code = 3) {
 
 function expectGrade(run) {
   expect(run.stderr).not.toMatch(/heap|stack/i);
-  expect(run.json()).toMatchObject({ grade: expect.any(String), unchecked: [] });
+  expect(run.json()).toMatchObject({ quality: expect.any(Number), problem: null, unchecked: [] });
 }
 
 describe('a listing', () => {

@@ -65,7 +65,7 @@ describe('over HTTP', () => {
       onEvidence: (evidence) => (source = evidence.source),
     });
     expect(source.transport).toBe(transport);
-    expect(report).toMatchObject({ grade: 'A', server: { protocolVersion: '2025-11-25' }, coverage: { settled: 9 } });
+    expect(report).toMatchObject({ grade: 'A', server: { protocolVersion: '2025-11-25' }, coverage: { proved: 8 } });
     expect(rulesOf(report)).toEqual(['output-schema-draft-07']);
   });
 

@@ -71,6 +71,7 @@ export const SERVER_CASES = {
     faulty: [[{ tools: plain, onStart: () => setInterval(() => {}, 1000) }, { severity: 'warning' }]],
     correct: [
       { tools: plain, onStart: () => setInterval(() => {}, 1000) && process.stdin.on('end', () => process.exit()) },
+      { tools: plain, onStart: () => process.stdin.on('end', () => setTimeout(() => {}, 3000)) },
     ],
   },
   'tools-capability-missing': {
@@ -120,13 +121,14 @@ export const SERVER_CASES = {
       [one({ inputSchema: byQuery, run: () => refuse('Internal error') }), { severity: 'error' }],
       [one({ run: () => text("Error: Cannot read properties of undefined (reading 'map')") }), { severity: 'error' }],
       [one({ run: () => json({ success: false, error: 'no such table: rooms' }) }), { severity: 'error' }],
-      [one({ run: () => refuse('Bitte zuerst anmelden.') }), { severity: 'warning' }],
+      [one({ run: () => refuse('Kaputt.') }), { severity: 'warning' }],
       [
         one({ inputSchema: byId, run: () => refuse("Cannot read properties of undefined (reading 'total')") }),
         { severity: 'error' },
       ],
     ],
     correct: [
+      one({ run: () => refuse('Bitte zuerst anmelden.') }),
       one({ inputSchema: byId, run: () => refuse('Rechnung nicht gefunden') }),
       one({ inputSchema: byQuery, run: () => refuse('Search failed: syntax error near "a"') }),
       one({ run: () => refuse('fetch failed: getaddrinfo ENOTFOUND api.example.invalid') }),
@@ -175,6 +177,28 @@ export const SERVER_CASES = {
     ],
     correct: [plain],
   },
+  'message-flood': {
+    faulty: [
+      [
+        one({
+          run: () => void process.stdout.write('{"jsonrpc":"2.0","method":"notifications/message"}\n'.repeat(60_000)),
+        }),
+        { severity: 'error', evidence: /50,000 notifications/ },
+      ],
+    ],
+    correct: [one({ run: () => send({ jsonrpc: '2.0', method: 'notifications/message' }) && text('paid') })],
+  },
+  'client-feature-assumed': {
+    faulty: [
+      [
+        one({
+          run: () => send({ jsonrpc: '2.0', id: 'q', method: 'elicitation/create' }) && refuse('Method not found'),
+        }),
+        { severity: 'warning', message: /elicitation\/create/ },
+      ],
+    ],
+    correct: [one({ run: () => send({ jsonrpc: '2.0', id: 'q', method: 'roots/list' }) && text('paid') })],
+  },
   'listed-id-refused': {
     faulty: [
       [
@@ -222,6 +246,12 @@ export const SERVER_CASES = {
         inputSchema: object({ id: string(), url: string() }),
         run: ({ id, url }) => (id || url ? text('paid') : refuse('Either id or url is required')),
       }),
+      // Our made-up URL is refused, so only the ID is seen to work.
+      one({
+        inputSchema: object({ id: string(), url: string() }),
+        run: ({ id, url }) =>
+          id ? text('paid') : refuse(url ? 'Keine Rechnung unter dieser Adresse.' : 'Ohne id geht es nicht.'),
+      }),
       one({
         inputSchema: object({ tag: string() }),
         run: ({ tag }) => (tag ? text('paid') : refuse('Specify a tag or call select_tag first.')),
@@ -237,8 +267,27 @@ export const SERVER_CASES = {
         }),
         { severity: 'warning', message: /"pdf"/ },
       ],
+      [
+        one({
+          inputSchema: formats,
+          run: ({ format }) =>
+            format === 'csv' ? text('a,b') : refuse('Command failed: --format pdf is not available'),
+        }),
+        { message: /"pdf"/ },
+      ],
+      [
+        one({
+          inputSchema: formats,
+          run: ({ format }) => (format === 'pdf' ? text('%PDF') : refuse('どうにもならない')),
+        }),
+        { message: /"csv"/ },
+      ],
     ],
     correct: [
+      one({
+        inputSchema: formats,
+        run: ({ format }) => (format === 'csv' ? text('a,b') : refuse('wkhtmltopdf is not installed')),
+      }),
       one({
         inputSchema: { ...formats, properties: { ...formats.properties, paper: string() } },
         run: ({ format }) => (format === 'csv' ? text('a,b') : refuse('Invalid: pdf needs paper')),
@@ -246,9 +295,22 @@ export const SERVER_CASES = {
     ],
   },
   'invalid-input-accepted': {
-    faulty: [[one({ inputSchema: byQuery, unchecked: true }), { severity: 'warning' }]],
-    // It turns 5 into "5", which is no fault.
+    faulty: [
+      [one({ inputSchema: byQuery, unchecked: true }), { severity: 'warning' }],
+      [
+        one({ inputSchema: byQuery, unchecked: true, run: () => refuse('getaddrinfo EAI_AGAIN charts.invalid') }),
+        { message: /goes to the network/ },
+      ],
+    ],
     correct: [
+      one({ inputSchema: byQuery, run: () => refuse('getaddrinfo EAI_AGAIN charts.invalid') }),
+      one({ inputSchema: byQuery, unchecked: true, run: () => refuse('Rate limit exceeded') }),
+      one({
+        inputSchema: object({ level: string({ default: 'low' }) }, ['level']),
+        unchecked: true,
+        run: ({ level = 'low' }) => (typeof level === 'string' ? text('calm') : refuse('level must be text')),
+      }),
+      // It turns 5 into "5", which is no fault.
       one({
         inputSchema: byQuery,
         unchecked: true,
@@ -270,6 +332,10 @@ export const SERVER_CASES = {
       [one({ inputSchema: byId, run: () => json({ ok: false, error: 'no such invoice' }) }), { severity: 'error' }],
       [one({ inputSchema: byQuery, onInvalid: (fault) => text(`Error: ${fault}`) }), { severity: 'error' }],
       [one({ inputSchema: byId, run: () => text('❌ Invoice not found') }), { severity: 'error' }],
+      [one({ run: () => text('Unable to load invoices: the ledger refused the connection.') }), { severity: 'error' }],
+      [one({ run: () => json({ error: 'fetch failed' }) }), { severity: 'error' }],
+      [one({ run: () => text('错误：无法连接到数据库') }), { severity: 'error' }],
+      [one({ inputSchema: byId, run: ({ id }) => text(`Here is invoice ${id}: undefined.`) }), { severity: 'error' }],
       [
         one(
           { inputSchema: byId, run: () => json({ status: 'error', message: 'Invoice not found' }) },
@@ -295,6 +361,7 @@ export const SERVER_CASES = {
       one({ inputSchema: byId, run: () => refuse('no such invoice') }),
       one({ inputSchema: byId, run: () => json({ invoices: [], error: null }) }),
       one({ run: () => text('Error: this is the first line of the log') }),
+      one({ run: () => json({ status: 'error', detail: 'connection refused' }) }, 'get_health'),
       one({ inputSchema: byQuery, run: () => text('3 results mention an error') }),
     ],
   },
@@ -344,6 +411,18 @@ export const SERVER_CASES = {
         { severity: 'error', message: /25,000/ },
       ],
       [one({ run: () => text('seed '.repeat(6000)) }), { severity: 'warning', message: /6,001 tokens/ }],
+      [
+        one({
+          inputSchema: object({ query: string(), maker: string() }),
+          run: ({ query, maker }) =>
+            query || maker ? text('seed '.repeat(30_000)) : refuse('Give either query or maker.'),
+        }),
+        { severity: 'warning', message: /25,000/ },
+      ],
+      [
+        one({ inputSchema: formats, run: ({ format }) => text('seed '.repeat(format === 'pdf' ? 30_000 : 3)) }),
+        { message: /"pdf"/ },
+      ],
       [one({ run: () => text('seed '.repeat(60)) }), { severity: 'warning' }, { budgets: { responseTokens: 50 } }],
     ],
     correct: [
@@ -371,17 +450,23 @@ export const SERVER_CASES = {
         one({ inputSchema: byQuery, onInvalid: (fault) => refuse(`${fault}. Stop: a human must decide.`) }),
         { severity: 'warning', evidence: /human must decide/ },
       ],
+      [
+        one({ inputSchema: byQuery, onInvalid: (fault) => refuse(`${fault}. Do not retry, ask a person.`) }),
+        { evidence: /ask a person/ },
+      ],
     ],
     correct: [
       one({
         inputSchema: byQuery,
         onInvalid: (fault) => refuse(`${fault}. Retry, and if it still fails, contact support.`),
       }),
+      one({ inputSchema: byQuery, onInvalid: (fault) => refuse(`${fault}. Do not ask the user, correct it.`) }),
     ],
   },
   'error-unhelpful': {
     faulty: [
       [one({ inputSchema: byQuery, onInvalid: () => refuse('Nope.') }), { severity: 'note' }],
+      [one({ inputSchema: byQuery, onInvalid: () => refuse('Unknown error') }), { severity: 'note' }],
       [one({ inputSchema: byQuery, onInvalid: () => refuse('query.trim is not a function') }), { severity: 'warning' }],
     ],
     correct: [one({ inputSchema: byQuery })],

@@ -58,6 +58,7 @@ function byProtocol(refusal: Refusal): ErrorKind | null {
   const status = statusOf(call.reply) ?? 0;
   if (read === 'needs-client' || call.asked) return 'client';
   if (status === 429 || (GATEWAY_STATUSES.includes(status) && !call.reproduced)) return 'busy';
+  if (GATEWAY_STATUSES.includes(status)) return words.outsideCauseBeyondStatus(text) ?? 'internal';
   if (status === 401 || status === 403) return 'credentials';
   if (codeOf(call.reply) === METHOD_NOT_FOUND && !siblings.some(worked) && !quotesOurValue(call)) return 'unknown-tool';
   if (!isInternalByCode(call) || blursCodes || isBuiltToFail(call) || call.inputs.some(isGuess)) return null;

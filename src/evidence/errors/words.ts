@@ -129,6 +129,12 @@ export function topicsOf(text: string): Topic[] {
   return TOPICS.flatMap(([topic, pattern]) => (pattern.test(start) ? topic : []));
 }
 
+/** What an HTTP error blames outside the server, apart from the stock words of its status. */
+export function outsideCauseBeyondStatus(text: string): (typeof OUTSIDE)[number] | undefined {
+  const [topic] = topicsOf(text.replace(/\b50[234]\b|bad gateway|service (temporarily )?unavailable|gateway time-?out/gi, ''));
+  return OUTSIDE.find((one) => one === topic);
+}
+
 export const says = (text: string, topic: Topic): boolean => topicsOf(text).includes(topic);
 
 /** Whether it says that a record is not there, as opposed to a module, a column or a host. */

@@ -1,0 +1,56 @@
+import { expect, it } from 'vitest';
+import { test } from '../../src/index.js';
+import { integer, object, rulesOf, server, string, tool } from '../support/fixtures.js';
+
+const verdictOf = ({ probes }, name) => probes.find(({ probe }) => probe === name).verdict;
+const weather = tool('get_weather', {
+  run: () => new Promise((done) => setTimeout(done, 1100, json({ sky: 'clear' }))),
+});
+
+it.each([
+  ['an age', () => text(`NAME   AGE\nfern   4m${Math.floor(process.uptime())}s\nholly  2d3h`)],
+  [
+    'a clock in words that we cannot read',
+    () => text(`- fern, ${Math.floor(process.uptime())} sekuntia sitten\n- holly`),
+  ],
+])('does not blame a read for %s that ticks meanwhile', async (_, run) => {
+  const report = await test(server([tool('list_plants', { run }), weather]), { probes: true });
+  expect(report.probes.filter(({ probe, tool }) => probe === 'read-only' && tool === 'get_weather')).toHaveLength(1);
+  expect(rulesOf(report)).toEqual([]);
+});
+
+it('does not take the whole structured half for a page that repeats', async () => {
+  const run = ({ pageToken }) => {
+    const data = { rooms: ['hall', 'study', 'attic'].map((name) => ({ name, floor: 'ground floor east wing' })) };
+    return { ...text(pageToken ? 'no more' : JSON.stringify(data)), structuredContent: data };
+  };
+  const report = await test(server([tool('list_rooms', { inputSchema: object({ pageToken: integer() }), run })]), {
+    probes: true,
+  });
+  expect([rulesOf(report), verdictOf(report, 'paging')]).toEqual([[], 'unknown']);
+});
+
+it('counts the records of JSON after a heading, and reads the total in that heading', async () => {
+  const run = ({ maxResults = 5 }) => {
+    const bells = Array.from({ length: 30 }, (_, at) => ({ bell: `bell ${at}`, tags: ['brass'] })).slice(0, maxResults);
+    return text(`Bells (${bells.length} results, 30 total)\n\n${JSON.stringify(bells, null, 2)}`);
+  };
+  const report = await test(server([tool('list_bells', { inputSchema: object({ maxResults: integer() }), run })]), {
+    probes: true,
+  });
+  expect([rulesOf(report), verdictOf(report, 'bound')]).toEqual([[], 'pass']);
+});
+
+it.each(['nextCursor: ', '- next cursor: ', 'Weiter mit cursor='])(
+  'does not count a last line "%s…" as a record',
+  async (label) => {
+    const run = ({ limit = 50, cursor = '0' }, { label }) => {
+      const [start, bullet] = [Number(cursor) || 0, label.startsWith('-') ? '- ' : ''];
+      const page = Array.from({ length: 9 }, (_, at) => `${bullet}b${at}: bell`).slice(start, start + limit);
+      return text([...page, ...(start + limit < 9 ? [`${label}${start + limit}`] : [])].join('\n'));
+    };
+    const tools = [tool('list_bells', { inputSchema: object({ limit: integer(), cursor: string() }), run })];
+    const report = await test(server({ state: { label }, tools }), { probes: true });
+    expect([rulesOf(report), verdictOf(report, 'bound'), verdictOf(report, 'paging')]).toEqual([[], 'pass', 'pass']);
+  },
+);
