@@ -1,4 +1,4 @@
-import { isObject, type Json, leaves } from '../base/json.js';
+import { isObject, type Json, leaves, objectOr } from '../base/json.js';
 import { memoize } from '../base/lists.js';
 import { anyOf, escapeRegExp } from '../base/text.js';
 import { succeeded } from './outcome.js';
@@ -19,39 +19,53 @@ const FINDS_NOTHING = anyOf(
 const ENVELOPE =
   /total|count|page|limit|offset|cursor|more|next|success|ok$|status|message|query|took|time|truncated|meta|hint/i;
 
+const RESULTS = /^(results?|items|data|rows|hits|matches|records|entries)$/i;
+const WANTS_A_STEP = /\b(need to|must|please|have to) [^.\n]{0,60} first\b/i;
+
 function holdsNothing(value: Json, sent: Set<unknown>): boolean {
   const scalars = leaves(value).filter((leaf) => leaf.value !== null && leaf.value !== '');
   if (scalars.length === 0) return true;
+  const isNoResult = Object.entries(objectOr(value)).some(
+    ([key, inner]) => RESULTS.test(key) && Array.isArray(inner) && inner.length === 0,
+  );
   // Beside an empty list, a total of 0 or the name that was asked for adds nothing.
   const isDressing = ({ path, value: inner }: (typeof scalars)[number]): boolean =>
     path.every((key) => typeof key === 'string') &&
-    (sent.has(inner) || !inner || path.some((key) => ENVELOPE.test(String(key))));
+    (isNoResult || sent.has(inner) || !inner || path.some((key) => ENVELOPE.test(String(key))));
   return hasEmptyList(value) && scalars.every(isDressing);
 }
 
 const hasEmptyList = (value: Json | undefined): boolean =>
   Array.isArray(value) ? value.length === 0 : isObject(value) && Object.values(value).some(hasEmptyList);
 
-/** Some frameworks wrap a text as `{ result: text }`, which adds no data to it. */
-const wrapsText = (value: Json, text: string): boolean =>
-  leaves(value).length === 1 && leaves(value)[0]?.value === text;
+/** The text of `{ result: text }` or `{ message: text }`, which is no data for being wrapped. */
+function wrappedText(value: Json): string | undefined {
+  const [only, ...others] = leaves(value);
+  const isWrapper = only && others.length === 0 && /^(result|message|text|content|output)$/.test(only.path.join());
+  return isWrapper && typeof only.value === 'string' ? only.value : undefined;
+}
+
+function emptinessOfText(text: string): 'blank' | 'empty' | null {
+  if (text.length > SHORT_TEXT * 2) return null;
+  if (WANTS_A_STEP.test(text) || text.includes('about:blank')) return 'blank';
+  const lines = text.split('\n').map((line) => line.trim());
+  const [first, ...rest] = lines.filter((line) => !/^(#.*|.*[:：]|[-=`|\s]*|null|none|undefined)$/i.test(line));
+  if (first === undefined) return 'blank';
+  return rest.length <= 3 && FINDS_NOTHING.test(first.slice(0, 120)) && !/^[-*•]\s/.test(first) ? 'empty' : null;
+}
 
 /** Whether a reply is without data, as far as it shows by itself. */
 export const emptinessOf: (call: Call) => 'blank' | 'empty' | null = memoize((call: Call) => {
-  const { text, data: all, blocks } = readReply(call.reply);
+  const { text: whole, data: all, blocks } = readReply(call.reply);
   if (blocks.some(({ type, resource }) => type !== 'text' && !(isObject(resource) && 'text' in resource))) return null;
   const sent = new Set<unknown>(leaves(call.arguments).map(({ value }) => value));
-  const data = all.filter((value) => !wrapsText(value, text));
+  const text = all.map(wrappedText).find((inner) => inner !== undefined) ?? whole;
+  const data = all.filter((value) => wrappedText(value) === undefined);
   if (data.some((value) => !holdsNothing(value, sent))) return null;
+  const embedded = data.length > 0 || text.length > SHORT_TEXT ? undefined : embeddedJson(text)?.value;
   const isJson = /^\s*[[{]/.test(text) && data.length > 0;
-  const embedded = isJson || text.length > SHORT_TEXT ? null : embeddedJson(text);
-  if (isJson || (embedded && holdsNothing(embedded.value, sent)))
-    return [...data, embedded?.value].some(hasEmptyList) ? 'empty' : 'blank';
-  if (text.length > SHORT_TEXT * 2) return null;
-  const lines = text.split('\n').map((line) => line.trim());
-  const [first, ...rest] = lines.filter((line) => !/^(#.*|.*[:：]|[-=`|\s]*|null|none|undefined)$/i.test(line));
-  if (first === undefined) return data.some(hasEmptyList) ? 'empty' : 'blank';
-  return rest.length <= 3 && FINDS_NOTHING.test(first.slice(0, 120)) && !/^[-*•]\s/.test(first) ? 'empty' : null;
+  const byText = isJson || (embedded !== undefined && holdsNothing(embedded, sent)) ? 'blank' : emptinessOfText(text);
+  return byText === 'blank' && [...data, embedded].some(hasEmptyList) ? 'empty' : byText;
 });
 
 /** A reply with the clock, and the given values, left out. */

@@ -7,7 +7,7 @@ import { argFlags, isKeyRole } from './roles.js';
 import { type Tool, toolsOf } from './tool.js';
 import { classify, isKnownToAct, makesRecords } from './tool-class.js';
 import type { Call, Evidence } from './types.js';
-import { listsFolder, subjectOf } from './verbs.js';
+import { listsFolder, subjectOf, wordingOf } from './verbs.js';
 import type { JudgedCall } from './verdict.js';
 import { type Fault, flagsFor, type Lack } from './verdicts/types.js';
 
@@ -59,13 +59,15 @@ function emptyStores(tools: Tool[], callsTo: Map<string, Call[]>): (tool: Tool) 
   return (tool) => bySubject.get(subjectOf(tool))?.every(({ isEmpty }) => isEmpty) ?? allEmpty;
 }
 
-/** A write that is aimed at no record does nothing, whatever it answers. */
-const touchedNothing = (call: Call, tool: Tool): boolean =>
-  classify(tool).kind === 'write' &&
-  !makesRecords(tool) &&
-  !/^(set|upsert)/i.test(tool.name) &&
-  call.inputs.some(({ origin, role }) => origin === 'invented' && isKeyRole(role)) &&
-  call.inputs.every(({ origin }) => origin !== 'own');
+/** With a made-up key, a write does nothing whatever it answers. Nor does a read show more for a change of format. */
+function isAimedAtNothing({ purpose, inputs }: Call, tool: Tool): boolean {
+  const madeUp = inputs.filter(({ origin, role }) => origin === 'invented' && isKeyRole(role));
+  if (classify(tool).kind === 'read') return purpose === 'edge' && madeUp.some(({ role }) => role !== 'path');
+  const mayCreate = makesRecords(tool) || /^(set|upsert)$/.test(wordingOf(tool).name?.word ?? '');
+  return (
+    classify(tool).kind === 'write' && !mayCreate && madeUp.length > 0 && inputs.every(({ origin }) => origin !== 'own')
+  );
+}
 
 function outcomeOfCalls(tool: Tool, calls: Call[], judged: JudgedCall[], storeIsEmpty: boolean): ToolOutcome | null {
   const answers = calls
@@ -73,7 +75,7 @@ function outcomeOfCalls(tool: Tool, calls: Call[], judged: JudgedCall[], storeIs
     .filter((call) => !judged.some((one) => one.call === call && showsToolBroken(one)));
   const makesOrChanges = classify(tool).kind === 'write' || makesRecords(tool);
   const flawOf = (call: Call): string | null => {
-    if (touchedNothing(call, tool)) return 'it was aimed at no record';
+    if (isAimedAtNothing(call, tool)) return 'it was aimed at no record';
     const flaw = nonAnswerOf(call, calls);
     // A write is rightly answered with what was written.
     if (flaw === 'echo' && makesOrChanges) return null;
@@ -112,7 +114,13 @@ export function toolOutcomes(
   dismissed: ReadonlySet<Call>,
 ): Map<string, ToolOutcome> {
   const tools = evidence.calls ? uniqueBy(toolsOf(evidence.listing), ({ name }) => name) : [];
-  const callsTo = groupBy(evidence.calls ?? [], ({ tool }) => tool);
+  const { marker } = evidence;
+  // A probe has no control to tell a stock answer by, so its calls count only where they are about our own records.
+  const counts = (call: Call): boolean =>
+    call.purpose !== 'probe' ||
+    (marker !== null &&
+      (call.inputs.some(({ origin }) => origin === 'own') || resultText(call.reply).includes(marker)));
+  const callsTo = groupBy((evidence.calls ?? []).filter(counts), ({ tool }) => tool);
   const judgedOf = groupBy(judged, ({ call }) => call.tool);
   const skipped = new Map(evidence.skipped.map((one) => [one.tool, one]));
   const storeIsEmpty = emptyStores(tools, callsTo);

@@ -138,8 +138,15 @@ export function plainlyReads(tool: Tool): boolean {
   const opensWithRead =
     actionOf(word) === 'read' || (PLAIN_READS.has(word) && !/^(out|in|back)$/.test(next)) || looksUp;
   const stems = stemsOf(tool.name);
+  const plurals = wordsOf(tool.name)
+    .filter((one) => one !== singular(one))
+    .map(singular);
   const isInert = (stem: string): boolean =>
-    !canBeVerb(stem) || READ_NOUNS.has(stem) || actionOf(stem) === 'read' || (stem === word && word !== 'return');
+    !canBeVerb(stem) ||
+    plurals.includes(stem) ||
+    READ_NOUNS.has(stem) ||
+    actionOf(stem) === 'read' ||
+    (stem === word && word !== 'return');
   const namesWhatIsRead =
     READ_NOUNS.has(stems.at(-1) ?? '') && !stems.some((stem) => verbOf(stem)?.plain && !isInert(stem));
   return opensWithRead && (namesWhatIsRead || stems.every(isInert));

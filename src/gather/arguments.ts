@@ -39,6 +39,8 @@ export interface DraftOptions {
   rank?: number;
   /** Whether `--arg name=value` applies. To a tool that writes it never does. */
   shared?: boolean;
+  /** Searches for a common letter, and not for a name that some other tool returned. */
+  broadSearch?: boolean;
   /** Optional inputs to fill. */
   include?: string[];
   /** Values of this run's own records, by the name of the input that takes them. */
@@ -178,7 +180,8 @@ class Drafter {
   }
 
   private learned(slot: Slot, role: Role): Filled | undefined {
-    const { mark, rank = 0 } = this.options;
+    const { mark, rank = 0, broadSearch } = this.options;
+    if (broadSearch && role === 'query') return undefined;
     const sibling = mark || role === 'text' || isAddressRole(role) ? undefined : ownValue(this.context, slot.name);
     if (sibling !== undefined && sibling !== null && accepts(slot, sibling))
       return { value: sibling, origin: 'learned' };

@@ -116,7 +116,7 @@ export class ReadCalls {
 
   private async tryRealValues(state: State): Promise<void> {
     const ranks = Array.from({ length: MAX_RANKS }, (_, rank) => ({ rank, shared: false }));
-    for (const options of [{}, ...ranks]) {
+    for (const options of [{}, ...ranks, { broadSearch: true }]) {
       const draft = this.draft(state, options);
       if (!draft.inventsKey) await this.tryTypical(state, draft);
       if (state.hasData) return;

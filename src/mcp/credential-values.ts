@@ -70,7 +70,8 @@ export function isPasswordLike(value: string): boolean {
 }
 
 const PLACEHOLDER = anyOf(
-  /example|sample|dummy|placeholder|redacted|change_?-?(me|it)|replace|your|[_-]here$/,
+  // The key of a test account may be labelled as such, and still open something.
+  /example|(sample|dummy)(?!.*(?=[a-z]*\d)(?=\d*[a-z])[a-z\d]{16})|placeholder|redacted|change_?-?(me|it)|replace|your|[_-]here$/,
   /x{4}|\*{3}|\.{3}|…|0{12}|abc123|abcdefg|12345678/,
   /^[<{[]|^\$[{(]|^\$[a-z_]+$|^%(\w+%|\(|s$)/,
   /^(my|the|db|user)?[_-]?(pass(word|wd)?|pwd?|secret|token)\d{0,3}$|^(none|null|nil|undefined|true|false|yes|no)$/,

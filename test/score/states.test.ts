@@ -49,6 +49,9 @@ describe('an answer that is not real', () => {
   it.each([
     ['an empty list', byQuery, () => json({ results: [], total: 0 })],
     ['a notice that nothing was found', byQuery, ({ query }) => text(`No results for ${query}.`)],
+    ['no results, beside other fields', byQuery, () => json({ mode: 'fuzzy', version: 17, results: [] })],
+    ['a notice in JSON', object({ lap: integer() }, ['lap']), () => json({ message: 'No laps found.' })],
+    ['a step that must come first', object(), () => text('You need to register first.')],
     ['a heading alone', object(), () => text('## Bars\n')],
     ['nothing at all', object(), () => ({ content: [] })],
     ['an echo', byId, (args) => json(args)],

@@ -131,7 +131,9 @@ export function topicsOf(text: string): Topic[] {
 
 /** What an HTTP error blames outside the server, apart from the stock words of its status. */
 export function outsideCauseBeyondStatus(text: string): (typeof OUTSIDE)[number] | undefined {
-  const [topic] = topicsOf(text.replace(/\b50[234]\b|bad gateway|service (temporarily )?unavailable|gateway time-?out/gi, ''));
+  const [topic] = topicsOf(
+    text.replace(/\b50[234]\b|bad gateway|service (temporarily )?unavailable|gateway time-?out/gi, ''),
+  );
   return OUTSIDE.find((one) => one === topic);
 }
 
