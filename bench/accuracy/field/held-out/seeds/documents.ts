@@ -1,12 +1,5 @@
-// Binary files are written by the Python libraries that their servers already depend on.
+// Binary files are written by Python libraries.
 // Each script takes the file to write as its argument, and its data on stdin.
-
-export const WRITE_SQLITE: string = `
-import sqlite3, sys
-db = sqlite3.connect(sys.argv[1])
-db.executescript(sys.stdin.read())
-db.close()
-`;
 
 export const WRITE_DUCKDB: string = `
 import duckdb, sys

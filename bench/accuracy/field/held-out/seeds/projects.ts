@@ -101,7 +101,7 @@ export const NOTES: Files = Object.fromEntries(
   BOOKS.slice(0, 30).map((book, index): [string, string] => {
     const title = (n: number): string => BOOKS[n % 30]?.title.split(',')[0] ?? '';
     const slug: string = `${book.genre}/${title(index).toLowerCase().replaceAll(' ', '-')}`;
-    const head: string = `---\ntitle: ${title(index)}\ntype: note\npermalink: ${slug}\ntags:\n- ${book.genre}\n---\n`;
+    const head: string = `---\ntitle: ${title(index)}\ntype: note\npermalink: main/${slug}\ntags:\n- ${book.genre}\n---\n`;
     const facts: string = `- [year] First printed in ${book.year}\n- [price] A copy costs ${book.price}\n`;
     return [`${slug}.md`, `${head}\n# ${title(index)}\n\n${facts}- shelved_beside [[${title(index + 1)}]]\n`];
   }),
