@@ -22,7 +22,7 @@ const MAY_IMPORT = {
   harness: 'evidence mcp authoring proxy gateway sandbox',
   gather: 'schema evidence mcp overrides proxy gateway harness sandbox',
   rules: 'schema evidence',
-  store: 'evidence type:score',
+  store: 'evidence score',
   score: 'evidence rules store',
   pin: 'schema evidence',
   report: 'evidence rules score type:pin type:api type:overrides',

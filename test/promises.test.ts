@@ -5,7 +5,17 @@ import { describe, expect, it } from 'vitest';
 import { parse } from 'yaml';
 import { EXIT } from '../src/cli/exit-codes.js';
 import { createProgram } from '../src/cli/program.js';
-import { findRun, loadReport, loadRun, readTranscript, summarize } from '../src/index.js';
+import {
+  findRun,
+  formatReport,
+  judge,
+  loadEvidence,
+  loadReport,
+  loadRun,
+  readTranscript,
+  summarize,
+  withBaseline,
+} from '../src/index.js';
 import { RULES } from '../src/rules/index.js';
 import { cli, ROOT } from './support/cli.js';
 import { declarationsOf, exportsOf } from './support/declarations.js';
@@ -80,6 +90,26 @@ describe('what format 1 stored', () => {
 
   it('opens as a report', async () => {
     expect(await loadReport(stored('report-1.json'))).toMatchObject({ server: { name: 'notes' }, grade: 'A' });
+  });
+
+  it('opens as a report with no states, which is still a baseline and can still be printed', async () => {
+    const [old, now] = [await loadReport(stored('report-1.json')), await loadReport(stored('report-1-states.json'))];
+    expect(old).toMatchObject({ incomplete: null, coverage: { proved: null } });
+    expect(formatReport(old)).toContain('Grade A');
+    expect(withBaseline(now, old).baseline.lost).toEqual([]);
+  });
+
+  it('opens as a report and as evidence with states and options', async () => {
+    const report = await loadReport(stored('report-1-states.json'));
+    expect(report.coverage).toMatchObject({ proved: 3, held: 4 });
+    const evidence = await loadEvidence(stored('evidence-1-states.json'));
+    expect(evidence.options).toMatchObject({ skip: ['export_notes'], probes: true });
+    expect((await judge(evidence)).coverage).toMatchObject({ proved: 3, held: 4 });
+  });
+
+  it('opens as evidence, whose tools get their states', async () => {
+    const { tools } = await judge(await loadEvidence(stored('evidence-1.json')));
+    expect(tools.map(({ state }) => state)).toContain('proved');
   });
 
   it('opens as a run, with its transcript and its review', () => {

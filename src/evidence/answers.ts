@@ -31,7 +31,11 @@ function holdsNothing(value: Json, sent: Set<unknown>): boolean {
   // Beside an empty list, a total of 0 or the name that was asked for adds nothing.
   const isDressing = ({ path, value: inner }: (typeof scalars)[number]): boolean =>
     path.every((key) => typeof key === 'string') &&
-    (isNoResult || sent.has(inner) || !inner || path.some((key) => ENVELOPE.test(String(key))));
+    (isNoResult ||
+      sent.has(inner) ||
+      sent.has(path.at(-1)) ||
+      !inner ||
+      path.some((key) => ENVELOPE.test(String(key))));
   return hasEmptyList(value) && scalars.every(isDressing);
 }
 
@@ -58,7 +62,10 @@ function emptinessOfText(text: string): 'blank' | 'empty' | null {
 export const emptinessOf: (call: Call) => 'blank' | 'empty' | null = memoize((call: Call) => {
   const { text: whole, data: all, blocks } = readReply(call.reply);
   if (blocks.some(({ type, resource }) => type !== 'text' && !(isObject(resource) && 'text' in resource))) return null;
-  const sent = new Set<unknown>(leaves(call.arguments).map(({ value }) => value));
+  // A number may equal one of ours by chance, so only its name shows it to be ours.
+  const sent = new Set<unknown>(
+    leaves(call.arguments).flatMap(({ path, value }) => [path.at(-1), ...(typeof value === 'string' ? [value] : [])]),
+  );
   const text = all.map(wrappedText).find((inner) => inner !== undefined) ?? whole;
   const data = all.filter((value) => wrappedText(value) === undefined);
   if (data.some((value) => !holdsNothing(value, sent))) return null;

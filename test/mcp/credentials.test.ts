@@ -68,6 +68,7 @@ describe('a credential that we were not given', () => {
   it.each([
     [KUBECONFIG, MIXED],
     [`region: north\ntoken: ${KEY}\n`, KEY],
+    ['user:\n  token: dummy-7e1b94c2a6f03d58c1\n', 'dummy-7e1b94c2a6f03d58c1'],
     [`[Client(host='db', token='${KEY}')]`, KEY],
     [{ users: [{ name: 'admin', user: { token: KEY } }] }, KEY],
     ['Server=db;Uid=app;Pwd=walrus;', 'walrus'],

@@ -81,7 +81,7 @@ export function server(spec) {
     calls: (name) =>
       entries()
         .filter(({ method, params }) => method === 'tools/call' && (!name || params.name === name))
-        .map(({ params }) => params),
+        .map(({ params: { _meta, ...call } }) => call),
   };
 }
 
