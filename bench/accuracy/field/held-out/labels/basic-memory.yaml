@@ -49,3 +49,24 @@ findings:
   - rule: never-exits
     correct: false
     why: It exits by itself when its input closes, which takes seconds on a busy machine.
+  - rule: probe-silent-noop
+    tools: [write_note]
+    correct: false
+    why: The two writes named different folders, and both notes were made.
+  - rule: probe-bound
+    tools: [search_notes]
+    correct: false
+    why: One note matched and one was returned. Its fields were counted as records.
+  - rule: probe-bound
+    tools: [read_note]
+    correct: false
+    why: It returns one note, and page_size is described as a cap on suggestions when none is found.
+  - rule: probe-paging
+    tools: [recent_activity]
+    correct: false
+    why: Each page holds other notes. Only the headings repeat.
+  - rule: probe-round-trip
+    tools: [create_memory_project]
+    says: ASCII
+    correct: false
+    why: The path is intact. The diagnostics show it as JSON, with escapes.
