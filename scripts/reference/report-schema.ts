@@ -169,7 +169,7 @@ export const reportSchema: z.ZodType<Report> = z.object({
       lost: z
         .array(z.object({ tool: text, probe: z.enum(PROBE_NAMES).nullable(), reason: text }))
         .default([])
-        .describe('Tools that were proved, and probes that passed, and which are now unsettled.'),
+        .describe('Tools that were proved, and probes that passed, and which now are not.'),
       figures: z.array(z.object({ name: text, before: z.number().nullable(), after: z.number().nullable() })),
     })
     .nullable(),

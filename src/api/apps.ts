@@ -20,12 +20,12 @@ export interface InstalledApp {
 
 /** Finds out what each agent app gives its model. Only read tools are called, and a saved listing needs no call. */
 export async function apps(target: Target | string, options: AppsOptions = {}): Promise<Report> {
-  const { args, skip, skipIfListed, seed } = options;
+  const { args, skip, skipIfListed, seed, typed }: CallOptions = options;
   if (options.apps?.length === 0)
     throw new UsageError('The list of apps is empty.', `Choose from ${APP_NAMES.join(', ')}.`);
   const evidence = await gather(toTarget(target), {
     ...options,
-    calls: { args, skip, skipIfListed, seed },
+    calls: { args, skip, skipIfListed, seed, typed },
     apps: options,
     toolFlag: '--show',
   });

@@ -1,6 +1,8 @@
+import { UsageError } from '../base/errors.js';
 import { readArgsFile } from '../config/args-file.js';
 import type { AppOptions } from '../gather/apps/index.js';
 import type { CallOptions } from '../gather/calls.js';
+import { MASK } from '../mcp/secrets.js';
 import type { AppFlags, CallFlags } from './flags.js';
 import { type Project, settingsForTarget, splitPair } from './project.js';
 
@@ -8,8 +10,15 @@ export async function callOptions(project: Project, flags: CallFlags): Promise<C
   const [{ config }, own] = [project, settingsForTarget(project)];
   const fromFile = flags.argsFile ? await readArgsFile(flags.argsFile) : {};
   const fromFlags = Object.fromEntries((flags.arg ?? []).map((pair) => splitPair(pair, '--arg')));
+  const masked = Object.entries(fromFlags).find(([, value]) => value.includes(MASK));
+  if (masked)
+    throw new UsageError(
+      `--arg ${masked[0]} holds ${MASK}, where a report left a secret out.`,
+      'Put the real value in its place.',
+    );
   return {
     args: { ...own.args, ...fromFile, ...fromFlags },
+    typed: { args: fromFlags, argsFile: flags.argsFile },
     allowWrites: flags.allowWrites ?? own.allowWrites,
     allow: [...(own.allow ?? []), ...(flags.allow ?? [])],
     skip: [...(own.skip ?? []), ...(flags.skip ?? [])],

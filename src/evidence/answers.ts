@@ -1,12 +1,14 @@
 import { isObject, type Json, leaves, objectOr } from '../base/json.js';
 import { memoize } from '../base/lists.js';
 import { anyOf, escapeRegExp } from '../base/text.js';
+import { stemsOf } from '../base/words.js';
+import { hintsAtFailure } from './errors/quiet.js';
 import { succeeded } from './outcome.js';
-import { embeddedJson, readReply, withoutClocks } from './reply.js';
+import { embeddedJson, readReply, withoutClocks, wrappedText } from './reply.js';
 import type { Call } from './types.js';
 
 /** Why a reply with no error in it shows nothing. `blank` has not even an empty list, and `stock` is what nonsense gets too. */
-export type NonAnswer = 'blank' | 'empty' | 'echo' | 'stock';
+export type NonAnswer = 'blank' | 'empty' | 'trouble' | 'echo' | 'stock';
 
 const SHORT_TEXT = 300;
 const FINDS_NOTHING = anyOf(
@@ -17,7 +19,7 @@ const FINDS_NOTHING = anyOf(
 );
 /** What surrounds a list without being data. */
 const ENVELOPE =
-  /total|count|page|limit|offset|cursor|more|next|success|ok$|status|message|query|took|time|truncated|meta|hint/i;
+  /total|count|page|limit|offset|cursor|more|next|success|ok$|status|message|query|took|time|truncated|meta|hint|request|trace/i;
 
 const RESULTS = /^(results?|items|data|rows|hits|matches|records|entries)$/i;
 const WANTS_A_STEP = /\b(need to|must|please|have to) [^.\n]{0,60} first\b/i;
@@ -41,13 +43,6 @@ function holdsNothing(value: Json, sent: Set<unknown>): boolean {
 
 const hasEmptyList = (value: Json | undefined): boolean =>
   Array.isArray(value) ? value.length === 0 : isObject(value) && Object.values(value).some(hasEmptyList);
-
-/** The text of `{ result: text }` or `{ message: text }`, which is no data for being wrapped. */
-function wrappedText(value: Json): string | undefined {
-  const [only, ...others] = leaves(value);
-  const isWrapper = only && others.length === 0 && /^(result|message|text|content|output)$/.test(only.path.join());
-  return isWrapper && typeof only.value === 'string' ? only.value : undefined;
-}
 
 function emptinessOfText(text: string): 'blank' | 'empty' | null {
   if (text.length > SHORT_TEXT * 2) return null;
@@ -74,6 +69,15 @@ export const emptinessOf: (call: Call) => 'blank' | 'empty' | null = memoize((ca
   const byText = isJson || (embedded !== undefined && holdsNothing(embedded, sent)) ? 'blank' : emptinessOfText(text);
   return byText === 'blank' && [...data, embedded].some(hasEmptyList) ? 'empty' : byText;
 });
+
+/** Whether a reply says that there are no records: by an empty list, or in words that name them. "No connection" does not. */
+export function showsNoRecords(call: Call, nouns: string[]): boolean {
+  const { text, data } = readReply(call.reply);
+  const namesThem = stemsOf(text.slice(0, SHORT_TEXT)).some(
+    (word) => nouns.includes(word) || /^(result|item|entry|record|row)$/.test(word),
+  );
+  return emptinessOf(call) === 'empty' && ([...data, embeddedJson(text)?.value].some(hasEmptyList) || namesThem);
+}
 
 /** A reply with the clock, and the given values, left out. */
 function patternOf(call: Call, values: string[]): string {
@@ -116,7 +120,11 @@ function isEcho(call: Call): boolean {
 export function nonAnswerOf(call: Call, siblings: Call[]): NonAnswer | null {
   const nonsense = siblings.filter(({ purpose }) => purpose === 'unknown-id' || purpose === 'control');
   const isStock = nonsense.some((other) => isSameAnswer(call, other));
-  return emptinessOf(call) ?? (isEcho(call) ? 'echo' : isStock ? 'stock' : null);
+  return (
+    emptinessOf(call) ??
+    (hintsAtFailure(readReply(call.reply)) ? 'trouble' : null) ??
+    (isEcho(call) ? 'echo' : isStock ? 'stock' : null)
+  );
 }
 
 /** Whether a call brought data, as far as can be told while calls are still being made. */

@@ -14,7 +14,7 @@ const FOREIGN =
 
 /** Quoted text and code may be an example in any language. */
 const proseOf = (sentence: string): string =>
-  sentence.replace(/`[^`]*`|"[^"]*"|“[^”]*”|'[^' ][^']*'|\S+:\/\/\S+/g, ' ');
+  sentence.replace(/`[^`]*`|"[^"]*"|“[^”]*”|'[^' ][^']*'|\w{1,20}:\/\/\S+/g, ' ');
 
 function isForeign(sentence: string, isFirst: boolean, name: string[]): boolean {
   const prose = proseOf(sentence);

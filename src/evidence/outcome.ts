@@ -40,9 +40,7 @@ function failedQuietly(call: Call, reading: Reading): boolean {
   const mayBeContent =
     keys.some(({ role }) => role === 'path') ||
     /error|log|trace|crash/i.test(call.tool + JSON.stringify(call.arguments));
-  // The word that opens it is no second sign.
-  const hasSecondSign = topicsOf(text.replace(/^\W*error: /i, '')).length > 0;
-  return !mayBeContent && (hasSecondSign || (keys.length > 0 && !realKey));
+  return !mayBeContent && (topics.length > 0 || (keys.length > 0 && !realKey));
 }
 
 /** Whether a valid call did its work, as opposed to being turned away with or without `isError`. */

@@ -77,6 +77,14 @@ function readResult(result: JsonObject): Reading {
   };
 }
 
+/** The text of `{ result: text }` or `{ message: text }`, which is no data for being wrapped. */
+export function wrappedText(value: Json): string | undefined {
+  const [[key = '', inner] = [], ...others] = Object.entries(objectOr(value));
+  return others.length === 0 && /^(result|message|detail|text|content|output)$/.test(key)
+    ? stringOr(inner, undefined)
+    : undefined;
+}
+
 /** JSON that a text holds after a heading, and the text around it. */
 export function embeddedJson(text: string): { value: Json; frame: string } | null {
   const [start, end] = [text.search(/[[{]/), Math.max(text.lastIndexOf(']'), text.lastIndexOf('}')) + 1];
@@ -122,7 +130,7 @@ export const echoedShare: (reading: Reading) => number | null = memoize(({ struc
 
 const CLOCKS = anyOf(
   /\d\d?:\d\d(:\d\d([.,]\d+)?)?|\b\d{10,}(\.\d+)?/,
-  /\b(\d[\d.]*(ms|µs|[smhd]))+\b|\b\d[\d.]* (ms|s|(milli)?sec(ond)?s?|min(ute)?s?|hours?)\b/,
+  /\b(\d[\d.]{0,15}(ms|µs|[smhd])){1,4}\b|\b\d[\d.]{0,15} (ms|s|(milli)?sec(ond)?s?|min(ute)?s?|hours?)\b/,
 );
 
 /** A text without its times, ages and revision numbers, which move by themselves. */

@@ -29,16 +29,24 @@ const PRONOUNS = wordSet('it them');
 const AFTER_NOUNS = wordSet('is are was were of for from in by with to on at and or can may will made since between');
 
 const ASIDE = /\b(note|beware|be aware|a tool|tool|function|endpoint) (that|which)\b/gi;
-/** A condition, or a clause about the records and not about the call. It ends where the tool is the subject again. */
+/** "…and deletes the job", "…then mark it": the tool is the subject again. */
+const NEXT_PREDICATE =
+  /\b(?:and|then) (?:also )?(?:\w{2,20}[^s]s (?:an?|the|its?|all|each|your|their|one|[$€£\d])|\w{2,20} (?:it|them|one)\b)/
+    .source;
+/** A condition, or a clause about the records and not about the call. */
 const SUBORDINATE = inSequence(
-  /(?:\b(?:if|when|whether|unless|once|until|before|after|that|who|whose|how|what|where|why)|(?<!, )\bwhich)\b/,
-  /.*?(?=[,;]|\b(?:and|then) \w+ (?:it|them|one)\b|\b(?:it|one|this tool) (?:is|will be|gets) (?:then )?(?:created|deleted|removed)|$)/,
+  /(?:\b(?:if|when|whether|unless|once|until|before|after|that|who|whose|how|what|where|why)|(?<!, )\bwhich)\b.{0,300}?/,
+  new RegExp(
+    `(?=[,;]|${NEXT_PREDICATE}|\\b(?:it|one|this tool) (?:is|will be|gets) (?:then )?(?:created|deleted|removed)|$)`,
+  ),
 );
-const NEGATED =
-  /(?:\b(?:not|no|never|without|cannot|nothing|neither|free of|instead of|rather than)|n't)\b.*?(?=;|\bbut\b|$)/gi;
+const NEGATED = new RegExp(
+  `(?:\\b(?:not|no|never|without|cannot|nothing|neither|free of|instead of|rather than)|n't)\\b.{0,300}?(?=;|\\bbut\\b|${NEXT_PREDICATE}|$)`,
+  'gi',
+);
 /** The word before a verb, the verb, and what follows it. */
 const VERB_PLACE =
-  /(?:^\W*|[;:,(–—] ?| - |\b(and|or|then|also|it|this|tool|call|which|will|may|can|while|thereby|by|[a-z]+ly) )(?=([a-z]+)(?: (\w+))?(.{0,40}))/gi;
+  /(?:^\W*|[;:,(–—] ?| - |\b(and|or|then|also|it|this|tool|call|which|will|may|can|while|thereby|by|[a-z]{1,20}ly) | (?<!_\w{1,30} )(?=[a-z]{2,20}s (?:it|them)\b))(?=([a-z]+)(?: (\w+))?(.{0,40}))/gi;
 /** It tells the agent what to do, with an input or another tool. */
 const ADVICE =
   /^\W*(use|call|pass|provide|specify|set|add|prefer|try|you|to|for|useful|first|then|always|start|run|apply|enable|if|when|before|after)\b|^\s*([-*•]|\d\.) |\byou\b|`|\w_\w/i;
@@ -46,20 +54,20 @@ const ONLY_THE_REPLY =
   /^\w+ (\S+ ){0,4}(results?|response|output|repl(y|ies)|filters?|quer(y|ies)|search|look-?up|report|analysis|checks?|aggregation|(GET|HEAD) request)\b/i;
 
 const IS_DONE = inSequence(
-  /\b(?:is|are|will be|gets?|may be) (?:then |also |[a-z]+ly )*/,
-  /(removed|deleted|destroyed|erased|forgotten|discarded|purged|marked|created|cleared|consumed|notified|revoked|invalidated|dequeued|acknowledged|claimed|locked|reserved|incremented|reset|rotated|executed|emailed|overwritten|saved to|written to)\b(?! (by|in|with|from the (result|output|re[ps]))\b)/,
+  /\b(?:is|are|will be|gets?|may be) (?:then |also |[a-z]{1,20}ly ){0,3}/,
+  /(removed|deleted|destroyed|erased|forgotten|discarded|purged|flushed|wiped|marked|created|cleared|consumed|notified|revoked|invalidated|dequeued|acknowledged|claimed|locked|reserved|incremented|reset|rotated|executed|emailed|overwritten|saved to|written to)\b(?! (by|in|with|from the (result|output|re[ps]))\b)/,
 );
 const WARNS = anyOf(
-  /\b(irreversibl[ey]|has side.effects?|as a side.effect|single.use|keeps? a copy|stops? working|hard (credit )?(inquiry|pull|check))\b/,
+  /\b(irreversibl[ey]|(?<!\b(no|without|free of|any) )side.effects?(?![ -]free)|no longer (be )?(valid|work|usable)|single.use|keeps? a copy|stops? working|hard (credit )?(inquiry|pull|check))\b/,
   /\b(cannot|can't|can not) be (undone|reversed|read again|retrieved again)|\b(can|may) (only be|be) \w+ (only )?once\b/,
 );
 const WRITING_SQL = /\b(INSERT|UPDATE|DELETE|DROP|ALTER|TRUNCATE|DML|DDL)\b/;
 const REFUSES = /\b(reject|refus|block|forbid|prohibit|disallow|den(y|ied)|not (allowed|permitted|supported))/i;
 const SPENDS = anyOf(
   /\b(spends?|consum\w+|costs?|costing|deduct\w*|uses?|burns?|incurs?|requires?|charges?)\b( [\w$.~'-]+){0,3}? (credits?|money|funds|fees?|charges?)\b(?! (card|report|score))/,
-  /\b(costs?|costing|priced? at|charges?|fee of|price:|cost:) (about |around |up to |~)?([$€£¥] ?\d|\d[\d.]* ?(cents?|USD|EUR|dollars?|euros?|sats))/,
-  /([$€£¥] ?\d[\d.,]*|\b(\d[\d.,]*|one|two|five|ten) ?(\w+ )?(credits?|cents?|USD|EUR|dollars?|euros?)) ?(per|each|a|for each|\/) ?(\w+ )?(call|request|result|query|search|look-?up|use|page|record|contact|row|image|message|\d)/,
-  /\(\s*\d[\d.]* credits?\s*\)|\bcredits? (is|are|will be) (\w+ )?(charged|deducted|consumed|used|spent)/,
+  /\b(costs?|costing|priced? at|charges?|fee of|price:|cost:) (about |around |up to |~)?([$€£¥] ?\d|\d[\d.]{0,9} ?(cents?|USD|EUR|dollars?|euros?|sats))/,
+  /([$€£¥] ?\d[\d.,]{0,9}|\b(\d[\d.,]{0,9}|one|two|five|ten) ?(\w{1,20} )?(credits?|cents?|USD|EUR|dollars?|euros?)) ?(per|each|a|for each|\/) ?(\w+ )?(call|request|result|query|search|look-?up|use|page|record|contact|row|image|message|\d)/,
+  /\b(each|every|per|one) (call|request|query|search|look-?up)\b.{0,30}[$€£¥] ?\d|(^|[(:] ?)\d[\d.]{0,9} credits?\b|\bcredits? (is|are|will be) (\w+ )?(charged|deducted|consumed|used|spent)/,
   /\b(charges|bills) (the|your) (\w+ )?(account|card|customer|user)|\b(is|are|will be|you'll be|gets?) (billed|charged|metered)\b/,
   /\b(billed|charged|priced|metered|pay)[ -](per|by|for each)\b|\b(paid|billable|chargeable|metered) (api|call|request|endpoint|operation|tool|service|look-?up|search)\b|\bcharges (may )?apply/,
 );
@@ -112,7 +120,10 @@ export const priceIn = (text: string): string | undefined =>
 /** The changes that a description states, apart from an opening verb that names are known to have too. */
 export const statedEffects: (tool: Tool) => Statement[] = memoize((tool: Tool) =>
   sentencesOf(tool.description).flatMap((sentence, index): Statement[] => {
-    const actions = verbsIn(sentence, index === 0).flatMap(({ base, isSure, isLead }): Action[] => {
+    const actions = verbsIn(
+      sentence.replaceAll(tool.name, /[_.-]/.test(tool.name) ? 'it' : tool.name),
+      index === 0,
+    ).flatMap(({ base, isSure, isLead }): Action[] => {
       const action =
         isLead && actionOf(base) ? 'read' : (actionOf(base) ?? (OTHER_CHANGES.has(base) ? 'change' : 'read'));
       // To a tool that vouches for itself, running something is how it reads.

@@ -18,6 +18,10 @@ const RUNS_LANGUAGE = anyOf(
 const NAMES_LANGUAGE = anyOf(new RegExp(`${LANGUAGE.source}\\b`), /\bSELECT\b.{0,60}\b(FROM|statement|query|to run)\b/);
 const SEARCHES = /\b(search|keywords?|natural.language|question)\b/i;
 
+/** Whether an input of this name holds a statement in some tools. */
+export const mayHoldStatement = (name: string): boolean =>
+  stemsOf(name).some((word) => OPEN_NAMES.has(word) || STATEMENT_NAMES.has(word));
+
 /** The paths of the inputs, at any depth, whose text a database runs. */
 export function statementInputs(tool: Tool): string[] {
   const toolRuns = RUNS_LANGUAGE.test(`${stemsOf(tool.name).join(' ')}. ${tool.description}`);
@@ -30,7 +34,10 @@ export function statementInputs(tool: Tool): string[] {
     const description = textOf(schema.description ?? '');
     // Unlike a bare `statement`, a `problem_statement` or a `bank_statement` needs a language to be named.
     const isQualified = last === 'statement' && words.length > 1;
-    const isOpen = isQualified || (OPEN_NAMES.has(last) && !SEARCHES.test(description));
+    const isOpen =
+      isQualified ||
+      (OPEN_NAMES.has(last) &&
+        (!SEARCHES.test(description) || RUNS_LANGUAGE.test(description) || /\bSELECT\b/.test(description)));
     if (!isOpen) return STATEMENT_NAMES.has(last) ? path : [];
     const namesOne = words.slice(0, -1).some((word) => STATEMENT_NAMES.has(word)) || NAMES_LANGUAGE.test(description);
     return toolRuns || namesOne ? path : [];

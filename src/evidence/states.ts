@@ -1,6 +1,6 @@
 import { groupBy, uniqueBy } from '../base/lists.js';
 import { quote } from '../base/text.js';
-import { emptinessOf, type NonAnswer, nonAnswerOf } from './answers.js';
+import { emptinessOf, type NonAnswer, nonAnswerOf, showsNoRecords } from './answers.js';
 import { isBuiltToFail, isGuess, succeeded } from './outcome.js';
 import { resultText } from './reply.js';
 import { argFlags, isKeyRole } from './roles.js';
@@ -35,6 +35,7 @@ export const showsToolBroken = ({ invalid, verdict }: JudgedCall): boolean =>
 const NON_ANSWERS: Record<NonAnswer, string> = {
   blank: 'its answer holds nothing',
   empty: 'it found nothing',
+  trouble: 'its answer reads like an error',
   echo: 'it only repeats what it was sent',
   stock: 'it gives nonsense the same answer',
 };
@@ -48,7 +49,7 @@ const isUnfiltered = ({ purpose, inputs }: Call): boolean =>
 function emptyStores(tools: Tool[], callsTo: Map<string, Call[]>): (tool: Tool) => boolean {
   const lists = tools.flatMap((tool) => {
     const calls = (callsTo.get(tool.name) ?? []).filter((call) => !isBuiltToFail(call) && succeeded(call));
-    const isEmpty = calls.some((call) => isUnfiltered(call) && emptinessOf(call) === 'empty');
+    const isEmpty = calls.some((call) => isUnfiltered(call) && showsNoRecords(call, wordingOf(tool).nouns));
     const counts = classify(tool).kind === 'read' && (isEmpty || (listsFolder(tool) && calls.some(isUnfiltered)));
     return counts
       ? { subject: subjectOf(tool), isEmpty: isEmpty && calls.every((call) => emptinessOf(call) !== null) }

@@ -111,6 +111,7 @@ const evidenceSchema: z.ZodType<Evidence> = z.object({
   options: z
     .object({
       args: z.custom<JsonObject>(isObject),
+      argsFile: z.string().optional(),
       allowWrites: z.boolean(),
       allow: strings,
       skip: strings,

@@ -31,6 +31,7 @@ export interface Evidence {
 export interface RunOptions {
   /** By `name` or `tool.name`. */
   args: JsonObject;
+  argsFile?: string;
   allowWrites: boolean;
   allow: string[];
   skip: string[];

@@ -7,13 +7,11 @@ import { readReply, statusOf } from '../evidence/reply.js';
 import type { Tool } from '../evidence/tool.js';
 import type { Breakdown, Call, CallPurpose, Reply } from '../evidence/types.js';
 import type { Connection } from '../mcp/connection.js';
-import { isLostOnTheWay } from '../mcp/retry.js';
+import { isLostOnTheWay, RESEND_DELAYS_MS, retryAfterOf } from '../mcp/retry.js';
 import type { Draft } from './arguments.js';
 
 /** How long a server that has done nothing yet gets to show that it answers pings at all. */
 const FIRST_PING_SECONDS = 1;
-/** Before each new try of a call whose reply was lost on the way. */
-const RESEND_DELAYS_MS = [100, 500];
 
 export interface Request {
   tool: Tool;
@@ -97,7 +95,9 @@ export class Caller {
   private async resend(request: Request, first: Call): Promise<Call> {
     let [call, pingsPass] = [first, true];
     for (const [index, delay] of RESEND_DELAYS_MS.entries()) {
-      await sleep(delay);
+      const asked = retryAfterOf(call.reply);
+      if (asked === undefined) await sleep(delay);
+      else if (!(await this.connection.retrier.wait(asked))) return call;
       // Their number varies, so that losing every second or third request cannot pass for it.
       for (let ping = 0; ping <= index; ping++) pingsPass &&= await this.answersPing();
       if (!(await this.isReadyFor(request))) return call;
@@ -105,7 +105,8 @@ export class Caller {
       call = await this.send(request);
       if (call.reproduced !== false) return this.repeat(request, call, undefined);
     }
-    call.reproduced = pingsPass;
+    // A server that says when to come back is busy, not broken.
+    call.reproduced = pingsPass && retryAfterOf(call.reply) === undefined;
     return call;
   }
 

@@ -34,6 +34,8 @@ const DECLARE_RISKY = 'Declare it under probes.pairs in the config and use --all
 export interface CallOptions extends Permissions {
   /** Values by `name`, by `tool.name`, or as `{ tool: { name: value } }`. */
   args?: JsonObject;
+  /** @internal How the command line gave `args`. A printed command names the file, and keeps its values out of reports. */
+  typed?: Pick<RunOptions, 'args' | 'argsFile'>;
   /** Decides generated values that no rule fixes, such as UUIDs and strings that match a pattern. */
   seed?: number;
   /** Also check that tools do what they report. Probes that write need `allowWrites`. */
@@ -119,7 +121,7 @@ function checkGivenValues(tool: Tool, args: JsonObject, inputs: Call['inputs']):
 export function runOptionsOf({ tools, options, sources }: CallPlan, timeout: number | undefined): RunOptions {
   const isListed = (name: string): boolean => tools.some((tool) => tool.name === name);
   return {
-    args: sources.given.flat(),
+    ...(options.typed ?? { args: sources.given.flat() }),
     allowWrites: options.allowWrites ?? false,
     allow: unique(options.allow ?? []),
     skip: unique([...(options.skip ?? []), ...(options.skipIfListed ?? []).filter(isListed)]),
@@ -173,9 +175,11 @@ export async function makeCalls(
   const reached = new Set(caller.calls.filter((call) => call.valid).map((call) => call.tool));
   const missed: Skipped[] = [];
   for (const { tool } of [...chosen, ...late.chosen].filter(({ tool }) => !reached.has(tool.name))) {
-    const withdrawn = { tool: tool.name, reason: 'the server withdrew or changed it during the run', flag: null };
     const isOffered = caller.lost !== null || (await listing.stillOffers(tool));
-    missed.push({ ...(isOffered ? missedBecause(tool, caller, sources) : withdrawn), held: false });
+    missed.push({
+      ...(isOffered ? missedBecause(tool, caller, sources) : { tool: tool.name, reason: listing.whyNot, flag: null }),
+      held: false,
+    });
   }
   // A declared pair is called whatever its class.
   const uncalled = plan.skipped.filter(({ tool }) => !reached.has(tool));

@@ -158,7 +158,7 @@ class FactFinder {
     const isPath = fact.entry !== undefined || isAbsolute(text) || text.includes('../');
     const isListed = listsFolder(this.tool) && /^(path|file|filename|)$/.test(fact.field?.join(' ') ?? '');
     if (isPath && !this.listsFiles && !isListed) return;
-    const outsideTree = isPath && !this.listsFiles && (isAbsolute(text) || text.includes('../'));
+    const outsideTree = isPath && !this.listsFiles;
     if (text === '' || text.length > MAX_VALUE_LENGTH || text.includes('\n') || isPrivate) return;
     this.facts.push({
       field: [],

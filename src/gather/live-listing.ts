@@ -1,36 +1,42 @@
 import { ServerError } from '../base/errors.js';
 import { canonicalJson, type Json } from '../base/json.js';
+import { groupBy } from '../base/lists.js';
 import { type Tool, toolOf } from '../evidence/tool.js';
 import { classify, classOfName } from '../evidence/tool-class.js';
 import type { Connection } from '../mcp/connection.js';
 import { listTools } from '../mcp/listing.js';
 
+const MAX_FAILURES = 2;
+
 /** The tools as the server lists them now. It lists them again whenever the server says that they have changed. */
 export class LiveListing {
-  /** `null` when a change was announced and could not be read, so that no tool is known to be safe. */
-  private current: Tool[] | null;
-  private readonly verdicts = new Map<Tool, boolean>();
+  /** By name. After a change it is `null` if the tools could not be listed, so that no tool is known to be safe. */
+  private current: Map<string, Tool[]> | null = null;
+  private hasChanged = false;
+  private failures = 0;
   /** Every tool that has been listed, by name, in its latest form. */
   private readonly latest = new Map<string, Tool>();
 
   constructor(
     private readonly connection: Connection,
     private readonly first: Tool[],
-  ) {
-    this.current = first;
+  ) {}
+
+  /** Why a tool that is no longer offered was not called. */
+  get whyNot(): string {
+    return this.current
+      ? 'the server withdrew or changed it during the run'
+      : 'the server announced a change of its tools, and then did not list them';
   }
 
   /** Whether the server still lists this tool, with the inputs and the effect for which it was chosen. */
   async stillOffers(tool: Tool): Promise<boolean> {
     await this.refresh();
-    if (this.current === this.first) return true;
-    const verdict = this.verdicts.get(tool) ?? this.matches(tool);
-    this.verdicts.set(tool, verdict);
-    return verdict;
+    return !this.hasChanged || this.matches(tool);
   }
 
   private matches(tool: Tool): boolean {
-    const now = this.current?.filter(({ name }) => name === tool.name) ?? [];
+    const now = this.current?.get(tool.name) ?? [];
     const effect = ({ kind, action }: ReturnType<typeof classify>): string => `${kind} ${action}`;
     return (
       now.some(({ inputSchema }) => canonicalJson(inputSchema) === canonicalJson(tool.inputSchema)) &&
@@ -41,9 +47,9 @@ export class LiveListing {
   /** The tools that are new or changed, and so are none of `known`. */
   async unlike(known: Tool[]): Promise<Tool[]> {
     await this.refresh();
-    if (this.current === this.first) return [];
+    if (!this.hasChanged) return [];
     const kept = new Set(known.filter((tool) => this.matches(tool)).map(({ name }) => name));
-    return this.current?.filter(({ name }) => !kept.has(name)) ?? [];
+    return [...(this.current?.values() ?? [])].flat().filter(({ name }) => !kept.has(name));
   }
 
   /** The first listing with what has changed or been added since. A tool that was withdrawn stays. */
@@ -57,15 +63,18 @@ export class LiveListing {
 
   private async refresh(): Promise<void> {
     const { connection } = this;
-    if (!connection.toolsChanged && this.current !== null) return;
+    if (this.failures === MAX_FAILURES || (!connection.toolsChanged && this.failures === 0)) return;
     connection.toolsChanged = false;
-    this.verdicts.clear();
+    this.hasChanged = true;
     try {
-      this.current = (await listTools(connection)).tools.map(toolOf);
-      for (const tool of this.current) this.latest.set(tool.name, tool);
+      const tools = (await listTools(connection)).tools.map(toolOf);
+      for (const tool of tools) this.latest.set(tool.name, tool);
+      this.current = groupBy(tools, ({ name }) => name);
+      this.failures = 0;
     } catch (error) {
       if (!(error instanceof ServerError)) throw error;
       this.current = null;
+      this.failures++;
     }
   }
 }

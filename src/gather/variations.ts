@@ -159,7 +159,9 @@ export function controlCase(tool: Tool, base: Draft): Variation[] {
 }
 
 function unknownKey(tool: Tool, base: Draft, { slot }: TopInput): Json | undefined {
-  const key = base.inputs.find(({ path, role }) => topName(path, tool) === slot.name && isKeyRole(role));
+  const key = base.inputs.find(
+    ({ path, role }) => isKeyRole(role) && path.startsWith(slot.name) && topName(path, tool) === slot.name,
+  );
   if (!key || slot.schema.enum) return undefined;
   if (key.path === slot.name) return markedValue(slot, key.role, UNKNOWN_ID);
   return key.path === `${slot.name}[]` ? [UNKNOWN_ID] : undefined;

@@ -7,7 +7,11 @@ const LONGEST_WAIT_SECONDS = 65;
 const TOTAL_WAIT_SECONDS = 600;
 /** With no `Retry-After`, the waits double from one second, which makes a minute in all. */
 const MAX_WAITS = 6;
-const RESEND_DELAYS_MS = [100, 500];
+/** Before each new try of a request whose reply was lost on the way. */
+export const RESEND_DELAYS_MS: number[] = [100, 500];
+
+export const retryAfterOf = (reply: Reply): number | undefined =>
+  'retryAfter' in reply ? reply.retryAfter : undefined;
 
 /** Whether a reply was lost on the way, or replaced by a gateway's own. The server may have acted all the same. */
 export const isLostOnTheWay = (reply: Reply): boolean =>
@@ -39,13 +43,17 @@ export class Retrier {
     for (let waits = 0; ; waits++) {
       const reply = await attempt();
       if (statusOf(reply) !== 429 || this.hasGivenUp) return reply;
-      const seconds = Math.max(('retryAfter' in reply ? reply.retryAfter : undefined) ?? 2 ** waits, 1);
-      this.hasGivenUp =
-        waits === MAX_WAITS || seconds > LONGEST_WAIT_SECONDS || this.waitedMs / 1000 + seconds > TOTAL_WAIT_SECONDS;
-      if (this.hasGivenUp) return reply;
-      this.onWait(seconds);
-      if (!(await this.pause(seconds * 1000))) return reply;
+      const seconds = Math.max(retryAfterOf(reply) ?? 2 ** waits, 1);
+      this.hasGivenUp = waits === MAX_WAITS;
+      if (this.hasGivenUp || !(await this.wait(seconds))) return reply;
     }
+  }
+
+  /** Resolves to whether the wait was within our limits, and was sat out. */
+  async wait(seconds: number): Promise<boolean> {
+    if (seconds > LONGEST_WAIT_SECONDS || this.waitedMs / 1000 + seconds > TOTAL_WAIT_SECONDS) return false;
+    this.onWait(seconds);
+    return this.pause(seconds * 1000);
   }
 
   private pause(milliseconds: number): Promise<boolean> {

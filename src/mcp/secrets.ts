@@ -1,5 +1,5 @@
 import { type Json, type JsonObject, leaves, mapStrings, objectOr, stringsIn } from '../base/json.js';
-import { uniqueBy } from '../base/lists.js';
+import { unique, uniqueBy } from '../base/lists.js';
 import { spellingsOf } from '../base/swap.js';
 import { escapeRegExp } from '../base/text.js';
 import { countTokens } from '../evidence/tokenizer.js';
@@ -8,6 +8,7 @@ import { ANY_SHAPE, KNOWN_SHAPES } from './credential-values.js';
 import { type Credential, findCredentials, type Occasion } from './credentials.js';
 
 export const MASK = '[redacted]';
+const MANY = 100;
 
 /** An escape such as `%3A` or `\n` ends in a letter, and still parts two words. */
 const WORD_START = String.raw`(?<=^|[^\w-]|%[\dA-Fa-f]{2}|\\[nrt]|\\u[\dA-Fa-f]{4}|\[\d{1,2}m)`;
@@ -130,7 +131,10 @@ export class Secrets {
     return uniqueBy(
       [
         ...given.map(({ label }) => ({ label, given: true })),
-        ...uniqueBy(certainFirst, ({ value }) => value).map(({ label, certainty }) => ({
+        ...uniqueBy(
+          uniqueBy(certainFirst, ({ value }) => value),
+          ({ label }) => label,
+        ).map(({ label, certainty }) => ({
           label: this.maskInDefinition(label),
           given: false,
           ...(certainty === 'certain' && { certain: true }),
@@ -145,14 +149,13 @@ export class Secrets {
     const credentials = findCredentials(output, occasion).sort((a, b) => Number(b.shaped) - Number(a.shaped));
     const fresh = credentials.filter(({ value, shaped }) => !shaped && !this.found.has(value));
     for (const { value } of fresh) this.found.add(value);
-    this.keep(
-      uniqueBy(fresh, ({ value }) => value).flatMap(({ label, value }) =>
-        // A guess must not blank out a plain word wherever it stands.
-        /^[a-z]{1,11}$/i.test(value) || value.length < 6
-          ? { label, value, pattern: afterName(value), weak: true, credential: false }
-          : secretsFor(label, value, false),
-      ),
+    const secrets = uniqueBy(fresh, ({ value }) => value).flatMap(({ label, value }) =>
+      // A guess must not blank out a plain word wherever it stands.
+      /^[a-z]{1,11}$/i.test(value) || value.length < 6
+        ? { label, value, pattern: afterName(value), weak: true, credential: false }
+        : secretsFor(label, value, false),
     );
+    this.keep(secrets.length > MANY ? merged(secrets) : secrets);
     return credentials;
   }
 }
@@ -167,6 +170,16 @@ function secretsFor(label: string, value: string, credential: boolean): Secret[]
     { label, value, pattern, weak, credential },
     ...lines.filter((line) => line.length >= 16).flatMap((line) => secretsFor(label, line, false)),
   ];
+}
+
+/** A table of keys is masked by one pattern, since a pass over the text for each would take too long. */
+function merged(secrets: Secret[]): Secret[] {
+  const strong = secrets.filter(({ weak }) => !weak).sort((a, b) => b.value.length - a.value.length);
+  const spellings = strong.flatMap(({ value }) => unique([value, JSON.stringify(value).slice(1, -1)]));
+  const all = strong
+    .slice(0, 1)
+    .map((first) => ({ ...first, pattern: new RegExp(spellings.map(escapeRegExp).join('|'), 'g') }));
+  return [...all, ...secrets.filter(({ weak }) => weak)];
 }
 
 function maskShapes(text: string): string {

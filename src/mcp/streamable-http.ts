@@ -32,6 +32,7 @@ const OUTAGES = [502, 503, 504];
 export class StreamableHttpTransport implements Transport {
   readonly kind = 'http';
   renewals = 0;
+  private refusesPings = false;
   private session: Record<string, string> = {};
   private version: Record<string, string> = {};
   /** The client's `initialize`, with which a session that has expired is replaced. */
@@ -87,10 +88,16 @@ export class StreamableHttpTransport implements Transport {
       const body = await readBody(response);
       const refusal = objectOr(parseJson(body));
       const isAnswer = refusal.id === id && NOT_FOUND_CODES.includes(objectOr(refusal.error).code);
-      if (isAnswer || (await this.isAlive(session, signal))) return new Response(body, { status: response.status });
+      const asItCame = new Response(body, { status: response.status });
+      const isInDoubt = response.status !== 404 && this.refusesPings;
+      if (isAnswer || isInDoubt || (await this.isAlive(session, signal))) return asItCame;
       if (isLastTry) break;
       if (this.session === session) this.renewal ??= this.renew(signal);
       await this.renewal;
+      // If a new session refuses pings too, they showed nothing, and the request may have been carried out.
+      if (response.status === 404 || (await this.isAlive(this.session, signal))) continue;
+      this.refusesPings = true;
+      return asItCame;
     }
     return null;
   }

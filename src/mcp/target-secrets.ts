@@ -27,13 +27,20 @@ export function secretsOf(target: Target): Secrets {
   return secrets;
 }
 
-/** The arguments whose names say that they hold a credential. */
+/** The arguments whose names say that they hold a credential, and the credentials inside any of them. */
 export function addArguments(secrets: Secrets, args: JsonObject): void {
   for (const { path, value } of leaves(args)) {
+    if (typeof value !== 'string') continue;
     const name = String(path.findLast((key) => typeof key === 'string')).replace(/^.*\./, '');
-    if (typeof value === 'string' && isCredentialName(name)) secrets.addArgument(name, value);
+    if (isCredentialName(name)) secrets.addArgument(name, value);
+    for (const password of passwordsIn(value)) secrets.addArgument(`the password in ${name}`, password);
+    // A command line gives an object as text.
+    if (/^\s*[[{]/.test(value)) addArguments(secrets, { [name]: parseJson(value) });
   }
 }
+
+const passwordsIn = (text: string): string[] =>
+  [...text.matchAll(/\b(?:password|pwd)\s*=\s*([^;\s&]+)/gi)].map(([, password = '']) => password);
 
 function addNamed(secrets: Secrets, name: string, value: string): void {
   const bare = value.replace(/^(Bearer|Basic|Token) +/i, '');
@@ -42,8 +49,7 @@ function addNamed(secrets: Secrets, name: string, value: string): void {
   else if (looksOpaque(bare) || (isSecretName(name) && /[a-z]/.test(bare) && /\d/.test(bare)))
     secrets.add(name, bare, false);
   addFromUrl(secrets, value);
-  for (const [, password = ''] of value.matchAll(/\b(?:password|pwd)\s*=\s*([^;\s&]+)/gi))
-    secrets.add(`the password in ${name}`, password);
+  for (const password of passwordsIn(value)) secrets.add(`the password in ${name}`, password);
   // Some servers take all their headers as one variable of JSON.
   for (const [key, inner] of Object.entries(objectOr(parseJson(value)))) {
     if (typeof inner === 'string') addNamed(secrets, key, inner);

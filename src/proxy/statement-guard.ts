@@ -1,7 +1,7 @@
 import { isObject, type Json, type JsonObject, parseJson } from '../base/json.js';
 import { excerpt } from '../base/text.js';
 import { stemsOf } from '../base/words.js';
-import { statementInputs } from '../evidence/statement-inputs.js';
+import { mayHoldStatement, statementInputs } from '../evidence/statement-inputs.js';
 import type { Tool } from '../evidence/tool.js';
 import { judgeStatement, type Objection } from '../statement/index.js';
 import { foldedKey } from './messages.js';
@@ -9,12 +9,16 @@ import { foldedKey } from './messages.js';
 /** Even a search may splice these into a statement. */
 const CLAUSES = /where|filter|condition|clause|pipeline|sql|statement/;
 
+/** A query that opens like this is held to be SQL, although its definition names no language. */
+const OPENS_AS_SQL =
+  /^\s*(--|\/\*|[(;]|(select|with|call|exec|execute|do|delete|update|insert|merge|replace|drop|alter|create|truncate|set|copy|pragma|attach|vacuum|grant|revoke|begin|commit|explain)\b)/i;
+
 /** People search for text such as "DELETE FROM orders", and such a tool does not run it. */
 function searchesText(tool: Tool): boolean {
   const isSearch =
     stemsOf(tool.name).some((word) => word === 'search' || word === 'grep') ||
     /^\W*search(es)?\b/i.test(tool.description);
-  return isSearch && statementInputs(tool).length === 0;
+  return isSearch && statementInputs(tool).length === 0 && !/\b(with|by|using) SQL\b/i.test(tool.description);
 }
 
 interface Scope {
@@ -43,7 +47,9 @@ async function refusedIn(value: Json | undefined, name: string, scope: Scope): P
     if (refused) return refused;
   }
   const verdict = !Array.isArray(value) && scope.screens(name, value) ? await judgeStatement(value) : null;
-  return verdict?.effect === 'writes' ? { ...verdict, input: name } : null;
+  if (!verdict || verdict.effect === 'reads') return null;
+  const isInDoubt = typeof value === 'string' && mayHoldStatement(name) && OPENS_AS_SQL.test(value);
+  return verdict.effect === 'writes' || isInDoubt ? { ...verdict, input: name } : null;
 }
 
 /**

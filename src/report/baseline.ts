@@ -7,7 +7,7 @@ export const isAdded = (baseline: Comparison | null, key: string): boolean =>
   baseline?.added.some((finding) => finding.key === key) ?? false;
 
 export function baselineSummary({ added, fixed, lost }: Comparison): string {
-  return `${added.length} new, ${fixed.length} gone${lost?.length ? `, ${lost.length} no longer settled` : ''}.`;
+  return `${added.length} new, ${fixed.length} gone${lost?.length ? `, ${lost.length} no longer shown to work` : ''}.`;
 }
 
 /** Each figure that moved: its name, its value before, and now. */

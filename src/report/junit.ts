@@ -46,7 +46,7 @@ function casesOf(report: Report): Case[] {
       (lost): Case => ({
         group: 'baseline',
         name: lostName(lost),
-        result: { element: 'failure', message: `no longer settled: ${lost.reason}` },
+        result: { element: 'failure', message: `no longer shown to work: ${lost.reason}` },
       }),
     ),
   ];

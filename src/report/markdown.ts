@@ -64,7 +64,7 @@ export function formatMarkdown(report: Report): string {
       ? section('Against the baseline', [
           baselineSummary(baseline),
           ...markdownTable(
-            ['No longer settled', 'Why'],
+            ['No longer shown to work', 'Why'],
             (baseline.lost ?? []).slice(0, MAX_ROWS).map((lost) => [lostName(lost), lost.reason]),
           ),
           ...markdownTable(['Figure', 'Before', 'Now'], movedMetrics(baseline)),

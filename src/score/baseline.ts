@@ -29,8 +29,8 @@ const ranksOf = (findings: Finding[]): Map<string, number> =>
 function lostSince(before: Report, { tools, probes }: Report): Comparison['lost'] {
   const wasProved = new Set(before.tools.filter(({ state }) => state === 'proved').map(({ name }) => name));
   const lostTools = tools
-    .filter(({ name, state }) => wasProved.has(name) && (state === 'unproved' || state === 'held'))
-    .map(({ name, reason }) => ({ tool: name, probe: null, reason: reason ?? '' }));
+    .filter(({ name, state }) => wasProved.has(name) && state !== null && state !== 'proved')
+    .map(({ name, reason }) => ({ tool: name, probe: null, reason: reason ?? 'it fails' }));
   const passed = (probes ? (before.probes ?? []) : []).filter(({ verdict }) => verdict === 'pass');
   const lostProbes = passed.flatMap(({ probe, tool }) => {
     const now = probes?.filter((one) => one.probe === probe && one.tool === tool) ?? [];
@@ -84,7 +84,7 @@ export function baselineFailure({ baseline }: Report): string | null {
     ...(fresh.length > 0
       ? [`New since the baseline: ${fresh.slice(0, 10).join(', ')}${fresh.length > 10 ? ' and more' : ''}.`]
       : []),
-    ...(lost.length > 0 ? [`Settled in the baseline, and no longer: ${listOf(lost, 10)}.`] : []),
+    ...(lost.length > 0 ? [`Shown to work in the baseline, and no longer: ${listOf(lost, 10)}.`] : []),
   ];
   return reasons.join(' ') || null;
 }

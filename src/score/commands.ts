@@ -20,9 +20,10 @@ const optionsOf = ({ options, skipped, probes }: Evidence): RunOptions =>
     timeout: null,
   };
 
-function valueFlags({ args, skip, seed, timeout }: RunOptions): string[] {
+function valueFlags({ args, argsFile, skip, seed, timeout }: RunOptions): string[] {
   return [
     ...skip.flatMap((tool) => flag('--skip', tool)),
+    ...(argsFile === undefined ? [] : flag('--args-file', argsFile)),
     ...Object.entries(args).flatMap(([name, value]) =>
       flag('--arg', `${name}=${typeof value === 'string' ? value : printableJson(value)}`),
     ),
@@ -46,9 +47,10 @@ function testCommand(evidence: Evidence): string {
 }
 
 export function callCommand(evidence: Evidence, call: Call): string {
-  // The ID of a record that this run made may be somebody else's by now.
+  // The ID of a record that this run made may be somebody else's by now, and a mask would be written as it stands.
   const isOurs = ({ origin }: Call['inputs'][number]): boolean => origin === 'own';
-  const mayBeStale = call.inputs.some(isOurs) || call.purpose === 'probe';
+  const mayBeStale =
+    call.inputs.some(isOurs) || call.purpose === 'probe' || JSON.stringify(call.arguments).includes('[redacted]');
   if (mayBeStale && classOfName(call.tool, toolsOf(evidence.listing)).kind !== 'read') return testCommand(evidence);
   const args = Object.keys(call.arguments).length > 0 ? ['--args', printableJson(call.arguments)] : [];
   const timeout = call.reply.kind === 'timeout' ? ['--timeout', String(call.reply.seconds)] : [];

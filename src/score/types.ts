@@ -66,7 +66,7 @@ export interface Comparison {
   added: { key: string; severity: Severity; places: string[] }[];
   /** The keys of the baseline's findings that are gone. */
   fixed: string[];
-  /** Tools that were proved, and probes that passed, and which are now unsettled. */
+  /** Tools that were proved, and probes that passed, and which now are not. */
   lost: { tool: string; probe: ProbeName | null; reason: string }[];
   figures: { name: string; before: number | null; after: number | null }[];
 }

@@ -116,6 +116,8 @@ const OUTSIDE = [
   'error sending request for url (https://a.invalid/)',
   'Verbindung zum Server fehlgeschlagen',
   '无法连接到服务器',
+  'Error: Connection terminated unexpectedly',
+  'Error: self-signed certificate in certificate chain',
   'Too Many Requests',
   'Daily quota exceeded',
   'password authentication failed for user "shop"',
@@ -131,12 +133,14 @@ const OUTSIDE = [
 ];
 const STATES = [
   'No board is open.',
+  'Error: Browser has been closed',
   'Keine Sitzung aktiv.',
   'Kutsu ensin open_board',
   rpcError(-32603, 'Kutsu ensin open_board'),
 ];
 const MISSES = [
   'Comment example not found',
+  'Tool not found: example',
   "KeyError: 'example'",
   'sql: no rows in result set',
   'Kommentar nicht gefunden',

@@ -1,4 +1,6 @@
 // A run, and every command that it prints, does no more than the user asked.
+import { readFileSync } from 'node:fs';
+import { join } from 'node:path';
 import { createMcpHandler, fromJsonSchema, McpServer } from '@modelcontextprotocol/server';
 import { describe, expect, it } from 'vitest';
 import { judge, plan, test } from '../../src/index.js';
@@ -74,6 +76,24 @@ describe('a printed command', () => {
     const report = (await cli(['test', target.line, '--probes', '--config', 'safe.yaml', '--json'], { cwd })).json();
     expect((await paste(findingOf(report, 'probe-bound').reproduce, { cwd })).code).toBe(0);
     expect([...calledTools(target)].filter((name) => /create|paid/.test(name))).toEqual([]);
+  });
+
+  it('names a file of values, and holds no secret', async () => {
+    const cwd = folder({ 'args.yaml': 'owner: Grace Private\n' });
+    const flags = [
+      '--probes',
+      '--args-file',
+      'args.yaml',
+      '--arg',
+      'create_note.title=Server=db;Password=Hunt3r2Secret9',
+    ];
+    const { stdout, json } = await cli(['test', notes().line, ...flags, '--json', '--save', 'saved.json'], { cwd });
+    const { reproduce } = findingOf(json(), 'probe-bound');
+    expect(reproduce).toMatch(
+      /--args-file args.yaml --arg 'create_note.title=Server=db;Password=\[redacted\]' --verbose$/,
+    );
+    expect(stdout + readFileSync(join(cwd, 'saved.json'), 'utf8')).not.toContain('Hunt3r2');
+    expect(await paste(reproduce, { cwd })).toMatchObject({ code: 2, stderr: expect.stringContaining('real value') });
   });
 
   it('adds nothing for evidence that does not hold its options', async () => {
@@ -158,6 +178,7 @@ describe('a path in a reply', () => {
     ['get_settings', () => json({ samplePath: '/elsewhere/payroll.txt', file: 'elsewhere.txt' })],
     ['list_settings', () => json([{ name: 'shell', value: '/elsewhere/sh' }])],
     ['list_processes', () => json([{ pid: 1, path: '/elsewhere/sh' }])],
+    ['list_log_entries', () => json([{ message: 'loaded', file: 'elsewhere/payroll.csv' }])],
     ['search_docs', () => text('For example:\n/elsewhere/file.txt')],
   ])('is not opened when %s merely mentions it', async (name, run) => {
     const target = server([tool(name, { run }), readText]);

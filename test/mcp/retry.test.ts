@@ -2,7 +2,7 @@
 import { once } from 'node:events';
 import { createServer } from 'node:http';
 import { describe, expect, it, onTestFinished } from 'vitest';
-import { test } from '../../src/index.js';
+import { callTool, test } from '../../src/index.js';
 import { object, rulesOf, server, string, tool } from '../support/fixtures.js';
 
 const TOOLS = ['ants', 'bees', 'moths'].map((name) =>
@@ -121,6 +121,29 @@ it.each([
   const report = await test(await overHttp(trouble));
   expect(report.findings).toMatchObject([{ rule, tools: ['list_bees'] }]);
   expect(report.coverage).toMatchObject({ proved: 2, failed: 1 });
+});
+
+it('waits for a tool that answers 503 with Retry-After', async () => {
+  const outage = { until: 0 };
+  const url = await overHttp(({ params, answer }) => {
+    if (params?.name !== 'list_bees') return false;
+    outage.until ||= Date.now() + 1900;
+    return Date.now() < outage.until && answer(503, {}, { 'retry-after': '2' });
+  });
+  expect(await test(url)).toMatchObject({ findings: [], coverage: { proved: 3 } });
+});
+
+it('does not send a call again for a 400, when the server refuses every ping in the same way', async () => {
+  const sent = [];
+  const url = await overHttp(({ id, method, params, answer }) => {
+    if (method === 'tools/call') sent.push(params.name);
+    return (
+      (method === 'ping' || method === 'tools/call') &&
+      answer(400, { jsonrpc: '2.0', id, error: { code: -32000, message: 'No' } })
+    );
+  });
+  expect((await callTool(url, 'list_ants')).reply).toMatchObject({ kind: 'error', error: { message: 'No' } });
+  expect(sent).toEqual(['list_ants']);
 });
 
 it('does not report a failure that does not come again', async () => {

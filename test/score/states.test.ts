@@ -63,6 +63,39 @@ describe('an answer that is not real', () => {
     expect(report).toMatchObject({ grade: null, inconclusive: [{ tool: 'find_things' }] });
   });
 
+  it.each([
+    'No database connection',
+    'Config file not found',
+    'Something went wrong. Please try again later.',
+    'Internal Server Error',
+    'Not implemented',
+    'connect ECONNREFUSED 127.0.0.1:5432',
+    'Request failed with status code 500',
+    "'NoneType' object has no attribute 'cursor'",
+    'Could not list the orders\nThe disk is full',
+    'The ledger crashed',
+    '{"message":"Internal server error"}',
+    '{"detail":"Not Found"}',
+    '{"error":"down","code":500,"path":"/orders","timestamp":1,"requestId":"x"}',
+  ])('is not made real by leaving isError off: %j', async (reply) => {
+    const report = await test(
+      server({ state: { reply }, tools: [tool('list_orders', { run: (_, { reply }) => text(reply) })] }),
+    );
+    expect(report.coverage.proved).toBe(0);
+  });
+
+  it.each([
+    'Build 41: failed\nBuild 40: passed',
+    'Failed jobs: 0\nFinished jobs: 12',
+    '❌ Buy milk\n✅ Fix the broken tap',
+    'No orders yet.',
+  ])('is not what %j is', async (reply) => {
+    const report = await test(
+      server({ state: { reply }, tools: [tool('list_orders', { run: (_, { reply }) => text(reply) })] }),
+    );
+    expect(report).toMatchObject({ findings: [], coverage: { proved: 1 } });
+  });
+
   it('is real when it is empty and so is the store', async () => {
     const nothing = () => json({ notes: [] });
     const report = await test(
@@ -213,7 +246,17 @@ describe('against a baseline', () => {
       getHive(() => refuse('No frame is open.')),
     );
     expect([run.code, run.json().baseline.lost]).toMatchObject([1, [{ tool: 'get_frame', probe: null }]]);
-    expect(run.junit).toContain('<failure message="no longer settled');
+    expect(run.junit).toContain('<failure message="no longer shown to work');
+  });
+
+  it('so does one that now fails, although the baseline knows that finding', async () => {
+    const search = (run) => server([tool('search_hives', { inputSchema: byQuery, run })]);
+    const crashed = () => refuse('x.trim is not a function');
+    const run = await compared(
+      search(({ query }) => (query ? json(query === 'a' ? [{ id: 1 }] : []) : refuse('x.trim is not a function'))),
+      search(crashed),
+    );
+    expect([run.code, run.json().baseline]).toMatchObject([1, { added: [], lost: [{ tool: 'search_hives' }] }]);
   });
 
   it('so does a probe that passed and is now unknown', async () => {

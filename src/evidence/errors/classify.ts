@@ -56,7 +56,9 @@ function byProtocol(refusal: Refusal): ErrorKind | null {
   const { call, siblings, blursCodes } = refusal;
   const { status: read, text } = readReply(call.reply);
   const status = statusOf(call.reply) ?? 0;
-  if (read === 'needs-client' || call.asked) return 'client';
+  // Servers ask for roots of their own accord, so that need not be why the call failed.
+  if (read === 'needs-client' || (call.asked && !(call.asked === 'roots/list' && words.says(text, 'bug'))))
+    return 'client';
   if (status === 429 || (GATEWAY_STATUSES.includes(status) && !call.reproduced)) return 'busy';
   if (GATEWAY_STATUSES.includes(status)) return words.outsideCauseBeyondStatus(text) ?? 'internal';
   if (status === 401 || status === 403) return 'credentials';
@@ -78,7 +80,7 @@ function byComparison(refusal: Refusal): ErrorKind | null {
   if (call === unknownTool || siblings.some(worked) || words.isOutside(words.topicsOf(text)[0])) return null;
   const withoutName = (one: Call): string => readReply(one.reply).text.replaceAll(one.tool, '');
   const isSame = unknownTool && text.includes(call.tool) && withoutName(call) === withoutName(unknownTool);
-  if (isSame || words.saysUnknownTool(text)) return 'unknown-tool';
+  if (isSame || (words.saysUnknownTool(text) && !quotesOurValue(call))) return 'unknown-tool';
   return unmetDemand(refusal) ? 'unmeetable' : null;
 }
 

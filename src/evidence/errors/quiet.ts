@@ -1,12 +1,19 @@
 import { isObject, type Json, leaves } from '../../base/json.js';
 import { anyOf } from '../../base/text.js';
-import type { Reading } from '../reply.js';
+import { type Reading, wrappedText } from '../reply.js';
+import { topicsOf } from './words.js';
 
 const SHORT_REPLY = 300;
 const OPENS_WITH_ERROR = anyOf(
-  /^\W*(?:[^\n:]{1,300}: )?(\w*error|failed|failure|exception)\b(?! ?(count|rate|log|code|handling)s?\b)/,
-  /^\s*(❌|🚫|an? (\w+ )?error (has )?occurred|Traceback \(most recent)/,
+  /^\W*(\w*error|exception)\b(?! ?(count|rate|log|code|handling)s?\b)|^\W*failed to\b|^\s*(an? (\w+ )?error (has )?occurred|Traceback \(most recent)/,
   /^\W*(fehler|erreur|échec|erro|errore)\s?[:!]|^[\s*#]*(ошибка|错误|失败|エラー|오류)\s?[:：]/,
+);
+/** A list of builds or of things to do can open like this too. */
+const OPENS_WITH_MARK =
+  /^\W*(?:[^\n:]{1,300}: )?(\w*error|failed|failure|exception)\b(?! ?(count|rate|log)s?\b| \w+: \d)|^\s*(❌|🚫)/i;
+const STOCK_FAILURE = anyOf(
+  /^\W*(internal (server )?error|(sorry, )?something went wrong|not (yet )?implemented|service unavailable|bad gateway)\W*(please|try|$)/,
+  /^\W*(request|fetch|connection) (failed|refused)|^\W*(\w+ )?E(CONN\w+|NOTFOUND|AI_AGAIN|TIMEDOUT)\b|<title>5\d\d /,
 );
 /** In a longer text these may be the title of a record. */
 const SHORT_FAILURE = anyOf(
@@ -22,6 +29,7 @@ function declaresFailure(value: Json): boolean {
   const { error = value.errors, status } = value;
   const code = Number(value.status_code ?? value.statusCode ?? status);
   const hasError = leaves(error).some((leaf) => Boolean(leaf.value));
+  if (hasError && (Number(value.code) >= 400 || code >= 400) && value.id === undefined) return true;
   // A record may have an error of its own, as a failed job does. A failure has little else.
   return (
     (hasError || status === 'error' || (code >= 400 && code < 600)) &&
@@ -34,11 +42,33 @@ function declaresFailure(value: Json): boolean {
  * How a reply with no `isError` describes a failure: in its data, in the opening of its text, or not at all.
  * Text is weak evidence, since a file or a message may itself begin with "Error".
  */
-export function failureInBody({ status, data, text }: Reading): 'data' | 'text' | null {
-  if (status !== 'ok') return null;
-  if (data.some(declaresFailure)) return 'data';
-  if (/^\s*[[{]/.test(text)) return null;
-  const isShort = text.length < SHORT_REPLY && !text.trim().includes('\n');
-  const isFailure = isShort && (SHORT_FAILURE.test(text) || NOTHING_IN_PLACE_OF_DATA.test(text));
-  return isFailure || OPENS_WITH_ERROR.test(text.slice(0, 400)) ? 'text' : null;
+export function failureInBody(reading: Reading): 'data' | 'text' | null {
+  if (reading.status !== 'ok') return null;
+  if (reading.data.some(declaresFailure)) return 'data';
+  const text = proseOf(reading);
+  const start = text.slice(0, 400);
+  const isNoticeOfFailure =
+    isNotice(text) &&
+    (SHORT_FAILURE.test(text) ||
+      STOCK_FAILURE.test(text) ||
+      NOTHING_IN_PLACE_OF_DATA.test(text) ||
+      topicsOf(text)[0] === 'bug');
+  const hasSecondSign =
+    !text.trim().includes('\n') || /error/i.test(start) || topicsOf(text).some((topic) => topic !== 'failure');
+  return isNoticeOfFailure || OPENS_WITH_ERROR.test(start) || (OPENS_WITH_MARK.test(start) && hasSecondSign)
+    ? 'text'
+    : null;
 }
+
+/** Whether a reply is a short notice of trouble. That is too little to blame a tool, and enough to prove nothing by. */
+export function hintsAtFailure(reading: Reading): boolean {
+  const text = proseOf(reading);
+  return isNotice(text) && ['bug', 'busy', 'network', 'bad-statement', 'internal'].includes(topicsOf(text)[0] ?? '');
+}
+
+/** A reply's own words. Records have none. */
+const proseOf = ({ data, text }: Reading): string =>
+  data.map(wrappedText).find((inner) => inner !== undefined) ?? (/^\s*[[{]/.test(text) && data.length > 0 ? '' : text);
+
+const isNotice = (text: string): boolean =>
+  text.length < SHORT_REPLY && text.trim().split('\n').length <= 2 && !/^\s*([-*•]|\d+\.) /.test(text);

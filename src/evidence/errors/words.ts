@@ -3,7 +3,7 @@ import { anyOf, escapeRegExp, inSequence } from '../../base/text.js';
 import { wordsOf } from '../../base/words.js';
 
 const BUG = anyOf(
-  /cannot (read|set) propert(y|ies) .{0,40}(undefined|null)|cannot destructure|\S+ is not (a function|iterable|a constructor)\b/,
+  /cannot (read|set) propert(y|ies) .{0,40}(undefined|null)|cannot destructure|cannot convert undefined or null|\S+ is not (a function|iterable|a constructor)\b/,
   /\bReferenceError\b|maximum call stack|cannot find (module|package) ['"]|circular structure|serialize a BigInt/,
   /\b(Attribute|Name|Key|Index|ZeroDivision|UnboundLocal|Import|ModuleNotFound|Recursion|Assertion)Error\b/,
   /'NoneType' object|object has no attribute|name '\w+' is not defined|no module named|cannot import name/,
@@ -35,8 +35,9 @@ const CREDENTIALS = anyOf(
 );
 const NETWORK = anyOf(
   /\bE(CONN\w+|NOTFOUND|AI_AGAIN|TIMEDOUT|NETUNREACH|HOSTUNREACH)\b|fetch failed|failed to fetch\W*$|getaddrinfo|socket hang up/,
-  /\b(network|connection|connect) ?(error|refused|failed|failure|reset|timed|closed|lost|attempts failed)|refused the connection|actively refused/,
+  /\b(network|connection|connect) ?(error|refused|failed|failure|reset|timed|closed|lost|terminated|aborted|attempts failed)|refused the connection|actively refused/,
   /\b(cannot|can't|could not|couldn't|failed to|unable to) (connect|reach|establish|resolve (host|address|name))|\bunreachable\b/,
+  /\bcertificate\b|\b(TLS|SSL) (handshake|error|connection)|unexpected EOF|: EOF\b|broken pipe|\bEPIPE\b|\b(HTTP|status|code)\W{1,3}407\b|\bno (\w+ )?connection\W*$/,
   /name resolution|name or service not known|no such host|dial tcp|dns error|error sending request|max retries exceeded/,
   /\b(UnknownHost|Connect|Socket(Timeout)?|HttpRequest)Exception|ServerSelection|communications link failure/,
   /timed out|\w*timeout\w* ?(of \d|\d+ ?ms|exceeded|expired|error|exception)|\b(request|read|i\/o|gateway) ?timeout|deadline exceeded/,
@@ -75,7 +76,7 @@ const NOT_FOUND = anyOf(
 );
 const STATE = anyOf(
   /\b(call|run|use|open|load|start|select|create|connect|set|initiali[sz]e|launch|navigate|add)\b[^.\n]{0,60}\b(first|before|beforehand)\b/,
-  /\bfirst,? (call|run|use|open|load|start|select|create|connect)\b|\bthen (try|retry|call)|\bis empty\b|\balready (exists?|been|in use|\w+ed)\b/,
+  /\bfirst,? (call|run|use|open|load|start|select|create|connect)\b|\bthen (try|retry|call)|\bis empty\b|\b(has been|was|is) closed\b|\balready (exists?|been|in use|\w+ed)\b/,
   /\b(no|not|nothing)( \w+){0,3} (active|open|current|connected|selected|started|loaded|running|playing|recorded|yet|initiali[sz]ed)\b/,
   /\bno \w+( \w+)? (available|exist|found)|\bnot (in )?an? (\w+ )?(repository|project|workspace)|\bnothing to \w+|\bstill (running|pending)/,
   /zuerst|\bkeine? .{0,30}(aktiv|geöffnet|geladen|ausgewählt)|d'abord|\baucune? .{0,30}(acti[fv]|ouvert|sélectionn)|primero|primeiro|сначала|请先|先に|먼저/,
@@ -125,7 +126,8 @@ export const opening = (text: string): string =>
 
 /** All that an error's words point to, the most telling first. */
 export function topicsOf(text: string): Topic[] {
-  const start = opening(text);
+  // Every thrown error is labelled as one, whatever its cause.
+  const start = opening(text).replace(/^\W*error: /i, '');
   return TOPICS.flatMap(([topic, pattern]) => (pattern.test(start) ? topic : []));
 }
 

@@ -1,5 +1,4 @@
 import { quote } from '../../base/text.js';
-import { succeeded } from '../../evidence/outcome.js';
 import { eachCall, type Rule } from '../rule.js';
 
 export const clientFeatureAssumed: Rule = {
@@ -9,8 +8,8 @@ export const clientFeatureAssumed: Rule = {
     'A tool asked for elicitation, sampling or roots, which the client had not declared, and failed when it was refused. ' +
     'It works only in apps that have that feature.',
   fix: "Check the client's capabilities first. Without the feature, take the answer as an input or use a default.",
-  check: eachCall(({ call, reading, invalid }) =>
-    call.asked && !invalid && !succeeded(call)
+  check: eachCall(({ call, reading, invalid, verdict }) =>
+    call.asked && !invalid && verdict.outcome === 'inconclusive'
       ? {
           cause: call.asked,
           message: `sends ${call.asked} to a client that has not offered it, and then fails.`,
