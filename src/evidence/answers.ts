@@ -1,4 +1,4 @@
-import { isObject, type Json, leaves, objectOr } from '../base/json.js';
+import { isObject, type Json, type Leaf, leaves, objectOr } from '../base/json.js';
 import { memoize } from '../base/lists.js';
 import { anyOf, escapeRegExp } from '../base/text.js';
 import { stemsOf } from '../base/words.js';
@@ -112,8 +112,11 @@ function isSameAnswer(call: Call, nonsense: Call): boolean {
 function isEcho(call: Call): boolean {
   const { text, data, blocks } = readReply(call.reply);
   const sent = new Set(leaves(call.arguments).map(({ value }) => String(value)));
-  const said = data.length > 0 ? data.flatMap(leaves).map(({ value }) => String(value)) : [text.trim()];
-  return blocks.every(({ type }) => type === 'text') && said.length > 0 && said.every((value) => sent.has(value));
+  const said = data.length > 0 ? data.flatMap(leaves) : leaves(text.trim());
+  // Under a name of its own, a number that equals one of ours is so by chance.
+  const isOurs = ({ path, value }: Leaf): boolean =>
+    sent.has(String(value)) && (typeof value === 'string' || Object.hasOwn(call.arguments, String(path.at(-1))));
+  return blocks.every(({ type }) => type === 'text') && said.length > 0 && said.every(isOurs);
 }
 
 /** Why a call that succeeded shows nothing, or `null` if its answer is real. `siblings` are the calls to the same tool. */

@@ -21,8 +21,11 @@ function isForeign(sentence: string, isFirst: boolean, name: string[]): boolean 
   const words = wordsOf(prose);
   const english = words.filter((word) => ENGLISH.has(word)).length;
   const foreign = words.filter((word) => FOREIGN.has(word) || /[à-öø-ɏḀ-ỿ]/.test(word)).length;
-  const otherScript = prose.match(/[\u0370-\u1dff\u3040-\ud7af]/g)?.length ?? 0;
-  if (otherScript > 3 + english * 2 || foreign > Math.max(english, isFirst ? 0 : 1)) return true;
+  // A term or two in another script leaves a sentence English. Chinese and Japanese have about two letters to a word.
+  const otherScript =
+    (prose.match(/[\u0370-\u1dff\uac00-\ud7af]+/g)?.length ?? 0) + (prose.match(/[\u3040-\u9fff]/g)?.length ?? 0) / 2;
+  const latin = prose.match(/[a-z]{2,}/gi)?.length ?? 0;
+  if (otherScript > Math.max(latin / 2, 1) || foreign > Math.max(english, isFirst ? 0 : 1)) return true;
   const isKnown = (word: string): boolean =>
     canBeVerb(word) || readsByWord(singular(word)) || name.includes(singular(word));
   const hasEnglishEnding = words.some((word) => /...(ed|ing|ity|ly)$/.test(word));

@@ -1,5 +1,5 @@
 import { memoize } from '../base/lists.js';
-import { failureInBody } from './errors/quiet.js';
+import { failureInBody, holdsNoData } from './errors/quiet.js';
 import { isOutside, namesInput, says, saysNotFound, topicsOf } from './errors/words.js';
 import { type Reading, readReply } from './reply.js';
 import { isKeyRole } from './roles.js';
@@ -36,11 +36,11 @@ function failedQuietly(call: Call, reading: Reading): boolean {
   const blamesInput = topics.includes('input') || topics.includes('not-found');
   if (where === 'data') return !(realKey && /"(id|status)"/.test(text) && !blamesInput);
   const guessed = call.inputs.some((input) => isGuess(input) && input.role !== 'query' && input.role !== 'text');
-  if (isOutside(topics[0]) || (guessed && blamesInput)) return true;
-  const mayBeContent =
-    keys.some(({ role }) => role === 'path') ||
-    /error|log|trace|crash/i.test(call.tool + JSON.stringify(call.arguments));
-  return !mayBeContent && (topics.length > 0 || (keys.length > 0 && !realKey));
+  const readsLog = /error|exception|log|tail|trace|crash/i.test(call.tool + JSON.stringify(call.arguments));
+  const isOneLine = !text.trim().includes('\n');
+  if ((isOutside(topics[0]) && (isOneLine || !readsLog)) || (guessed && blamesInput)) return true;
+  const mayBeContent = readsLog || keys.some(({ role }) => role === 'path');
+  return !mayBeContent && (topics.length > 0 || holdsNoData(text) || (keys.length > 0 && !realKey));
 }
 
 /** Whether a valid call did its work, as opposed to being turned away with or without `isError`. */

@@ -20,8 +20,8 @@ const DESCRIBING =
   wordSet(`support include accept require take need contain cover exclude omit skip ignore use default work
   handle allow let enable follow sort order group limit cap truncate format render parse decode highlight rank score present
   indicate mean represent specify define control determine expect combine aggregate collect gather traverse walk examine
-  resolve map translate is ha doe make produce generate build keep preserve respect honor honour surface reveal expose
-  perform pass call try see note choose select pick narrow refine paginate page iterate stream wait poll fail throw
+  resolve map translate is ha doe wa stay remain prevent avoid ensure help cache look come make produce generate build keep preserve respect honor honour surface reveal expose
+  perform pass call try see note choose select pick narrow refine paginate iterate stream wait poll fail throw
   summarize categorize classify evaluate assess measure test suggest recommend review understand know learn`);
 const OBJECTS = wordSet('a an the it them one all each any every your its their this these those new');
 const PRONOUNS = wordSet('it them');
@@ -46,7 +46,7 @@ const NEGATED = new RegExp(
 );
 /** The word before a verb, the verb, and what follows it. */
 const VERB_PLACE =
-  /(?:^\W*|[;:,(–—] ?| - |\b(and|or|then|also|it|this|tool|call|which|will|may|can|while|thereby|by|[a-z]{1,20}ly) | (?<!_\w{1,30} )(?=[a-z]{2,20}s (?:it|them)\b))(?=([a-z]+)(?: (\w+))?(.{0,40}))/gi;
+  /(?:^\W*(?!(?:it|this) )|[;:,(–—] ?| - |\b(and|or|then|also|it|this|tool|call|which|will|(?<=^|\b(?:it|this|tool|call|and|but) )(?:may|can)|while|thereby|by|[a-z]{1,20}ly) | (?<!_\w{1,30} )(?=[a-z]{2,20}s (?:it|them)\b))(?=(?:self-|auto-)?([a-z]+)(?: (\w+))?(.{0,40}))/gi;
 /** It tells the agent what to do, with an input or another tool. */
 const ADVICE =
   /^\W*(use|call|pass|provide|specify|set|add|prefer|try|you|to|for|useful|first|then|always|start|run|apply|enable|if|when|before|after)\b|^\s*([-*•]|\d\.) |\byou\b|`|\w_\w/i;
@@ -58,7 +58,7 @@ const IS_DONE = inSequence(
   /(removed|deleted|destroyed|erased|forgotten|discarded|purged|flushed|wiped|marked|created|cleared|consumed|notified|revoked|invalidated|dequeued|acknowledged|claimed|locked|reserved|incremented|reset|rotated|executed|emailed|overwritten|saved to|written to)\b(?! (by|in|with|from the (result|output|re[ps]))\b)/,
 );
 const WARNS = anyOf(
-  /\b(irreversibl[ey]|(?<!\b(no|without|free of|any) )side.effects?(?![ -]free)|no longer (be )?(valid|work|usable)|single.use|keeps? a copy|stops? working|hard (credit )?(inquiry|pull|check))\b/,
+  /\b(irreversibl[ey]|(?<!\b(no|without|free of|any) )side.effects?\b(?![ -]free|\W{1,4}(none|no\b|read.only))|no longer (be )?(valid|works?|usable|counts?|appears?|available)|self-destructs|is (then )?gone\b|(goes|go) (up|down) by|single.use|keeps? a copy|stops? working|hard (credit )?(inquiry|pull|check))\b/,
   /\b(cannot|can't|can not) be (undone|reversed|read again|retrieved again)|\b(can|may) (only be|be) \w+ (only )?once\b/,
 );
 const WRITING_SQL = /\b(INSERT|UPDATE|DELETE|DROP|ALTER|TRUNCATE|DML|DDL)\b/;
@@ -69,6 +69,7 @@ const SPENDS = anyOf(
   /([$€£¥] ?\d[\d.,]{0,9}|\b(\d[\d.,]{0,9}|one|two|five|ten) ?(\w{1,20} )?(credits?|cents?|USD|EUR|dollars?|euros?)) ?(per|each|a|for each|\/) ?(\w+ )?(call|request|result|query|search|look-?up|use|page|record|contact|row|image|message|\d)/,
   /\b(each|every|per|one) (call|request|query|search|look-?up)\b.{0,30}[$€£¥] ?\d|(^|[(:] ?)\d[\d.]{0,9} credits?\b|\bcredits? (is|are|will be) (\w+ )?(charged|deducted|consumed|used|spent)/,
   /\b(charges|bills) (the|your) (\w+ )?(account|card|customer|user)|\b(is|are|will be|you'll be|gets?) (billed|charged|metered)\b/,
+  /\d ?\w{0,8} ?(per|\/) ?(call|look-?up)\b|[$€£¥] ?\d[\d.,]{0,9} ?\/|\b(\d+|a|one|two|five|ten) cents?\b|\b(counts? (against|towards?)|out of|deducted from) (\w+ ){1,3}(allowance|balance|budget|plan)\b/,
   /\b(billed|charged|priced|metered|pay)[ -](per|by|for each)\b|\b(paid|billable|chargeable|metered) (api|call|request|endpoint|operation|tool|service|look-?up|search)\b|\bcharges (may )?apply/,
 );
 
@@ -83,6 +84,7 @@ function baseOf(word: string): string {
 }
 
 interface VerbUse {
+  word: string;
   base: string;
   /** Whether its place and its object leave no doubt that it is a verb. */
   isSure: boolean;
@@ -90,6 +92,7 @@ interface VerbUse {
   isLead: boolean;
   isInflected: boolean;
   hasPronoun: boolean;
+  hasToolAsSubject: boolean;
 }
 
 function verbsIn(sentence: string, isFirst: boolean): VerbUse[] {
@@ -108,7 +111,16 @@ function verbsIn(sentence: string, isFirst: boolean): VerbUse[] {
         OBJECTS.has(next) ||
         (isPlain &&
           (followsLead || (next !== '' && !AFTER_NOUNS.has(next) && (isInflected ? hasSubject : joiner === 'will'))));
-      return { base, isSure, isLead: isFirst && index === 0, isInflected, hasPronoun: PRONOUNS.has(next) && index > 0 };
+      const hasToolAsSubject = isInflected && /^(it|this|tool)$/.test(joiner) && !AFTER_NOUNS.has(next);
+      return {
+        word,
+        base,
+        hasToolAsSubject,
+        isSure,
+        isLead: isFirst && index === 0,
+        isInflected,
+        hasPronoun: PRONOUNS.has(next) && index > 0,
+      };
     },
   );
 }
@@ -138,11 +150,37 @@ export const statedEffects: (tool: Tool) => Statement[] = memoize((tool: Tool) =
   }),
 );
 
+/** Words that stand where a verb might, and are none. */
+const NO_VERBS = wordSet(
+  'so this as thus always sometimes unless plus perhaps its because since but yet else besides across towards versus',
+);
+/** What may be done to a reply or an input without changing anything. */
+const HARMLESS_PARTICIPLES =
+  wordSet(`returned sorted ordered limited included excluded omitted skipped ignored used required supported
+  provided specified truncated capped paginated paged grouped filtered ranked listed displayed matched treated interpreted
+  encoded decoded formatted parsed resolved based related needed expected allowed accepted cached indexed stored named called
+  identified represented expressed measured reported counted calculated computed derived converted normalized normalised
+  combined joined applied defined configured enabled disabled recommended preferred deprecated intended designed suited
+  searched checked validated scanned fetched retrieved loaded extracted rounded masked redacted rejected refused separated
+  nested linked associated prefixed followed preserved unchanged passed requested selected scoped restricted organized
+  structured detected inferred rendered served located contained covered handled considered compared aggregated summarized
+  described documented denied installed connected authenticated wrapped flagged highlighted trimmed stripped escaped mapped merged expanded updated added`);
+
 /** A verb of the description that we do not know to be harmless, as in "Returns the ticket and punches it". */
 export function unknownVerbIn({ description }: Tool): string | undefined {
-  return sentencesOf(description)
+  const sentences = sentencesOf(description);
+  const isHarmless = ({ word, base }: VerbUse): boolean =>
+    readsByWord(base) ||
+    DESCRIBING.has(base) ||
+    AFTER_NOUNS.has(word) ||
+    NO_VERBS.has(word) ||
+    /(ing|ss|us|ly)$/.test(word);
+  const active = sentences
     .flatMap((sentence, index) => verbsIn(sentence, index === 0))
-    .filter(({ isSure, isInflected, hasPronoun }) => isSure && (isInflected || hasPronoun))
-    .find(({ base }) => !readsByWord(base) && !DESCRIBING.has(base) && !AFTER_NOUNS.has(base) && !/ing$/.test(base))
-    ?.base;
+    .filter((use) => (use.isSure && (use.isInflected || use.hasPronoun)) || use.hasToolAsSubject)
+    .find((use) => !isHarmless(use))?.word;
+  const passives = sentences.flatMap((sentence) => [
+    ...assertedIn(sentence).matchAll(/\b(?:is|are|will be|gets?) (?:then |also |[a-z]{1,20}ly )?([a-z]{3,20}ed)\b/g),
+  ]);
+  return active ?? passives.map(([, word = '']) => word).find((word) => !HARMLESS_PARTICIPLES.has(word));
 }

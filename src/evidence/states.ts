@@ -4,6 +4,7 @@ import { emptinessOf, type NonAnswer, nonAnswerOf, showsNoRecords } from './answ
 import { isBuiltToFail, isGuess, succeeded } from './outcome.js';
 import { resultText } from './reply.js';
 import { argFlags, isKeyRole } from './roles.js';
+import { statementInputs } from './statement-inputs.js';
 import { type Tool, toolsOf } from './tool.js';
 import { classify, isKnownToAct, makesRecords } from './tool-class.js';
 import type { Call, Evidence } from './types.js';
@@ -65,9 +66,9 @@ function isAimedAtNothing({ purpose, inputs }: Call, tool: Tool): boolean {
   const madeUp = inputs.filter(({ origin, role }) => origin === 'invented' && isKeyRole(role));
   if (classify(tool).kind === 'read') return purpose === 'edge' && madeUp.some(({ role }) => role !== 'path');
   const mayCreate = makesRecords(tool) || /^(set|upsert)$/.test(wordingOf(tool).name?.word ?? '');
-  return (
-    classify(tool).kind === 'write' && !mayCreate && madeUp.length > 0 && inputs.every(({ origin }) => origin !== 'own')
-  );
+  const searches =
+    inputs.some(({ origin, role }) => origin === 'invented' && role === 'query') && statementInputs(tool).length === 0;
+  return !mayCreate && (madeUp.length > 0 || searches) && inputs.every(({ origin }) => origin !== 'own');
 }
 
 function outcomeOfCalls(tool: Tool, calls: Call[], judged: JudgedCall[], storeIsEmpty: boolean): ToolOutcome | null {

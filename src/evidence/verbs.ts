@@ -131,7 +131,10 @@ const READ_NOUNS =
   wordSet(`status info information detail history log list count summary stat statistic diff tree doc documentation
   schema metadata version state health check overview help index report template type`);
 
-/** Whether the description opens by reading, and the name has no verb that says otherwise. */
+const CLAIMS_TO_READ =
+  /side.effects?\W{1,4}(none|read.only)|\b(has|with) no side.effects|(^|[.\n] ?|\b(tool|operation|call) is )read.only[.,;:]/i;
+
+/** Whether the description opens by reading or says that it only reads, and the name has no verb that says otherwise. */
 export function plainlyReads(tool: Tool): boolean {
   const [word = '', next = ''] = openingWords(tool.description);
   const looksUp = word === 'resolve' && /^[^.]* (in)?to /.test(tool.description);
@@ -149,7 +152,7 @@ export function plainlyReads(tool: Tool): boolean {
     (stem === word && word !== 'return');
   const namesWhatIsRead =
     READ_NOUNS.has(stems.at(-1) ?? '') && !stems.some((stem) => verbOf(stem)?.plain && !isInert(stem));
-  return opensWithRead && (namesWhatIsRead || stems.every(isInert));
+  return (opensWithRead || CLAIMS_TO_READ.test(tool.description)) && (namesWhatIsRead || stems.every(isInert));
 }
 
 export function listsFolder(tool: Tool): boolean {

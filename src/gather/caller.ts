@@ -28,7 +28,8 @@ export const isBroken = ({ kind }: Reply): boolean => kind === 'closed' || kind 
 function needsRepeat(call: Call): boolean {
   const { reply } = call;
   if (reply.kind === 'closed' || reply.kind === 'timeout') return !(reply.kind === 'timeout' && reply.progressing);
-  if (reply.kind === 'oversized' || statusOf(reply) === 429 || call.asked) return false;
+  if (reply.kind === 'oversized' || statusOf(reply) === 429) return false;
+  if (call.asked && call.asked !== 'roots/list') return false;
   if (isBuiltToFail(call) || call.purpose === 'probe' || succeeded(call)) return false;
   const [topic] = topicsOf(readReply(reply).text);
   const isFair = (topic === 'input' || topic === 'not-found') && call.inputs.some(isGuess) && call.purpose !== 'edge';

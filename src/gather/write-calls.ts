@@ -3,7 +3,7 @@ import { wordSet } from '../base/words.js';
 import { succeeded } from '../evidence/outcome.js';
 import { argFlags, isKeyRole } from '../evidence/roles.js';
 import type { Tool } from '../evidence/tool.js';
-import { classify, makesRecords } from '../evidence/tool-class.js';
+import { classify, isKnownToAct, makesRecords } from '../evidence/tool-class.js';
 import type { Call } from '../evidence/types.js';
 import { subjectOf, wordingOf } from '../evidence/verbs.js';
 import { type Draft, type DraftOptions, draftArguments, type Sources } from './arguments.js';
@@ -42,7 +42,7 @@ export class WriteCalls {
     const { unsafeInput, inputs } = this.draft(chosen);
     if (unsafeInput !== null) {
       const reason = `any value for ${unsafeInput} could name a real record, and the tool would change the one that you give`;
-      return { tool: tool.name, reason, flag: argFlags(tool, [unsafeInput]), held: true };
+      return { tool: tool.name, reason, flag: argFlags(tool, [unsafeInput]), held: isKnownToAct(tool) };
     }
     if (named || this.isConfined(chosen, inputs)) return null;
     return {

@@ -118,6 +118,8 @@ const OUTSIDE = [
   '无法连接到服务器',
   'Error: Connection terminated unexpectedly',
   'Error: self-signed certificate in certificate chain',
+  'Slow down. Try again in 1 second.',
+  'Не задан SHOP_API_TOKEN',
   'Too Many Requests',
   'Daily quota exceeded',
   'password authentication failed for user "shop"',

@@ -9,7 +9,7 @@ import { ROOT } from '../support/cli.js';
 
 const expected = (text) => countByLibrary(text, { disallowedSpecial: new Set() });
 
-it.each(['package-lock.json', 'docs/rules.md', 'src/evidence/error-text.ts'])(
+it.each(['package-lock.json', 'docs/rules.md', 'src/evidence/errors/words.ts'])(
   'counts %s as the tokenizer library does',
   (name) => {
     const text = readFileSync(join(ROOT, name), 'utf8');

@@ -197,7 +197,13 @@ export const SERVER_CASES = {
         { severity: 'warning', message: /elicitation\/create/ },
       ],
     ],
-    correct: [one({ run: () => send({ jsonrpc: '2.0', id: 'q', method: 'roots/list' }) && text('paid') })],
+    correct: [
+      one({ run: () => send({ jsonrpc: '2.0', id: 'q', method: 'roots/list' }) && text('paid') }),
+      one({
+        inputSchema: byId,
+        run: () => send({ jsonrpc: '2.0', id: 'q', method: 'roots/list' }) && refuse('No such invoice'),
+      }),
+    ],
   },
   'listed-id-refused': {
     faulty: [

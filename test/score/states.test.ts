@@ -74,6 +74,14 @@ describe('an answer that is not real', () => {
     "'NoneType' object has no attribute 'cursor'",
     'Could not list the orders\nThe disk is full',
     'The ledger crashed',
+    'Der Lagerbestand konnte nicht geladen werden.',
+    'Nie udało się wczytać zamówień.',
+    'Sorry, I was not able to load the orders.',
+    'Set SHOP_TOKEN to use this tool.',
+    '[object Object]',
+    '{"ok":0,"msg":"db"}',
+    '{"code":50001,"msg":"系统繁忙","data":null}',
+    '{"stock":null,"warnings":["upstream timed out"]}',
     '{"message":"Internal server error"}',
     '{"detail":"Not Found"}',
     '{"error":"down","code":500,"path":"/orders","timestamp":1,"requestId":"x"}',
@@ -89,11 +97,28 @@ describe('an answer that is not real', () => {
     'Failed jobs: 0\nFinished jobs: 12',
     '❌ Buy milk\n✅ Fix the broken tap',
     'No orders yet.',
+    'No problems found.',
+    '{"url":"https://shop.example","status":503,"uptime":0.98}',
   ])('is not what %j is', async (reply) => {
     const report = await test(
       server({ state: { reply }, tools: [tool('list_orders', { run: (_, { reply }) => text(reply) })] }),
     );
     expect(report).toMatchObject({ findings: [], coverage: { proved: 1 } });
+  });
+
+  it.each(["Can't Stop, 4:29", 'Failure is a chance to begin again.'])(
+    'is not blamed when %j may be one',
+    async (reply) => {
+      const report = await test(
+        server({ state: { reply }, tools: [tool('get_quote', { run: (_, { reply }) => text(reply) })] }),
+      );
+      expect(report).toMatchObject({ findings: [], coverage: { failed: 0 } });
+    },
+  );
+
+  it('is what a tool of unknown effect gives when it is asked for a made-up word', async () => {
+    const target = server([{ name: 'tasks', description: '任務', inputSchema: byQuery, run: () => text('任務: 0') }]);
+    expect((await test(target, { allow: ['tasks'] })).tools[0].state).toBe('unproved');
   });
 
   it('is real when it is empty and so is the store', async () => {

@@ -36,6 +36,16 @@ it.each([
   expect(inputs).toEqual(holds ? [name] : []);
 });
 
+it.each([
+  ['search_rows', 'Searches the database with SQL.', 'SQL query to search with', 'DROP TABLE users'],
+  ['read_query', 'Runs a SQL query.', 'The SELECT query that answers the question', 'CALL wipe'],
+  ['query', 'Query the warehouse.', 'The query', 'SELECT purge_old_orders()'],
+])('refuses a statement for %s, however its input is worded', async (name, description, input, query) => {
+  const tools = [toolOf(tool(name, { description, inputSchema: object({ query: string({ description: input }) }) }))];
+  expect(await readOnly()({ name, arguments: { query } }, tools)).toMatchObject({ result: { isError: true } });
+  expect(await readOnly()({ name, arguments: { query: 'SELECT 1' } }, tools)).toBeNull();
+});
+
 describe('the read-only policy', () => {
   const policy = readOnly(['get_rows', 'save_note', 'run_batch', 'unlisted']);
   const answerTo = (name, args) => policy({ name, arguments: args }, TOOLS.map(toolOf));

@@ -57,8 +57,9 @@ function byProtocol(refusal: Refusal): ErrorKind | null {
   const { status: read, text } = readReply(call.reply);
   const status = statusOf(call.reply) ?? 0;
   // Servers ask for roots of their own accord, so that need not be why the call failed.
-  if (read === 'needs-client' || (call.asked && !(call.asked === 'roots/list' && words.says(text, 'bug'))))
-    return 'client';
+  const wantedClient =
+    call.asked === 'roots/list' ? /roots|method not found|-32601/i.test(text) : call.asked !== undefined;
+  if (read === 'needs-client' || wantedClient) return 'client';
   if (status === 429 || (GATEWAY_STATUSES.includes(status) && !call.reproduced)) return 'busy';
   if (GATEWAY_STATUSES.includes(status)) return words.outsideCauseBeyondStatus(text) ?? 'internal';
   if (status === 401 || status === 403) return 'credentials';

@@ -1,26 +1,33 @@
 import { isObject, type Json, leaves } from '../../base/json.js';
 import { anyOf } from '../../base/text.js';
 import { type Reading, wrappedText } from '../reply.js';
-import { topicsOf } from './words.js';
+import { soundsNegative, topicsOf } from './words.js';
 
 const SHORT_REPLY = 300;
+const SMALL_ENVELOPE = 6;
+const REMARKS = /^(err|msg|message|warning|detail|reason|status)/i;
 const OPENS_WITH_ERROR = anyOf(
-  /^\W*(\w*error|exception)\b(?! ?(count|rate|log|code|handling)s?\b)|^\W*failed to\b|^\s*(an? (\w+ )?error (has )?occurred|Traceback \(most recent)/,
+  /^\W*(\w*error|exception)\b(?! ?(count|rate|log|code|handling|is|was)s?\b)|^\W*failed to\b|^\s*(an? (\w+ )?error (has )?occurred|Traceback \(most recent)/,
   /^\W*(fehler|erreur|échec|erro|errore)\s?[:!]|^[\s*#]*(ошибка|错误|失败|エラー|오류)\s?[:：]/,
 );
 /** A list of builds or of things to do can open like this too. */
 const OPENS_WITH_MARK =
-  /^\W*(?:[^\n:]{1,300}: )?(\w*error|failed|failure|exception)\b(?! ?(count|rate|log)s?\b| \w+: \d)|^\s*(❌|🚫)/i;
+  /^\W*(?:[^\n:]{1,300}: )?(\w*error|failed|failure|exception)\b(?! ?(count|rate|log|is|was)s?\b| \w+: \d)|^\s*(❌|🚫)/i;
 const STOCK_FAILURE = anyOf(
   /^\W*(internal (server )?error|(sorry, )?something went wrong|not (yet )?implemented|service unavailable|bad gateway)\W*(please|try|$)/,
   /^\W*(request|fetch|connection) (failed|refused)|^\W*(\w+ )?E(CONN\w+|NOTFOUND|AI_AGAIN|TIMEDOUT)\b|<title>5\d\d /,
 );
 /** In a longer text these may be the title of a record. */
 const SHORT_FAILURE = anyOf(
-  /^\W*(unable to|could not|couldn't|cannot|can't) \w|^\W*invalid \w|^\W*([\w-]+ ){1,3}failed[:.]/,
+  /^\W*([\w-]+ ){1,3}failed[:.]/,
   /^\W*(fehler bei|erreur lors|impossible de|error al|no se pudo|erro ao)|^(не удалось|无法)|^[^\n:：]{1,12}(失败|に失敗しました)/,
 );
-const NOTHING_IN_PLACE_OF_DATA = /[:=] ?(undefined|\[object Object\])\W*$/;
+/** With capitals after it, as in "Can't Stop", it is a title. */
+const COULD_NOT = /^\W*([Uu]nable to|[Cc]ould not|[Cc]ouldn't|[Cc]annot|[Cc]an't|[Ii]nvalid) [a-z]/;
+
+/** A text that ends where its data should be, with what JavaScript prints for none. */
+export const holdsNoData = (text: string): boolean =>
+  /(^|[:=] ?)(undefined|\[object Object\])\W*$/.test(text.slice(-SHORT_REPLY));
 
 function declaresFailure(value: Json): boolean {
   if (!isObject(value)) return false;
@@ -32,7 +39,7 @@ function declaresFailure(value: Json): boolean {
   if (hasError && (Number(value.code) >= 400 || code >= 400) && value.id === undefined) return true;
   // A record may have an error of its own, as a failed job does. A failure has little else.
   return (
-    (hasError || status === 'error' || (code >= 400 && code < 600)) &&
+    (hasError || status === 'error' || (code >= 400 && code < 600 && remarksIn(value).length > 0)) &&
     Object.keys(value).length <= 4 &&
     value.id === undefined
   );
@@ -50,8 +57,9 @@ export function failureInBody(reading: Reading): 'data' | 'text' | null {
   const isNoticeOfFailure =
     isNotice(text) &&
     (SHORT_FAILURE.test(text) ||
+      COULD_NOT.test(text) ||
       STOCK_FAILURE.test(text) ||
-      NOTHING_IN_PLACE_OF_DATA.test(text) ||
+      holdsNoData(text) ||
       topicsOf(text)[0] === 'bug');
   const hasSecondSign =
     !text.trim().includes('\n') || /error/i.test(start) || topicsOf(text).some((topic) => topic !== 'failure');
@@ -60,10 +68,27 @@ export function failureInBody(reading: Reading): 'data' | 'text' | null {
     : null;
 }
 
+/** The texts with which a server explains an outcome. */
+const remarksIn = (value: Json): string[] =>
+  leaves(value).flatMap(({ path: [key], value: inner }) =>
+    typeof inner === 'string' && REMARKS.test(String(key)) ? inner : [],
+  );
+
 /** Whether a reply is a short notice of trouble. That is too little to blame a tool, and enough to prove nothing by. */
 export function hintsAtFailure(reading: Reading): boolean {
   const text = proseOf(reading);
-  return isNotice(text) && ['bug', 'busy', 'network', 'bad-statement', 'internal'].includes(topicsOf(text)[0] ?? '');
+  const [lead = ''] = text.trim().split('\n');
+  const isList =
+    /^([-*•]|\d+\.) /.test(lead) ||
+    (!isNotice(text) && !/[.。!]/.test(lead)) ||
+    /^[^\n:]{1,40}: \w+\n[^\n:]{1,40}: /.test(text);
+  if (text !== '') return text.length < SHORT_REPLY * 2 && !isList && soundsNegative(lead);
+  const envelopes = reading.data
+    .filter(isObject)
+    .filter((value) => leaves(value).length <= SMALL_ENVELOPE && value.id === undefined);
+  return envelopes.some(
+    (value) => value.ok === 0 || value.success === 0 || value.data === null || remarksIn(value).some(soundsNegative),
+  );
 }
 
 /** A reply's own words. Records have none. */

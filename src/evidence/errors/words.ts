@@ -15,7 +15,7 @@ const BUG = anyOf(
   /\bpanicked at\b|\bpanic: |called `\w+::unwrap\(\)`|index out of bounds: the len/,
 );
 const BUSY = anyOf(
-  /rate.?limit|too many (requests|connections)|throttl|\b(HTTP|status|code|error)\W{1,3}429\b|database is locked/,
+  /rate.?limit|too many (requests|connections)|throttl|slow down|(try again|retry) (in|after) \d|\b(HTTP|status|code|error)\W{1,3}429\b|database is locked/,
   /quota\b.{0,20}\b(exceeded|exhausted|reached|used up)|(exceeded|reached|out of|insufficient)[\w ]{0,25}(quota|credits)/,
   /zu viele anfragen|trop de requêtes|demasiadas (solicitudes|peticiones)|слишком много запросов|过于频繁|限流|リクエストが多すぎ/,
 );
@@ -25,7 +25,7 @@ const CREDENTIALS = anyOf(
   /\b(please|must|to) (re-?)?authenticate\b|\b(session|login) (has )?expired|\brun \W?\S+ (auth )?login\b|\bno account (is )?(connected|linked)/,
   /\bauth(entication|orization)? (is )?(required|failed|error|needed)|\b(HTTP|status|code|error)\W{1,3}401\b|\bNOAUTH\b/,
   /\b(invalid|missing|expired|bad|no|requires?( an?)?) (api[ _-]?key|(access|auth|api|bearer)[ _]token|credentials|token\W*$)/,
-  /\btoken (has |is )?(expired|revoked)|access denied for user|login failed for user/,
+  /\btoken (has |is )?(expired|revoked)|\b(missing|invalid|no)_(token|api_key|credentials)|access denied for user|login failed for user/,
   inSequence(
     /(api[ _-]?key|(access|auth|api|bearer)[ _]token|[a-z]_token|credentials?)\b/,
     /.{0,30}\b(invalid|missing|expired|required|not (set|valid|found|configured|provided))/,
@@ -33,6 +33,8 @@ const CREDENTIALS = anyOf(
   /anmeld(en|ung)|nicht (angemeldet|autorisiert)|connectez-vous|non (autorisé|authentifié)|inici(e|ar) sesión|no autorizado|não autorizado/,
   /не авторизован|требуется авторизация|未授权|未登录|请先登录|认证失败|ログイン(して|が必要)|認証(に失敗|が必要)|로그인이 필요|인증/,
 );
+/** In whatever language, an error that names such a variable wants it set. */
+const KEY_VARIABLE = /\b[A-Z][A-Z_]{0,60}_(TOKEN|API_KEY|SECRET|PASSWORD)\b/;
 const NETWORK = anyOf(
   /\bE(CONN\w+|NOTFOUND|AI_AGAIN|TIMEDOUT|NETUNREACH|HOSTUNREACH)\b|fetch failed|failed to fetch\W*$|getaddrinfo|socket hang up/,
   /\b(network|connection|connect) ?(error|refused|failed|failure|reset|timed|closed|lost|terminated|aborted|attempts failed)|refused the connection|actively refused/,
@@ -97,7 +99,7 @@ const INTERNAL = anyOf(
 const FAILURE = anyOf(
   /\bfail|exception|broken|\berror\b|\b(could not|couldn't|cannot|can't|unable to) \w/,
   /fehler|fehlgeschlagen|konnten? .{0,40}nicht|erreur|échec|échoué|impossible de|\berro(re)?\b|\bfall[óo]|no se pudo|falh(a|ou)/,
-  /ошибка|не удалось|错误|失败|异常|无法|エラー|失敗|できません|오류|실패/,
+  /ошибка|не удалось|错误|錯誤|失败|异常|无法|エラー|失敗|できません|오류|실패/,
 );
 
 /** In order of precedence. */
@@ -128,7 +130,10 @@ export const opening = (text: string): string =>
 export function topicsOf(text: string): Topic[] {
   // Every thrown error is labelled as one, whatever its cause.
   const start = opening(text).replace(/^\W*error: /i, '');
-  return TOPICS.flatMap(([topic, pattern]) => (pattern.test(start) ? topic : []));
+  const namesKey = KEY_VARIABLE.test(start);
+  return TOPICS.flatMap(([topic, pattern]) =>
+    pattern.test(start) || (namesKey && topic === 'credentials') ? topic : [],
+  );
 }
 
 /** What an HTTP error blames outside the server, apart from the stock words of its status. */
@@ -143,6 +148,19 @@ export const says = (text: string, topic: Topic): boolean => topicsOf(text).incl
 
 /** Whether it says that a record is not there, as opposed to a module, a column or a host. */
 export const saysNotFound = (text: string): boolean => topicsOf(text)[0] === 'not-found';
+
+const ALL_IS_WELL =
+  /\b(no|0|zero|without) (\w+ )?(errors?|issues?|problems?|warnings?|changes?|differences?|violations?|failures?)\b( found)?/gi;
+const NEGATION = anyOf(
+  /\b(not|never|sorry|unfortunately|down)\b|n't\b|⚠|\b(nicht|keine?|niet|inte|ikke|nie|ei|pas|não|impossibile|tidak|gagal)\b|không/,
+  /(?<![а-яё])не(?![а-яё])|[ae]m[ae]d[ıi]|başarısız|無法|不能|未能|繁忙|ません|없|못/,
+);
+
+/** Whether a text, in any of the ways that we know, says that something went wrong or could not be done. */
+export function soundsNegative(text: string): boolean {
+  const rest = text.replace(ALL_IS_WELL, '');
+  return NEGATION.test(opening(rest)) || topicsOf(rest).some((topic) => topic !== 'input' && topic !== 'state');
+}
 
 /** Whether the text names an input, be it as `note_id`, `noteId` or "note id". */
 export function namesInput(text: string, name: string): boolean {

@@ -1,6 +1,8 @@
 import { uniqueBy } from '../../base/lists.js';
+import { hintsAtFailure } from '../../evidence/errors/quiet.js';
 import { saysNotFound } from '../../evidence/errors/words.js';
 import { succeeded } from '../../evidence/outcome.js';
+import { readReply } from '../../evidence/reply.js';
 import type { Tool } from '../../evidence/tool.js';
 import type { LeftBehind, ProbeName, ProbeRecord } from '../../evidence/types.js';
 import type { WriteCalls } from '../write-calls.js';
@@ -102,7 +104,9 @@ export class Probes {
       for (const made of store.made.filter(({ call }) => succeeded(call))) {
         const look = await quietly(store.look(made));
 
-        const remains = shows(look, made) || (!made.deleted && !provesGone(look, made));
+        const remains =
+          shows(look, made) ||
+          (!made.deleted && !hintsAtFailure(readReply(made.call.reply)) && !provesGone(look, made));
         const key = made.key?.value ?? made.id?.value ?? made.values[0]?.value ?? this.writes.marker;
         if (remains) left.push({ tool: store.pairing.create.name, key: String(key).slice(0, 60) });
       }

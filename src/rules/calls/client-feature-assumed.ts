@@ -9,7 +9,7 @@ export const clientFeatureAssumed: Rule = {
     'It works only in apps that have that feature.',
   fix: "Check the client's capabilities first. Without the feature, take the answer as an input or use a default.",
   check: eachCall(({ call, reading, invalid, verdict }) =>
-    call.asked && !invalid && verdict.outcome === 'inconclusive'
+    call.asked && !invalid && verdict.outcome === 'inconclusive' && verdict.lacks === 'client'
       ? {
           cause: call.asked,
           message: `sends ${call.asked} to a client that has not offered it, and then fails.`,
