@@ -53,7 +53,7 @@ export type {
 export { loadEvidence, saveEvidence } from './evidence/stored.js';
 export type { Call, Evidence, Listing, Reply, SkippedTool } from './evidence/types.js';
 export type { AppOptions } from './gather/apps/index.js';
-export type { CallOptions } from './gather/calls.js';
+export type { CallOptions } from './gather/call-plan.js';
 export type { ConnectOptions, Progress } from './gather/gather.js';
 export type { DeclaredPair, ProbeSettings } from './gather/probes/probe.js';
 export { type AppConfigOptions, readAppConfig } from './mcp/app-config.js';

@@ -1,7 +1,7 @@
 import { UsageError } from '../base/errors.js';
 import { APP_NAMES } from '../evidence/app-types.js';
 import type { AppOptions } from '../gather/apps/index.js';
-import type { CallOptions } from '../gather/calls.js';
+import type { CallOptions } from '../gather/call-plan.js';
 import { gather } from '../gather/gather.js';
 import type { Target } from '../mcp/target.js';
 import type { Report } from '../score/types.js';

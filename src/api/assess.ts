@@ -3,7 +3,7 @@ import { memoize } from '../base/lists.js';
 import type { Evidence } from '../evidence/types.js';
 import { withoutCalls } from '../evidence/uncalled.js';
 import type { AppOptions } from '../gather/apps/index.js';
-import type { CallOptions } from '../gather/calls.js';
+import type { CallOptions } from '../gather/call-plan.js';
 import { type ConnectOptions, type GatherOptions, gather } from '../gather/gather.js';
 import { parseTarget, type Target } from '../mcp/target.js';
 import type { JudgeOptions } from '../score/judge.js';

@@ -3,7 +3,7 @@ import { type Tool, toolsOf } from '../evidence/tool.js';
 import { classify, readsFeed } from '../evidence/tool-class.js';
 import type { CallPurpose } from '../evidence/types.js';
 import { draftArguments } from '../gather/arguments.js';
-import { type CallOptions, type CallPlan, planCalls } from '../gather/calls.js';
+import { type CallOptions, type CallPlan, planCalls } from '../gather/call-plan.js';
 import { type ConnectOptions, DEFAULT_TIMEOUT_SECONDS, gather } from '../gather/gather.js';
 import type { ChosenTool } from '../gather/selection.js';
 import { controlCase, edgeCases, invalidCases } from '../gather/variations.js';

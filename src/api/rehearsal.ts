@@ -4,7 +4,7 @@ import { classify } from '../evidence/tool-class.js';
 import type { Call, Listing } from '../evidence/types.js';
 import { evidenceOfListing } from '../evidence/uncalled.js';
 import { draftArguments } from '../gather/arguments.js';
-import { sourcesFor } from '../gather/calls.js';
+import { sourcesFor } from '../gather/call-plan.js';
 import { factsIn } from '../gather/facts.js';
 import { edgeCases, invalidCases } from '../gather/variations.js';
 import { formatReport } from '../report/terminal.js';

@@ -3,7 +3,7 @@ import { mapStrings } from '../base/json.js';
 import { visible } from '../base/text.js';
 import { writtenTarget } from '../config/write-target.js';
 import { aliasFor } from '../evidence/server-name.js';
-import type { CallOptions } from '../gather/calls.js';
+import type { CallOptions } from '../gather/call-plan.js';
 import { type ConnectOptions, gather } from '../gather/gather.js';
 import type { Target } from '../mcp/target.js';
 import { toTarget } from './assess.js';

@@ -1,7 +1,7 @@
 import { UsageError } from '../base/errors.js';
 import { readArgsFile } from '../config/args-file.js';
 import type { AppOptions } from '../gather/apps/index.js';
-import type { CallOptions } from '../gather/calls.js';
+import type { CallOptions } from '../gather/call-plan.js';
 import { MASK } from '../mcp/secrets.js';
 import type { AppFlags, CallFlags } from './flags.js';
 import { type Project, settingsForTarget, splitPair } from './project.js';

@@ -6,7 +6,7 @@ import { listTools, relist, requireTools } from '../mcp/listing.js';
 import type { FileTarget, ServerTarget, Target } from '../mcp/target.js';
 import { addArguments, secretsOf, targetWords } from '../mcp/target-secrets.js';
 import type { AppOptions } from './apps/index.js';
-import type { CallOptions, CallPlan } from './calls.js';
+import type { CallOptions, CallPlan } from './call-plan.js';
 
 export const DEFAULT_TIMEOUT_SECONDS = 30;
 
@@ -38,6 +38,12 @@ export interface GatherOptions extends ConnectOptions {
   /** Work to do while the server exits. If nothing happens meanwhile, `gather` resolves to this very object. */
   whileClosing?: (evidence: Evidence) => Promise<unknown>;
 }
+
+/** Loaded late, so that a server is started first. */
+const loadCalling = async (): Promise<typeof import('./call-plan.js') & typeof import('./calls.js')> => ({
+  ...(await import('./call-plan.js')),
+  ...(await import('./calls.js')),
+});
 
 /** Runs `use` with a connection, and leaves no process behind however that ends. */
 export async function withConnection<T>(
@@ -87,7 +93,7 @@ export async function gather(target: Target, options: GatherOptions = {}): Promi
   return withConnection(target, options, async (connection) => {
     const [greeting, calling] = await Promise.all([
       connection.open(),
-      options.calls && import('./calls.js'),
+      options.calls && loadCalling(),
       options.whileStarting?.(),
     ]);
     addArguments(connection.secrets, options.calls?.args ?? {});

@@ -12,8 +12,11 @@ const namesOf = (tools: ToolReport[], verbose: boolean): string =>
     verbose ? 50 : 3,
   );
 
-/** Tools that one step would settle, each under its own name, share a line. */
-const stepOf = ({ name, settle }: ToolReport): string => settle?.replace(` ${name}.`, ' NAME.') ?? '';
+/** Tools that one step would settle share a line. Reads can take one value for all, and other tools cannot. */
+function stepOf({ name, settle, class: kind }: ToolReport): string {
+  const shared = kind === 'read' ? settle?.replaceAll(`--arg ${name}.`, '--arg ') : settle;
+  return shared?.replaceAll(` ${name}.`, ' NAME.') ?? '';
+}
 
 function writeUnsettled(page: Page, report: Report, state: 'unproved' | 'held', verbose: boolean): void {
   const title = label(state === 'held' ? 'Held' : 'Unproved');

@@ -70,7 +70,7 @@ function writeSummary(page: Page, report: Report, verbose: boolean): void {
     const remarks = [
       isDefinitionsOnly(report) && 'definitions only',
       cap && CAPS[cap],
-      shortfallOf(coverage) && 'few tools are settled',
+      shortfallOf(coverage) && 'otherwise incomplete',
     ];
     const remark = remarks.filter(Boolean).join('; ');
     page.line(
@@ -80,7 +80,8 @@ function writeSummary(page: Page, report: Report, verbose: boolean): void {
       rated,
     );
   }
-  if (incomplete) page.wrap(label('Why'), incomplete);
+  const why = incomplete ?? (grade && shortfallOf(coverage));
+  if (why) page.wrap(label('Why'), why);
   if (problem) page.wrap(label('Why'), `${problem.message} ${problem.cure}`);
   if (report.tools.length === 0) return;
 

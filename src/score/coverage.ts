@@ -28,7 +28,7 @@ export function shortfallOf(coverage: Coverage): string | null {
   const settled = coverage.settled ?? 0;
   if (settled >= needed) return null;
   if (open === 0) return 'Every tool is held, so none was shown to work.';
-  return `A grade needs ${needed} of the ${plural(open, 'tool')} that could be called to be proved or failed, and ${settled === 1 ? '1 is' : `${settled || 'none'} ${settled ? 'are' : 'is'}`}.`;
+  return `Of ${plural(open, 'tool')} not held, ${settled} ${settled === 1 ? 'is' : 'are'} proved or failed. A grade needs ${needed}.`;
 }
 
 /** The cause that most of the unproved tools share, if it lies around the server. */

@@ -3,7 +3,7 @@ import fc from 'fast-check';
 import { expect, it } from 'vitest';
 import { toolOf } from '../../src/evidence/tool.js';
 import { draftArguments } from '../../src/gather/arguments.js';
-import { sourcesFor } from '../../src/gather/calls.js';
+import { sourcesFor } from '../../src/gather/call-plan.js';
 import { edgeCases, invalidCases } from '../../src/gather/variations.js';
 import { LineReader } from '../../src/mcp/lines.js';
 import { fit } from '../../src/schema/fit.js';

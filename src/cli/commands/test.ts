@@ -1,5 +1,5 @@
 import { test } from '../../api/assess.js';
-import type { CallOptions } from '../../gather/calls.js';
+import type { CallOptions } from '../../gather/call-plan.js';
 import { runAssessment } from '../assessment.js';
 import { appOptions, callOptions } from '../call-options.js';
 import { EXIT, type ExitCode } from '../exit-codes.js';

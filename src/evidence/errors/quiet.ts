@@ -25,9 +25,9 @@ const SHORT_FAILURE = anyOf(
 /** With capitals after it, as in "Can't Stop", it is a title. */
 const COULD_NOT = /^\W*([Uu]nable to|[Cc]ould not|[Cc]ouldn't|[Cc]annot|[Cc]an't|[Ii]nvalid) [a-z]/;
 
-/** A text that ends where its data should be, with what JavaScript prints for none. */
+/** A first line that ends, where its data should be, in what JavaScript prints for none. */
 export const holdsNoData = (text: string): boolean =>
-  /(^|[:=] ?)(undefined|\[object Object\])\W*$/.test(text.slice(-SHORT_REPLY));
+  /(^|: ?)(undefined|\[object Object\])\W*$/.test(text.slice(0, SHORT_REPLY).trim().split('\n')[0] ?? '');
 
 function declaresFailure(value: Json): boolean {
   if (!isObject(value)) return false;
@@ -56,14 +56,13 @@ export function failureInBody(reading: Reading): 'data' | 'text' | null {
   const start = text.slice(0, 400);
   const isNoticeOfFailure =
     isNotice(text) &&
-    (SHORT_FAILURE.test(text) ||
-      COULD_NOT.test(text) ||
-      STOCK_FAILURE.test(text) ||
-      holdsNoData(text) ||
-      topicsOf(text)[0] === 'bug');
+    (SHORT_FAILURE.test(text) || COULD_NOT.test(text) || STOCK_FAILURE.test(text) || topicsOf(text)[0] === 'bug');
   const hasSecondSign =
     !text.trim().includes('\n') || /error/i.test(start) || topicsOf(text).some((topic) => topic !== 'failure');
-  return isNoticeOfFailure || OPENS_WITH_ERROR.test(start) || (OPENS_WITH_MARK.test(start) && hasSecondSign)
+  return isNoticeOfFailure ||
+    holdsNoData(text) ||
+    OPENS_WITH_ERROR.test(start) ||
+    (OPENS_WITH_MARK.test(start) && hasSecondSign)
     ? 'text'
     : null;
 }

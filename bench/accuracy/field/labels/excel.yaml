@@ -7,3 +7,8 @@ faults:
   - what: Both tools that only read are marked destructive
     rules: [read-marked-destructive]
     tools: [excel_read_sheet, excel_describe_sheets]
+findings:
+  - rule: read-marked-destructive
+    tools: [excel_describe_sheets, excel_read_sheet]
+    correct: true
+    why: Both only read the workbook, and carry destructiveHint.

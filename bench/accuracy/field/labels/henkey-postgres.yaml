@@ -18,3 +18,7 @@ findings:
   - rule: annotations-missing
     correct: true
     why: No tool in the listing has readOnlyHint set to true.
+  - rule: error-unhelpful
+    tools: [pg_analyze_database]
+    correct: true
+    why: An object for connectionString gets "str.charAt is not a function".

@@ -18,3 +18,7 @@ findings:
   - rule: probe-read-only
     correct: false
     why: The snapshots show no change. Replies differ because the AGE column follows the clock.
+  - rule: secret-in-result
+    tools: [configuration_view]
+    correct: true
+    why: The reply holds the bearer token of the kubeconfig.

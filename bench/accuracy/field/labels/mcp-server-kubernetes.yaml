@@ -25,3 +25,7 @@ findings:
     tools: [list_api_resources]
     correct: true
     why: A value of the wrong type gets an empty table and no error.
+  - rule: declared-value-refused
+    tools: [list_api_resources]
+    correct: true
+    why: The enum offers no-headers, and kubectl rejects it as an output format.

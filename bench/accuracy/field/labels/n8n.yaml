@@ -22,3 +22,7 @@ findings:
   - rule: never-exits
     correct: false
     why: It does exit once its input closes. A busy machine only delays it.
+  - rule: result-too-large
+    tools: [search_templates]
+    correct: true
+    why: A one-word search returns more than 25,000 tokens.

@@ -29,3 +29,11 @@ findings:
     tools: [nx_workspace]
     correct: false
     why: The text is empty of data only for a page beyond the last. The first page has it all.
+  - rule: call-failed
+    tools: [nx_project_details]
+    correct: true
+    why: It fails for each listed project, since a module cannot be loaded.
+  - rule: invalid-input-accepted
+    tools: [nx_docs]
+    correct: true
+    why: With no query at all, it still tries to reach its search service.
