@@ -1,6 +1,6 @@
 import { expect, it } from 'vitest';
 import { test } from '../../src/index.js';
-import { integer, object, rulesOf, server, string, tool } from '../support/fixtures.js';
+import { integer, object, rulesOf, server, string, tool, writer } from '../support/fixtures.js';
 
 const verdictOf = ({ probes }, name) => probes.find(({ probe }) => probe === name).verdict;
 const weather = tool('get_weather', {
@@ -54,3 +54,31 @@ it.each(['nextCursor: ', '- next cursor: ', 'Weiter mit cursor='])(
     expect([rulesOf(report), verdictOf(report, 'bound'), verdictOf(report, 'paging')]).toEqual([[], 'pass', 'pass']);
   },
 );
+
+it.each(['A hint for how much to scan.', 'Most lines per file.'])(
+  'does not hold a reply to a count that is described as "%s"',
+  async (description) => {
+    const run = () => json([1, 2, 3, 4].map((id) => ({ id })));
+    const report = await test(
+      server([tool('list_bells', { inputSchema: object({ count: integer({ description }) }), run })]),
+      { probes: true },
+    );
+    expect([rulesOf(report), report.coverage.proved]).toEqual([[], 1]);
+  },
+);
+
+it('does not say that a write reports success when its reply says otherwise', async () => {
+  const create = writer('create_bell', 'Creates a bell.', object({ name: string() }, ['name']), {
+    run: () => text('Die Glocke wurde nicht gespeichert.'),
+  });
+  const report = await test(server([tool('list_bells', { run: () => json([]) }), create]), {
+    probes: true,
+    allowWrites: true,
+  });
+  expect([rulesOf(report), verdictOf(report, 'round-trip'), report.leftBehind, report.tools[1].state]).toEqual([
+    [],
+    'unknown',
+    [],
+    'unproved',
+  ]);
+});

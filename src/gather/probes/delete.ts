@@ -3,7 +3,7 @@ import { succeeded } from '../../evidence/outcome.js';
 import { readReply } from '../../evidence/reply.js';
 import type { Tool } from '../../evidence/tool.js';
 import { shows } from './made.js';
-import { fail, type Outcome, pass, unknown } from './probe.js';
+import { claimsDone, fail, type Outcome, pass, unknown } from './probe.js';
 import type { Store } from './store.js';
 
 const ADMITS_NOTHING = /nothing|already|\bno \w+|\bfalse\b|\b0\b|\[\s*\]|if it existed/i;
@@ -14,7 +14,7 @@ export async function probeDelete(store: Store, remove: Tool): Promise<Outcome> 
   const made = await store.create();
   const before = await store.look(made);
   const removal = shows(before, made) ? await store.remove(made) : null;
-  if (!removal || !succeeded(removal)) {
+  if (!removal || !claimsDone(removal)) {
     return unknown(
       `could not be aimed at a record that ${store.pairing.create.name} wrote.`,
       'Declare delete and deleteKey under probes.pairs in the config.',

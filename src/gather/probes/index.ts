@@ -1,8 +1,6 @@
 import { uniqueBy } from '../../base/lists.js';
-import { hintsAtFailure } from '../../evidence/errors/quiet.js';
 import { saysNotFound } from '../../evidence/errors/words.js';
 import { succeeded } from '../../evidence/outcome.js';
-import { readReply } from '../../evidence/reply.js';
 import type { Tool } from '../../evidence/tool.js';
 import type { LeftBehind, ProbeName, ProbeRecord } from '../../evidence/types.js';
 import type { WriteCalls } from '../write-calls.js';
@@ -15,7 +13,7 @@ import { probeOverwrite } from './overwrite.js';
 import { probePaging } from './paging.js';
 import type { Pairing } from './pairing.js';
 import { probeParallelWrites } from './parallel-writes.js';
-import { type Bench, type Outcome, ProbeStopped, unknown } from './probe.js';
+import { type Bench, claimsDone, type Outcome, ProbeStopped, unknown } from './probe.js';
 import { probeReadOnly } from './read-only.js';
 import { mentionsMore, rowsIn } from './records.js';
 import { DECLARE_PAIR, probeRoundTrip } from './round-trip.js';
@@ -104,9 +102,7 @@ export class Probes {
       for (const made of store.made.filter(({ call }) => succeeded(call))) {
         const look = await quietly(store.look(made));
 
-        const remains =
-          shows(look, made) ||
-          (!made.deleted && !hintsAtFailure(readReply(made.call.reply)) && !provesGone(look, made));
+        const remains = shows(look, made) || (!made.deleted && claimsDone(made.call) && !provesGone(look, made));
         const key = made.key?.value ?? made.id?.value ?? made.values[0]?.value ?? this.writes.marker;
         if (remains) left.push({ tool: store.pairing.create.name, key: String(key).slice(0, 60) });
       }

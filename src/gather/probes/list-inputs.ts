@@ -1,4 +1,4 @@
-import type { JsonObject } from '../../base/json.js';
+import { type JsonObject, stringOr } from '../../base/json.js';
 import { anyOf } from '../../base/text.js';
 import { stemsOf } from '../../base/words.js';
 import { topInputs } from '../../evidence/roles.js';
@@ -14,10 +14,15 @@ const COUNTS = anyOf(
   /^((max|num|limit) (result|item|row|record|entry|count|hit|line)|result (count|limit))$/,
 );
 
+/** A hint, or a count for each group, does not bound the reply. */
+const NO_PROMISE =
+  /\b(hint|approximate(ly)?|roughly)\b|\b(per|for each|from each) (?!page|request|call|response|batch|query|search)\w/i;
+
 /** The inputs that say how many records to return. `max_price` and `max_tokens` do not. */
 export function limitInputs(tool: Tool, { bounds = [] }: ProbeSettings): Slot[] {
   const declared = bounds.filter((bound) => bound.tool === tool.name).map(({ input }) => input);
-  const counts = ({ name, type }: Slot): boolean => {
+  const counts = ({ name, type, schema }: Slot): boolean => {
+    if (NO_PROMISE.test(stringOr(schema.description, ''))) return false;
     const words = stemsOf(name).join(' ');
     return /number|integer/.test(type) && (COUNTS.test(words) || words === `max ${subjectOf(tool)}`);
   };

@@ -1,6 +1,6 @@
 import { succeeded } from '../../evidence/outcome.js';
 import { type Made, shows } from './made.js';
-import { fail, type Outcome, pass, toolLost, unknown } from './probe.js';
+import { claimsDone, fail, type Outcome, pass, toolLost, unknown } from './probe.js';
 import type { Store } from './store.js';
 
 const WRITES = 8;
@@ -20,10 +20,11 @@ export async function probeParallelWrites(store: Store): Promise<Outcome> {
   if (calls.some(({ reply }) => reply.kind === 'closed' || reply.kind === 'timeout')) throw toolLost(tool);
   const accepted: Made[] = [];
   for (const call of calls.filter(succeeded)) accepted.push(await store.register(call));
-  if (accepted.length < 2) return pass('refuses overlapping writes, and so loses none.', 'medium');
+  const claimed = accepted.filter(({ call }) => claimsDone(call));
+  if (claimed.length < 2) return pass('refuses overlapping writes, and so loses none.', 'medium');
 
   let lost = 0;
-  for (const made of accepted) {
+  for (const made of claimed) {
     const look = lost === 0 ? await store.lookUntil(made, (one) => shows(one, made)) : await store.look(made);
     if (shows(look, made)) continue;
     if (lost === 0 && !look?.direct && !(await showsBothEnds(store, alone))) {
@@ -35,10 +36,10 @@ export async function probeParallelWrites(store: Store): Promise<Outcome> {
 
     lost++;
   }
-  if (lost === 0) return pass(`kept all of ${accepted.length} overlapping writes.`);
+  if (lost === 0) return pass(`kept all of ${claimed.length} overlapping writes.`);
   return fail(
     'probe-parallel-writes',
-    `reports success for ${accepted.length} overlapping writes, and loses some of them.`,
+    `reports success for ${claimed.length} overlapping writes, and loses some of them.`,
   );
 }
 

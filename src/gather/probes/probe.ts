@@ -1,5 +1,6 @@
 import type { JsonObject } from '../../base/json.js';
 import { shellQuote } from '../../base/text.js';
+import { hintsAtFailure } from '../../evidence/errors/quiet.js';
 import { says } from '../../evidence/errors/words.js';
 import { isBuiltToFail, succeeded } from '../../evidence/outcome.js';
 import { readReply, statusOf } from '../../evidence/reply.js';
@@ -135,3 +136,6 @@ export const withoutInputs = (args: JsonObject, names: string[]): JsonObject =>
 
 export const noWorkingCall = (tool: Tool): Outcome =>
   unknown('had no call that worked.', `Give it real values with --arg ${tool.name}.NAME=…`);
+
+/** Whether a write was answered as done. One that sounds refused, `isError` or not, has claimed nothing that a read could disprove. */
+export const claimsDone = (call: Call): boolean => succeeded(call) && !hintsAtFailure(readReply(call.reply));

@@ -3,7 +3,7 @@ import { succeeded } from '../../evidence/outcome.js';
 import { readReply } from '../../evidence/reply.js';
 import { listsFolder, subjectOf } from '../../evidence/verbs.js';
 import { contentOf, type Look, type Made, type Sent, shows } from './made.js';
-import { fail, giveWriterValues, type Outcome, pass, unknown } from './probe.js';
+import { claimsDone, fail, giveWriterValues, type Outcome, pass, unknown } from './probe.js';
 import { mentionsMore, rowsIn } from './records.js';
 import type { Store } from './store.js';
 
@@ -60,7 +60,8 @@ export async function probeRoundTrip(store: Store): Promise<Outcome> {
     const foundEmpty = looks.some(
       (one) => one.direct && succeeded(one.call) && subjectOf(one.tool) === subjectOf(store.pairing.create),
     );
-    if (!denial || foundEmpty) return unknown('wrote a record that no read tool was seen to show.', DECLARE_PAIR);
+    if (!denial || foundEmpty || !claimsDone(made.call))
+      return unknown('wrote a record that no read tool was seen to show.', DECLARE_PAIR);
     return fail(
       'probe-round-trip',
       `reports success, but ${denial.tool.name} then has no such record.`,

@@ -1,9 +1,8 @@
 import { listOf } from '../../base/text.js';
 import { stemsOf } from '../../base/words.js';
-import { succeeded } from '../../evidence/outcome.js';
 import { inputNodes, type Tool } from '../../evidence/tool.js';
 import { contentOf } from './made.js';
-import { fail, type Outcome, pass, unknown } from './probe.js';
+import { claimsDone, fail, type Outcome, pass, unknown } from './probe.js';
 import type { Store } from './store.js';
 
 const MAX_FIELDS = 3;
@@ -45,7 +44,7 @@ export async function probeUpdate(store: Store, tool: Tool): Promise<Outcome> {
     if (
       !draft ||
       !JSON.stringify(draft.arguments).includes(value) ||
-      !succeeded(await store.bench.call(tool, draft.arguments, draft.inputs))
+      !claimsDone(await store.bench.call(tool, draft.arguments, draft.inputs))
     )
       continue;
 
