@@ -21,7 +21,7 @@ export function scoreCalls(evidence: Evidence, { causes }: Judgement): ScoredCal
     // Size is paid for in the cost part, and not here again.
     const severities = hits.filter(({ rule }) => !COST_RULES.includes(rule.id)).map(({ severity }) => severity);
     const failed =
-      severities.includes('error') ||
+      (severities.includes('error') && verdict.outcome !== 'inconclusive') ||
       (verdict.outcome === 'fail' && hits.some(({ rule }) => rule.id === verdict.fault));
     if (failed || verdict.outcome !== 'pass') return { ...judged, credit: failed ? 0 : null };
     return { ...judged, credit: severities.includes('warning') ? WARNED_CALL_CREDIT : 1 };

@@ -82,3 +82,30 @@ it('does not say that a write reports success when its reply says otherwise', as
     'unproved',
   ]);
 });
+
+it('knows a record of its own by an ID in any form, and a soft delete by any mark', async () => {
+  const byId = object({ id: string() }, ['id']);
+  const target = server({
+    state: { notes: {} },
+    tools: [
+      tool('get_note', {
+        inputSchema: byId,
+        run: ({ id }, { notes }) => (notes[id] ? text(notes[id]) : refuse('Not found')),
+      }),
+      writer('create_note', 'Saves a note.', object({ title: string(), why: string() }, ['title', 'why']), {
+        run: ({ title, why }, { notes }) => {
+          const id = `d${Object.keys(notes).length + 1}`;
+          return Object.assign(notes, { [id]: `[ ] ${title} ${why}` }) && text(id);
+        },
+      }),
+      writer('delete_note', 'Deletes a note.', byId, {
+        run: ({ id }, { notes }) =>
+          notes[id]
+            ? Object.assign(notes, { [id]: notes[id].replace('[ ]', '[D]') }) && text('Done.')
+            : refuse('Not found'),
+      }),
+    ],
+  });
+  const report = await test(target, { probes: true, allowWrites: true });
+  expect([rulesOf(report), verdictOf(report, 'round-trip'), verdictOf(report, 'delete')]).toEqual([[], 'pass', 'pass']);
+});

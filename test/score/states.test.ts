@@ -98,6 +98,8 @@ describe('an answer that is not real', () => {
     '❌ Buy milk\n✅ Fix the broken tap',
     'No orders yet.',
     'No problems found.',
+    '- [ ] #1 CI: error in the release job',
+    'Job 7: failed\nJob 8: done',
     '{"url":"https://shop.example","status":503,"uptime":0.98}',
   ])('is not what %j is', async (reply) => {
     const report = await test(
@@ -119,6 +121,14 @@ describe('an answer that is not real', () => {
   it('is what a tool of unknown effect gives when it is asked for a made-up word', async () => {
     const target = server([{ name: 'tasks', description: '任務', inputSchema: byQuery, run: () => text('任務: 0') }]);
     expect((await test(target, { allow: ['tasks'] })).tools[0].state).toBe('unproved');
+  });
+
+  it('is not a record that quotes an exception, in JSON that a framework has wrapped', async () => {
+    const run = () => {
+      const result = JSON.stringify({ notes: [{ id: 5, body: 'TypeError: x.trim is not a function' }] });
+      return { ...text(result), structuredContent: { result } };
+    };
+    expect(await test(server([tool('list_notes', { run })]))).toMatchObject({ findings: [], coverage: { proved: 1 } });
   });
 
   it('is real when it is empty and so is the store', async () => {

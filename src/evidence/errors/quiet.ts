@@ -1,4 +1,4 @@
-import { isObject, type Json, leaves } from '../../base/json.js';
+import { isObject, type Json, leaves, parseJson } from '../../base/json.js';
 import { anyOf } from '../../base/text.js';
 import { type Reading, wrappedText } from '../reply.js';
 import { soundsNegative, topicsOf } from './words.js';
@@ -11,8 +11,11 @@ const OPENS_WITH_ERROR = anyOf(
   /^\W*(fehler|erreur|échec|erro|errore)\s?[:!]|^[\s*#]*(ошибка|错误|失败|エラー|오류)\s?[:：]/,
 );
 /** A list of builds or of things to do can open like this too. */
-const OPENS_WITH_MARK =
-  /^\W*(?:[^\n:]{1,300}: )?(\w*error|failed|failure|exception)\b(?! ?(count|rate|log|is|was)s?\b| \w+: \d)|^\s*(❌|🚫)/i;
+const OPENS_WITH_MARK = anyOf(
+  /^\W*(failed|failure)\b(?! ?(count|rate|log|is|was)s?\b| \w+: \d)|^\s*(❌|🚫)/,
+  /^[^\n:]{1,300}: (\w*(error|exception) ?[-:–]|failed to )/,
+);
+const LIST_ITEM = /^\s*([-*•]|\d+[.)]) /;
 const STOCK_FAILURE = anyOf(
   /^\W*(internal (server )?error|(sorry, )?something went wrong|not (yet )?implemented|service unavailable|bad gateway)\W*(please|try|$)/,
   /^\W*(request|fetch|connection) (failed|refused)|^\W*(\w+ )?E(CONN\w+|NOTFOUND|AI_AGAIN|TIMEDOUT)\b|<title>5\d\d /,
@@ -53,6 +56,7 @@ export function failureInBody(reading: Reading): 'data' | 'text' | null {
   if (reading.status !== 'ok') return null;
   if (reading.data.some(declaresFailure)) return 'data';
   const text = proseOf(reading);
+  if (LIST_ITEM.test(text)) return null;
   const start = text.slice(0, 400);
   const isNoticeOfFailure =
     isNotice(text) &&
@@ -78,7 +82,7 @@ export function hintsAtFailure(reading: Reading): boolean {
   const text = proseOf(reading);
   const [lead = ''] = text.trim().split('\n');
   const isList =
-    /^([-*•]|\d+\.) /.test(lead) ||
+    LIST_ITEM.test(lead) ||
     (!isNotice(text) && !/[.。!]/.test(lead)) ||
     /^[^\n:]{1,40}: \w+\n[^\n:]{1,40}: /.test(text);
   if (text !== '') return text.length < SHORT_REPLY * 2 && !isList && soundsNegative(lead);
@@ -91,8 +95,9 @@ export function hintsAtFailure(reading: Reading): boolean {
 }
 
 /** A reply's own words. Records have none. */
-const proseOf = ({ data, text }: Reading): string =>
-  data.map(wrappedText).find((inner) => inner !== undefined) ?? (/^\s*[[{]/.test(text) && data.length > 0 ? '' : text);
+function proseOf({ data, text }: Reading): string {
+  const inner = data.map(wrappedText).find((one) => one !== undefined) ?? text;
+  return /^\s*[[{]/.test(inner) && (inner === text ? data.length > 0 : parseJson(inner) !== undefined) ? '' : inner;
+}
 
-const isNotice = (text: string): boolean =>
-  text.length < SHORT_REPLY && text.trim().split('\n').length <= 2 && !/^\s*([-*•]|\d+\.) /.test(text);
+const isNotice = (text: string): boolean => text.length < SHORT_REPLY && text.trim().split('\n').length <= 2;

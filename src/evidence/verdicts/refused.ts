@@ -28,7 +28,8 @@ export function judgeRefused(it: Case): Verdict {
   const choice = brokenChoice(it, kind);
   if (choice) return fail('declared-value-refused', choice);
   if (call.purpose === 'edge') return judgeEdge(it, kind);
-  const guesses = call.inputs.filter(isGuess);
+  // A file of our own holds made-up text, and may be of the wrong type.
+  const guesses = call.inputs.filter((input) => isGuess(input) || (input.origin === 'own' && input.role === 'path'));
   const byOptionals = kind === 'internal' ? null : judgeByOptionals(it, kind);
   return byOptionals ?? (guesses.length > 0 ? judgeGuess(it, kind, guesses) : judgeSound(it, kind));
 }

@@ -1,13 +1,21 @@
 import { saysNotFound } from '../../evidence/errors/words.js';
 import { succeeded } from '../../evidence/outcome.js';
-import { readReply } from '../../evidence/reply.js';
+import { readReply, withoutClocks } from '../../evidence/reply.js';
 import type { Tool } from '../../evidence/tool.js';
-import { shows } from './made.js';
+import { type Look, type Made, marksOf, shows } from './made.js';
 import { claimsDone, fail, type Outcome, pass, unknown } from './probe.js';
+import { rowsIn, steadyText } from './records.js';
 import type { Store } from './store.js';
 
 const ADMITS_NOTHING = /nothing|already|\bno \w+|\bfalse\b|\b0\b|\[\s*\]|if it existed/i;
-const MARKED_GONE = /\b(deleted|removed|archived|trash(ed)?|bin)(_?at)?\b(?!\W{1,4}(false|null))/i;
+const KEEPS_RECORDS = /\b(soft|trash|archiv|recycle|restor|recover|undo|marks?\b.{0,30}\bas\b)/i;
+
+/** What a reply shows of one record, without the rest of a list. */
+function recordIn(look: Look | null, made: Made): string {
+  if (!look || look.direct) return look ? steadyText(look.call) : '';
+  const rows = rowsIn(look.call).rows.filter(({ text }) => marksOf(made).some((mark) => text.includes(mark)));
+  return withoutClocks(rows.map(({ text }) => text).join('\n'));
+}
 
 /** Is a deleted record gone, and does deleting nothing say so? */
 export async function probeDelete(store: Store, remove: Tool): Promise<Outcome> {
@@ -22,10 +30,10 @@ export async function probeDelete(store: Store, remove: Tool): Promise<Outcome> 
   }
   const after = await store.lookUntil(made, (look) => !shows(look, made));
   if (after && shows(after, made)) {
-    const [was = '', is = ''] = [before, after].map((look) => (look ? readReply(look.call.reply).text : ''));
-    if (was !== is && MARKED_GONE.test(is)) return pass('marks the record as deleted.', 'medium');
+    if (recordIn(before, made) !== recordIn(after, made)) return pass('marks the record as deleted.', 'medium');
     made.deleted = false;
-    return fail('probe-delete', `reports success, but ${after.tool.name} still returns the record.`);
+    const confidence = KEEPS_RECORDS.test(remove.description) ? 'medium' : 'high';
+    return fail('probe-delete', `reports success, but ${after.tool.name} still returns the record.`, confidence);
   }
 
   if (!(await store.canDeleteAgain(made)))

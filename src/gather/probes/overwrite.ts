@@ -1,8 +1,10 @@
 import { wordsOf } from '../../base/words.js';
 import { succeeded } from '../../evidence/outcome.js';
 import { readReply } from '../../evidence/reply.js';
+import type { Call } from '../../evidence/types.js';
 import type { Look } from './made.js';
 import { fail, type Outcome, pass, unknown } from './probe.js';
+import { steadyText } from './records.js';
 import type { Store } from './store.js';
 
 const NOTICE =
@@ -40,6 +42,16 @@ export async function probeOverwrite(store: Store): Promise<Outcome | null> {
 
   const hasNew = (look: Look | null): boolean => second.values.some(({ value }) => look?.text.includes(value));
   if (hasNew(await store.lookUntil(first, hasNew))) return pass('keeps the values of a second write to one key.');
+  // An ID can have any form, and shows as a number that the first reply did not have.
+  const numbersIn = (call: Call): string[] =>
+    steadyText(call)
+      .replace(/assay[\w-]+/g, '')
+      .match(/\w*[1-9]\w*/g) ?? [];
+  if (numbersIn(second.call).some((one) => !numbersIn(first.call).includes(one)))
+    return unknown(
+      'may have made a second record, which could not be read back.',
+      'Declare its reader under probes.pairs.',
+    );
   if (unusual.length > 1) return pass('answers in other words when a key is taken.', 'medium');
   // Nothing new is there to clean up.
   second.deleted = true;
@@ -47,7 +59,7 @@ export async function probeOverwrite(store: Store): Promise<Outcome | null> {
     return unknown('gave no ID for a second record.', 'It takes a tool that lists the records.');
   const documented =
     /\b(already|existing|duplicate)/i.test(store.pairing.create.description) &&
-    /ignor|skip|unchanged|kept|keeps/i.test(store.pairing.create.description);
+    /ignor|skip|exclud|omit|unchanged|kept|keeps/i.test(store.pairing.create.description);
   return fail(
     'probe-silent-noop',
     `takes a second write to one ${first.key.name} with no error and no notice, and the new values are lost.`,

@@ -32,7 +32,7 @@ export const resultHalfEmpty: Rule = {
       evidence: `text ${quote(text, 60)}, structuredContent ${excerpt(json, 80)}`,
     };
     const isEmpty = text.trim() === '' && blocks.every((block) => block.type === 'text');
-    if (isEmpty && leaves(structured).some(({ value }) => value !== ''))
+    if (isEmpty && leaves(structured).some(({ value }) => value !== '' && value !== null))
       return { ...hit, message: 'returns structuredContent with no text.' };
     const echoed = echoedShare(reading) ?? 1;
     const isSummary =
