@@ -70,3 +70,8 @@ findings:
     says: ASCII
     correct: false
     why: The path is intact. The diagnostics show it as JSON, with escapes.
+  - rule: failure-as-success
+    tools: [read_content]
+    says: is not allowed
+    correct: true
+    why: A path that fits the schema is refused with an error object, and isError is false.

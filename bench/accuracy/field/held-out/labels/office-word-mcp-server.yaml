@@ -80,3 +80,13 @@ findings:
   - rule: never-exits
     correct: false
     why: It exits by itself when its input closes, which takes seconds on a busy machine.
+  - rule: failure-as-success
+    tools: [copy_document]
+    says: Failed to copy document
+    correct: true
+    why: The source does not exist, the reply says that the copy failed, and isError is false.
+  - rule: failure-as-success
+    tools: [add_footnote_robust, delete_footnote_robust]
+    says: Must provide either
+    correct: true
+    why: The call fits the schema, the reply has success false and asks for another input, and isError is false.

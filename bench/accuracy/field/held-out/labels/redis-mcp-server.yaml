@@ -62,3 +62,9 @@ findings:
   - rule: never-exits
     correct: false
     why: It exits by itself when its input closes, which takes seconds on a busy machine.
+  - rule: failure-as-success
+    tools: [json_del]
+    says: Error deleting JSON value
+    correct: true
+    why: The key does not exist, the reply is an error, and isError is false. The cause is the missing JSON module,
+      which the server still has to flag as a failure.
