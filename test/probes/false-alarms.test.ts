@@ -109,3 +109,37 @@ it('knows a record of its own by an ID in any form, and a soft delete by any mar
   const report = await test(target, { probes: true, allowWrites: true });
   expect([rulesOf(report), verdictOf(report, 'round-trip'), verdictOf(report, 'delete')]).toEqual([[], 'pass', 'pass']);
 });
+
+it('does not take the columns of an empty table for rows past the limit', async () => {
+  const run = () => json({ columns: ['id', 'name', 'weight', 'note'], values: [] });
+  const report = await test(server([tool('get_bells', { inputSchema: object({ limit: integer() }), run })]), {
+    probes: true,
+  });
+  expect([rulesOf(report), verdictOf(report, 'bound')]).toEqual([[], 'unknown']);
+});
+
+it('does not take the reader of one kind of record for that of another, or wrapped text for changed text', async () => {
+  const [byName, withText] = [
+    object({ name: string() }, ['name']),
+    object({ name: string(), text: string() }, ['name', 'text']),
+  ];
+  const target = server({
+    state: { pages: {} },
+    tools: [
+      tool('get_page', {
+        inputSchema: byName,
+        run: ({ name }, { pages }) => (pages[name] ? text(pages[name].replaceAll(' ', '\n')) : refuse('Not found')),
+      }),
+      writer('create_page', 'Saves a page.', withText, {
+        run: (args, { pages }) => Object.assign(pages, { [args.name]: args.text }) && text('Saved.'),
+      }),
+      writer('create_label', 'Saves a label.', byName, { run: () => text('Saved.') }),
+    ],
+  });
+  const report = await test(target, { probes: true, allowWrites: true });
+  expect(rulesOf(report)).toEqual([]);
+  expect(report.probes.filter(({ probe }) => probe === 'round-trip').map(({ verdict }) => verdict)).toEqual([
+    'pass',
+    'unknown',
+  ]);
+});

@@ -98,11 +98,14 @@ async function checkLimit(bench: Bench, tool: Tool, { args, limit, count, all, i
   // If the replies differ in size, the limit bounds something other than what was counted.
   const sizes = new Set(calls.map((call) => valuesText(call).split('\n').length));
   if (first === second && first === available.count && sizes.size === 1) {
+    if (hasShorterList(all))
+      return unknown(`has a list that is too short to show whether ${limit.name} holds.`, MORE_RECORDS);
     if (await isBoilerplate(bench, tool, all))
       return unknown('answers every search with the same lines, which may be advice and not records.', MORE_RECORDS);
     return fail(
       'probe-bound',
       `ignores ${limit === PROMISED ? 'the limit that its description offers and its schema lacks' : limit.name}: ${seen} records.`,
+      available.sure || count === countLines ? 'high' : 'medium',
     );
   }
   const offBy = second - first === 1 ? first - least : null;
@@ -113,6 +116,15 @@ async function checkLimit(bench: Bench, tool: Tool, { args, limit, count, all, i
     'Return the records as JSON, or as a list with one bullet each.',
   );
 }
+
+/** The limit may be for this list, and not for the longer one that was counted, such as that of its columns. */
+const hasShorterList = (call: Call): boolean =>
+  readReply(call.reply).data.some(
+    (value) =>
+      isObject(value) &&
+      Object.values(value).some((list) => Array.isArray(list) && list.length <= 1) &&
+      !rowsIn(call).rows[0]?.text.startsWith('{'),
+  );
 
 /** A last line that pages of two sizes share stands under their records. */
 const endsInFooter = (calls: Call[]): boolean =>

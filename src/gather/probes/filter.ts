@@ -88,11 +88,13 @@ export async function probeFilter(bench: Bench, tool: Tool): Promise<Outcome | n
     const call = await bench.call(tool, { ...args, [slot.name]: value });
     if (!succeeded(call)) continue;
     const strays = rowsIn(call).rows.filter((row) => isStray(row, slot, value));
+    // An input that changed the list may mean something other than the field of its name.
+    const isIgnored = rowsIn(call).rows.length === rows.length;
     if (strays.length > 0)
       return fail(
         'probe-filter',
         `returns records that do not match its filter ${slot.name}.`,
-        slot.type === 'boolean' ? 'medium' : 'high',
+        slot.type === 'boolean' || !isIgnored ? 'medium' : 'high',
       );
     if (rowsIn(call).rows.length > 0) checked.push(slot.name);
   }

@@ -13,6 +13,8 @@ export interface Pairing {
   update?: Tool;
   remove?: Tool;
   declared?: DeclaredPair;
+  /** Whether the server has no other kind of record. */
+  isOnlyKind?: boolean;
 }
 
 const verbOf = (tool: Tool): string => wordingOf(tool).name?.word ?? wordingOf(tool).lead?.word ?? '';
@@ -66,6 +68,7 @@ export function pairTools(writers: Tool[], tools: Tool[], { pairs = [] }: ProbeS
     );
     return {
       create,
+      isOnlyKind: creators.length === 1,
       changers,
       update: changers.find((tool) => /^(update|edit|modify|patch|change|set)$/.test(verbOf(tool))),
       remove: nearest.find((tool) => classify(tool).action === 'delete'),

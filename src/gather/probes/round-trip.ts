@@ -17,9 +17,10 @@ const isProse = ({ role, name }: Sent): boolean => role === 'text' || /^(value|n
 
 /** Whether a reader that ought to show the record says that there is none. */
 function deniesIt({ call, tool, direct }: Look, store: Store, made: Made): boolean {
-  const { create, declared } = store.pairing;
+  const { create, declared, isOnlyKind } = store.pairing;
   const sameKeyName = made.key !== null && made.key.name in call.arguments && made.key.role !== 'path';
-  if (!declared && subjectOf(tool) !== subjectOf(create) && !sameKeyName) return false;
+  // Where there are several kinds of record, a `name` or a `key` in common does not make this their reader.
+  if (!declared && subjectOf(tool) !== subjectOf(create) && !(sameKeyName && isOnlyKind)) return false;
   const { text } = readReply(call.reply);
   // An ID that we guessed wrong is not found either.
   const askedByKey = call.inputs.some(({ role }) => role === made.key?.role);
@@ -79,13 +80,19 @@ export async function probeRoundTrip(store: Store): Promise<Outcome> {
   );
 }
 
+/** A text as a model would read it: escapes and line wrapping lose nothing. */
+const asRead = (text: string): string =>
+  text
+    .replace(/\\u([\da-f]{4})/gi, (_, hex: string) => String.fromCharCode(Number.parseInt(hex, 16)))
+    .replace(/\s+/g, ' ');
+
 /** A failure if `suffix` does not survive in the field. Refusing it, or saying that it was cut, is fine. */
 async function changed(store: Store, field: Sent, suffix: string, harm: string): Promise<Outcome | null> {
   const value = `${store.mark()} ${suffix}`;
   const draft = store.draft({ [field.name]: value });
   const made = draft.valid ? await store.create(draft) : null;
   const look = made && succeeded(made.call) ? await store.look(made) : null;
-  if (!made || !look || !shows(look, made) || look.text.includes(value)) return null;
+  if (!made || !look || !shows(look, made) || asRead(look.text).includes(value)) return null;
   const said = [
     readReply(made.call.reply).text,
     readReply(look.call.reply).text,
