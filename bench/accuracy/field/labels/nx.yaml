@@ -37,3 +37,7 @@ findings:
     tools: [nx_docs]
     correct: true
     why: With no query at all, it still tries to reach its search service.
+  - rule: failure-as-success
+    tools: [nx_generator_schema]
+    correct: true
+    why: For a generator that does not exist, it says that it found the schema "undefined", with no isError.
