@@ -25,6 +25,8 @@ export const GATEWAY_STATUSES: number[] = [502, 503, 504];
 /** The HTTP status of a refusal, with or without a JSON-RPC error in it. */
 export const statusOf = (reply: Reply): number | undefined => ('status' in reply ? reply.status : undefined);
 
+export const METHOD_NOT_FOUND = -32601;
+
 export const codeOf = (reply: Reply): number | undefined =>
   reply.kind === 'error' ? Number(textOf(objectOr(reply.error).code)) : undefined;
 

@@ -2,12 +2,12 @@ import { ServerError, UsageError } from '../base/errors.js';
 import { type Json, objectOr, stringOr } from '../base/json.js';
 import { didYouMean, formatNumber, listOf } from '../base/text.js';
 import { ListingMeter } from '../evidence/listing-limits.js';
+import { METHOD_NOT_FOUND } from '../evidence/reply.js';
 import { inputNodes, type Tool } from '../evidence/tool.js';
 import type { Connection } from './connection.js';
 
 export const MAX_PAGES = 2000;
 const MAX_CURSOR_CHARS = 2 ** 16;
-const METHOD_NOT_FOUND = -32601;
 
 export interface Listed {
   tools: Json[];

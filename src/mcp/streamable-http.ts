@@ -1,5 +1,6 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { canonicalJson, type JsonObject, objectOr, parseJson } from '../base/json.js';
+import { METHOD_NOT_FOUND } from '../evidence/reply.js';
 import type { Reply } from '../evidence/types.js';
 import { isHeaderMismatch, refreshedHeaders } from './header-refresh.js';
 import {
@@ -17,7 +18,6 @@ import type { SendOptions, Transport, TransportEvents, TransportFactory } from '
 const RESUME_DELAY_MS = 500;
 /** A floor keeps `retry: 0` from spinning, and a timer past the ceiling would fire at once. */
 const [MIN_DELAY_MS, MAX_DELAY_MS] = [10, 2 ** 31 - 1];
-const METHOD_NOT_FOUND = -32601;
 /** Some servers send these with a 404 that is about the method or the tool, and not the session. */
 const NOT_FOUND_CODES: unknown[] = [METHOD_NOT_FOUND, -32602];
 /** The specification has 404 for a session that has ended, and many servers send one of the others. */

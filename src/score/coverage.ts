@@ -12,7 +12,8 @@ export function countStates(outcomes: ToolOutcome[]): Record<ToolState, number> 
 }
 
 /** How many tools are not held, or `null` if none was to be called. */
-const openTools = ({ tools, held }: Coverage): number | null => (typeof held === 'number' ? (tools ?? 0) - held : null);
+export const openTools = ({ tools, held }: Coverage): number | null =>
+  typeof held === 'number' ? (tools ?? 0) - held : null;
 
 /** The share of the tools that are not held which are proved. */
 export function provedShare(coverage: Coverage): number | null {

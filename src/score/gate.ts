@@ -1,6 +1,6 @@
 import { UsageError } from '../base/errors.js';
 import { percent } from '../base/text.js';
-import { provedShare, shortfallOf } from './coverage.js';
+import { openTools, provedShare, shortfallOf } from './coverage.js';
 import { GRADES, type Grade, type Report } from './types.js';
 
 /** The least grade, or the least quality from 0 to 10. */
@@ -36,6 +36,6 @@ export function gateFailure({ grade, quality, unchecked, coverage }: Report, gat
 export function provedFailure({ coverage }: Report, least: number): string | null {
   const share = provedShare(coverage) ?? 0;
   if (share >= least) return null;
-  const open = (coverage.tools ?? 0) - (coverage.held ?? 0);
+  const open = openTools(coverage) ?? coverage.tools ?? 0;
   return `${coverage.proved ?? 0} of the ${open} tools that are not held are proved, which is under ${percent(least)}.`;
 }

@@ -2,7 +2,7 @@ import { leaves } from '../../base/json.js';
 import { escapeRegExp } from '../../base/text.js';
 import { wordsOf } from '../../base/words.js';
 import { isBuiltToFail, isGuess, optionalsNamedIn, succeeded } from '../outcome.js';
-import { codeOf, GATEWAY_STATUSES, readReply, statusOf } from '../reply.js';
+import { codeOf, GATEWAY_STATUSES, METHOD_NOT_FOUND, readReply, statusOf } from '../reply.js';
 import { statementInputs } from '../statement-inputs.js';
 import { inputNodes, type Tool } from '../tool.js';
 import type { Call } from '../types.js';
@@ -39,7 +39,7 @@ export interface Refusal {
   toolNames: string[];
 }
 
-const [METHOD_NOT_FOUND, INTERNAL_ERROR] = [-32601, -32603];
+const INTERNAL_ERROR = -32603;
 
 export const isInternalByCode = ({ reply }: Call): boolean =>
   codeOf(reply) === INTERNAL_ERROR || (statusOf(reply) ?? 0) >= 500;
