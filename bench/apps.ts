@@ -1,16 +1,16 @@
-import { discover } from '../src/gateway/access/index.js';
-import { startGateway } from '../src/gateway/gateway.js';
-import { perform, type Script } from '../src/gateway/script.js';
-import type { ModelRequest } from '../src/gateway/types.js';
-import { converse } from '../src/gather/apps/conversation.js';
-import { APPS } from '../src/harness/apps/index.js';
-import type { AppCopy } from '../src/harness/install.js';
-import { launch } from '../src/harness/launch.js';
-import { locate } from '../src/harness/locate.js';
-import { secretsOf } from '../src/mcp/target-secrets.js';
-import { readOnly } from '../src/proxy/policy.js';
-import { upstreamOf } from '../src/proxy/upstream.js';
-import { inWorkspace } from '../src/sandbox/workspace.js';
+import { APPS } from '../src/agents/apps/index.js';
+import { launch } from '../src/agents/drivers/launch.js';
+import { discover } from '../src/agents/gateway/access/index.js';
+import { startGateway } from '../src/agents/gateway/gateway.js';
+import { perform, type Script } from '../src/agents/gateway/script.js';
+import type { ModelRequest } from '../src/agents/gateway/wires/types.js';
+import type { AppCopy } from '../src/agents/install/install.js';
+import { locate } from '../src/agents/install/locate.js';
+import { inWorkspace } from '../src/agents/sandbox/workspace.js';
+import { runApp } from '../src/apps/run-app.js';
+import { readOnly } from '../src/mcp/proxy/policy.js';
+import { secretsOf } from '../src/mcp/target/target-secrets.js';
+import { upstreamOf } from '../src/serve/upstream.js';
 import { CLI, compare, node, timed, verdict } from './measure.js';
 
 const SERVER = { kind: 'stdio' as const, command: process.execPath, args: [CLI, 'sample'] };
@@ -26,7 +26,7 @@ async function underApps(copy: AppCopy): Promise<void> {
   const secrets = secretsOf(SERVER);
   const upstream = await upstreamOf(SERVER, secrets, 30);
   const proxy = { upstream, timeoutSeconds: 30, policy: readOnly(), conceal: secrets, hideRoots: true };
-  await converse({ copy }, { alias: 'notes', transport: 'stdio', proxy }, script);
+  await runApp({ copy }, { alias: 'notes', transport: 'stdio', proxy }, script);
 }
 
 /** The app starts the server itself, with nothing of ours between them. */

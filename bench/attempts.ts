@@ -1,8 +1,8 @@
 import { resolve } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
-import { startGateway } from '../src/gateway/gateway.js';
-import { APPS } from '../src/harness/apps/index.js';
-import { loadRun } from '../src/store/runs.js';
+import { APPS } from '../src/agents/apps/index.js';
+import { startGateway } from '../src/agents/gateway/gateway.js';
+import { loadRun } from '../src/eval/store/runs.js';
 import { CLI, compare, HOME, node, peakMegabytes, type Side, saved, verdict } from './measure.js';
 
 const JOB = { prompt: 'Which notes do I have?', first: 'list_notes', answer: 'Groceries' };

@@ -1,7 +1,7 @@
 import { execFileSync } from 'node:child_process';
 import { existsSync } from 'node:fs';
 import { join, resolve } from 'node:path';
-import { findNode, installNode } from '../src/harness/node-runtime.js';
+import { findNode, installNode } from '../src/agents/install/node-runtime.js';
 import { listingOf } from './listing.js';
 import {
   CLI,

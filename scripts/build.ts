@@ -40,27 +40,6 @@ const COMMON = {
   metafile: true,
 } satisfies BuildOptions;
 
-const COMMAND_LINE = {
-  ...COMMON,
-  outdir: 'dist',
-  outExtension: { '.js': '.cjs' },
-  external: ['jiti'],
-  supported: { 'dynamic-import': false },
-  define: { 'import.meta.url': '__filename' },
-  banner: { js: '"use strict";' },
-} satisfies BuildOptions;
-
-/** Leaves out what `--help` never runs: the commands, and commander's means to start a program. */
-const helpOnly: Plugin = {
-  name: 'help-only',
-  setup(bundler) {
-    bundler.onResolve({ filter: /./ }, ({ path, kind }) =>
-      kind === 'dynamic-import' || path === 'node:child_process' ? { path, namespace: 'empty' } : undefined,
-    );
-    bundler.onLoad({ filter: /./, namespace: 'empty' }, () => ({ contents: 'module.exports = {};' }));
-  },
-};
-
 const vendorFile = (name: string): string => `vendor/${name.replace(/\W+/g, '-').replace(/^-/, '')}.cjs`;
 
 /** An import would be hoisted to the top of the bundle. A require stays inside the module that needs it. */
@@ -96,8 +75,8 @@ const bundles = await Promise.all([
     ...COMMON,
     entryPoints: {
       index: 'src/index.ts',
-      harness: 'src/authoring/harnesses.ts',
-      sandbox: 'src/authoring/sandboxes.ts',
+      harness: 'src/agents/specs/harnesses.ts',
+      sandbox: 'src/agents/specs/sandboxes.ts',
     },
     outdir: 'dist',
     format: 'esm',
@@ -109,11 +88,15 @@ const bundles = await Promise.all([
   }),
   // CommonJS, since an ES module would load every part of Node that any command imports.
   build({
-    ...COMMAND_LINE,
-    entryPoints: { cli: 'src/cli/launcher.ts', commands: 'src/cli/main.ts' },
+    ...COMMON,
+    entryPoints: ['src/cli/main.ts'],
+    outfile: 'dist/cli.cjs',
+    external: ['jiti'],
     plugins: [onDemand],
+    supported: { 'dynamic-import': false },
+    define: { 'import.meta.url': '__filename' },
+    banner: { js: '"use strict";' },
   }),
-  build({ ...COMMAND_LINE, entryPoints: { help: 'src/cli/main.ts' }, plugins: [helpOnly] }),
   build({
     ...COMMON,
     platform: 'browser',
@@ -125,13 +108,13 @@ const bundles = await Promise.all([
   // These run in sandboxes, where no package.json says what kind of module they are.
   build({
     ...COMMON,
-    entryPoints: { inside: 'src/sandbox/inside.ts' },
+    entryPoints: { inside: 'src/agents/sandbox/inside.ts' },
     outdir: 'dist',
     format: 'esm',
     outExtension: { '.js': '.mjs' },
   }),
-  build({ ...COMMON, entryPoints: ['src/proxy/bridge.ts'], outfile: 'dist/bridge.cjs' }),
-  build({ ...COMMON, entryPoints: ['src/sandbox/fetch-proxy.ts'], outfile: 'dist/fetch-proxy.cjs' }),
+  build({ ...COMMON, entryPoints: ['src/mcp/proxy/bridge.ts'], outfile: 'dist/bridge.cjs' }),
+  build({ ...COMMON, entryPoints: ['src/agents/sandbox/fetch-proxy.ts'], outfile: 'dist/fetch-proxy.cjs' }),
   ...ON_DEMAND.map((name) =>
     build({
       ...COMMON,
@@ -152,6 +135,3 @@ execFileSync(process.execPath, ['node_modules/typescript/bin/tsc', '--project', 
   stdio: 'inherit',
 });
 chmodSync('dist/cli.cjs', 0o755);
-// esbuild leaves patterns as they are written, and the launcher reads this file as Latin-1.
-const escaped = (character: string): string => `\\u${character.charCodeAt(0).toString(16).padStart(4, '0')}`;
-writeFileSync('dist/commands.cjs', readFileSync('dist/commands.cjs', 'utf8').replace(/[\u0080-\uffff]/g, escaped));

@@ -1,9 +1,9 @@
 import * as z from 'zod';
 import type { Json } from '../src/base/json.js';
-import { changesSchema, overridesFileSchema } from '../src/config/override-schemas.js';
 import { configSchema } from '../src/config/schema.js';
-import { jobsSchema } from '../src/eval/jobs-schema.js';
-import { attemptSchema } from '../src/store/run-schemas.js';
+import { jobsSchema } from '../src/eval/authoring/jobs-schema.js';
+import { attemptSchema } from '../src/eval/store/schemas.js';
+import { changesSchema, overridesFileSchema } from '../src/overrides/schemas.js';
 import { cliReference } from './reference/cli.js';
 import { describeKeys, descriptionsIn } from './reference/descriptions.js';
 import { callSchema, diffSchema, fixSchema, lockSchema, planSchema, publishSchema } from './reference/other-schemas.js';

@@ -4,7 +4,7 @@ import { Ajv2020 } from 'ajv/dist/2020.js';
 import standalone from 'ajv/dist/standalone/index.js';
 import { build, type Metafile } from 'esbuild';
 import ranks from 'gpt-tokenizer/bpeRanks/o200k_base';
-import { packVocabulary } from '../src/evidence/vocabulary.js';
+import { packVocabulary } from '../src/base/tokens/vocabulary.js';
 
 const OPTIONS = { strict: false, validateFormats: false, verbose: true, code: { source: true } };
 const META_SCHEMAS: [dialect: string, ajv: Ajv, id: string][] = [

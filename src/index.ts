@@ -1,18 +1,5 @@
-export { type AppsOptions, apps, type InstalledApp, installApps } from './api/apps.js';
-export { judge, type LintOptions, lint, type TestOptions, test } from './api/assess.js';
-export { type CallToolOptions, callTool } from './api/call.js';
-export { draftWords } from './api/draft-words.js';
-export { planEvals, type RunOptions, runEvals } from './api/eval.js';
-export { type FixOptions, fix, readChanges } from './api/fix.js';
-export { buildImage, type Diagnosis, dockerfile, doctor } from './api/machine.js';
-export { diff, pin } from './api/pin.js';
-export { plan } from './api/plan.js';
-export { checkPublish, type PublishCheck, publish, rollBack } from './api/publish.js';
-export { type MergeOptions, mergeRuns, reviewAttempt, reviewQueue } from './api/runs.js';
-export { type ScorecardOptions, scorecard } from './api/scorecard.js';
-export { type ServeOptions, type Serving, serve } from './api/serve.js';
-export { type SuggestOptions, suggestJobs } from './api/suggest.js';
-export type { FixReport, Standing, Suggestion, Workbench } from './api/workbench.js';
+export { buildImage, type Diagnosis, dockerfile, doctor } from './agents/doctor.js';
+export type { AppName, Exposure } from './agents/specs/apps.js';
 export {
   defineEnvironment,
   type EgressPolicy,
@@ -21,25 +8,41 @@ export {
   extendEnvironment,
   file,
   type McpServer,
-  type Mock,
   type Mode,
   mcp,
   type Secret,
   secret,
-} from './authoring/environment.js';
-export { type EvalContext, type EvalOptions, evaluate, group, type Turn } from './authoring/evals.js';
-export { type Expect, expect, type Matchers } from './authoring/expect.js';
+} from './agents/specs/environment.js';
+export {
+  type AppsOptions,
+  apps,
+  type InstalledApp,
+  installApps,
+  type TestOptions,
+  testWithApps as test,
+} from './apps/assess.js';
+export { formatApps } from './apps/format.js';
+export { formatShown, type Shown, shownOf } from './apps/shown.js';
+export type { AppOptions } from './apps/view-apps.js';
 export { AppError, AssayError, ServerError, UsageError } from './base/errors.js';
 export type { Json, JsonObject } from './base/json.js';
+export type { FormatOptions } from './base/output/page.js';
 export { readArgsFile } from './config/args-file.js';
-export { ignore, readIgnores, restore } from './config/ignores.js';
 export { type LoadedConfig, loadConfig, targetOfConfig } from './config/load.js';
-export { loadOverrides } from './config/overrides-file.js';
 export { type Config, type ConfigTarget, defineConfig } from './config/types.js';
-export type { RunEvent } from './eval/runner.js';
-export type { AppResult, ResultFate, ToolFate } from './evidence/app-results.js';
-export type { AppName, AppView, Exposure, Fate } from './evidence/app-types.js';
-export type { Chain, ChosenOverrides, Edits, Overrides, Stale, ToolEdit } from './evidence/override-types.js';
+export { type EvalContext, type EvalOptions, evaluate, group, type Turn } from './eval/authoring/evals.js';
+export { type Expect, expect, type Matchers } from './eval/authoring/expect.js';
+export { formatForecast } from './eval/formats/forecast.js';
+export { formatRun } from './eval/formats/run.js';
+export { formatRunJUnit, formatRunMarkdown } from './eval/formats/run-markdown.js';
+export { formatTranscript } from './eval/formats/transcript.js';
+export type { RunEvent } from './eval/run/runner.js';
+export { planEvals, type RunOptions, runEvals } from './eval/run-evals.js';
+export { type MergeOptions, mergeRuns, reviewAttempt, reviewQueue } from './eval/runs.js';
+export { differenceOf, type Rate, rateOf } from './eval/stats/statistics.js';
+export { summarize } from './eval/stats/summary.js';
+export type { CellSummary, Effect, EvalSummary, RunSummary } from './eval/stats/types.js';
+export { findRun, loadRun, readTranscript } from './eval/store/runs.js';
 export type {
   Attempt,
   Forecast,
@@ -49,62 +52,34 @@ export type {
   ToolEvent,
   TranscriptEvent,
   Usage,
-} from './evidence/run-types.js';
-export { loadEvidence, saveEvidence } from './evidence/stored.js';
-export type { Call, Evidence, Listing, Reply, SkippedTool } from './evidence/types.js';
-export type { AppOptions } from './gather/apps/index.js';
-export type { CallOptions } from './gather/call-plan.js';
-export type { ConnectOptions, Progress } from './gather/gather.js';
-export type { DeclaredPair, ProbeSettings } from './gather/probes/probe.js';
-export { type AppConfigOptions, readAppConfig } from './mcp/app-config.js';
-export {
-  type FileTarget,
-  type OAuthOptions,
-  parseTarget,
-  type ServerTarget,
-  type StdioTarget,
-  sampleTarget,
-  type Target,
-  type UrlTarget,
-} from './mcp/target.js';
-export { describeEdits } from './overrides/describe.js';
-export type { Changes } from './overrides/stage.js';
-export type { Question, Remedy } from './overrides/suggest.js';
-export type { Capabilities, Capability } from './pin/capabilities.js';
-export type { Change, Diff } from './pin/diff.js';
-export { type Lock, type LockedTool, saveLock } from './pin/lock.js';
-export type { RecordedMessage } from './proxy/recording.js';
-export { type Address, formatAppConfigs } from './report/app-config.js';
-export { formatShown, type Shown, shownOf } from './report/app-shown.js';
-export { formatApps } from './report/apps.js';
-export { formatBadge } from './report/badge.js';
-export { formatCall } from './report/call.js';
-export { formatDiff, formatDiffMarkdown } from './report/diff.js';
-export { formatEditsMarkdown, formatFixes } from './report/fix.js';
-export { formatForecast } from './report/forecast.js';
-export { formatJUnit } from './report/junit.js';
-export type { FormatOptions } from './report/layout.js';
-export { formatMarkdown } from './report/markdown.js';
-export { formatPlan } from './report/plan.js';
-export { formatRun } from './report/run.js';
-export { formatRunJUnit, formatRunMarkdown } from './report/run-markdown.js';
-export { formatSarif } from './report/sarif.js';
-export { formatScorecard } from './report/scorecard.js';
-export { formatReport } from './report/terminal.js';
-export { formatTool } from './report/tool.js';
-export { formatTranscript } from './report/transcript.js';
-export type { Severity } from './rules/rule.js';
-export { type Budgets, DEFAULT_BUDGETS } from './rules/settings.js';
-export { baselineFailure, withBaseline } from './score/baseline.js';
-export { type Gate, gateFailure, provedFailure } from './score/gate.js';
-export type { Ignore, JudgeOptions } from './score/judge.js';
-export { summarize } from './score/run-summary.js';
-export type { CellSummary, Effect, EvalSummary, RunSummary } from './score/run-types.js';
-export type { MetricRow, Scorecard } from './score/scorecard.js';
-export { differenceOf, type Rate, rateOf } from './score/statistics.js';
-export { loadReport } from './score/stored-report.js';
+} from './eval/store/types.js';
+export { type SuggestOptions, suggestJobs } from './eval/suggest-jobs.js';
+export { judge, type LintOptions, lint } from './grade/assess.js';
+export type { AppView, Fate } from './grade/evidence/app-views.js';
+export { loadEvidence, saveEvidence } from './grade/evidence/stored.js';
+export type { Call, Evidence, SkippedTool } from './grade/evidence/types.js';
+export type { CallOptions } from './grade/explore/call-plan.js';
+export type { CallResult } from './grade/explore/call-tool.js';
+export { type CallToolOptions, callTool } from './grade/explore/call-tool.js';
+export type { Plan, PlannedTool } from './grade/explore/plan.js';
+export { plan } from './grade/explore/plan.js';
+export type { DeclaredPair, ProbeSettings } from './grade/explore/probes/probe.js';
+export { formatBadge } from './grade/formats/badge.js';
+export { formatCall } from './grade/formats/call.js';
+export { formatJUnit } from './grade/formats/junit.js';
+export { formatMarkdown } from './grade/formats/markdown.js';
+export { formatPlan } from './grade/formats/plan.js';
+export { formatSarif } from './grade/formats/sarif.js';
+export { formatReport } from './grade/formats/terminal.js';
+export { formatTool } from './grade/formats/tool.js';
+export type { AppResult, ResultFate, ToolFate } from './grade/infer/apps/app-results.js';
+export type { Severity } from './grade/rules/core/rule.js';
+export { type Budgets, DEFAULT_BUDGETS } from './grade/rules/core/settings.js';
+export { baselineFailure, withBaseline } from './grade/score/baseline.js';
+export { type Gate, gateFailure, provedFailure } from './grade/score/gate.js';
+export type { Ignore, JudgeOptions } from './grade/score/judge.js';
+export { loadReport } from './grade/score/stored-report.js';
 export type {
-  CallResult,
   CheckResult,
   Comparison,
   Coverage,
@@ -114,14 +89,49 @@ export type {
   Metrics,
   Parts,
   Place,
-  Plan,
-  PlannedTool,
   ProbeResult,
   Problem,
   Report,
   Tally,
   ToolReport,
   ToolState,
-} from './score/types.js';
-export { findRun, loadRun, readTranscript } from './store/runs.js';
-export { type Studio, type StudioOptions, startStudio, studioHtml } from './studio/index.js';
+} from './grade/score/types.js';
+export type { ConnectOptions, Progress } from './mcp/client/connect.js';
+export type { Chain, ChosenOverrides, Edits, Overrides, Stale, ToolEdit } from './mcp/overlay/types.js';
+export type { Listing, Reply } from './mcp/protocol/types.js';
+export type { Mock } from './mcp/proxy/mocks.js';
+export type { RecordedMessage } from './mcp/proxy/recording.js';
+export { type AppConfigOptions, readAppConfig } from './mcp/target/app-config.js';
+export {
+  type FileTarget,
+  type OAuthOptions,
+  parseTarget,
+  type ServerTarget,
+  type StdioTarget,
+  sampleTarget,
+  type Target,
+  type UrlTarget,
+} from './mcp/target/target.js';
+export { describeEdits } from './overrides/describe.js';
+export { draftWords } from './overrides/draft-words.js';
+export { loadOverrides } from './overrides/file.js';
+export { type FixOptions, fix, readChanges } from './overrides/fix.js';
+export { formatEditsMarkdown, formatFixes } from './overrides/format.js';
+export { publish, rollBack } from './overrides/publish.js';
+export type { Changes } from './overrides/stage.js';
+export type { Question, Remedy } from './overrides/suggest.js';
+export type { FixReport, ScoreSummary, Standing, Suggestion, Workbench } from './overrides/workbench.js';
+export type { Capabilities, Capability } from './pin/capabilities.js';
+export type { Change, Diff } from './pin/diff.js';
+export { formatDiff, formatDiffMarkdown } from './pin/format.js';
+export { type Lock, type LockedTool, saveLock } from './pin/lock.js';
+export { diff, pin } from './pin/pin.js';
+export { formatScorecard } from './project/format.js';
+export { ignore, readIgnores, restore } from './project/ignores.js';
+export type { MetricRow, Scorecard } from './project/metrics.js';
+export { checkPublish, type PublishCheck } from './project/publish-check.js';
+export { type ScorecardOptions, scorecard } from './project/scorecard.js';
+export { type Address, formatAppConfigs } from './serve/app-configs.js';
+export { type ServeOptions, type Serving, serve } from './serve/serve.js';
+export { startStudio, studioHtml } from './studio/index.js';
+export type { Studio, StudioOptions } from './studio/server.js';

@@ -3,8 +3,9 @@ import { cpSync, readdirSync, readFileSync, renameSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, it } from 'vitest';
 import { parse } from 'yaml';
-import { EXIT } from '../src/cli/exit-codes.js';
+import { EXIT } from '../src/cli/output/exit-codes.js';
 import { createProgram } from '../src/cli/program.js';
+import { RULES } from '../src/grade/rules/index.js';
 import {
   findRun,
   formatReport,
@@ -16,7 +17,6 @@ import {
   summarize,
   withBaseline,
 } from '../src/index.js';
-import { RULES } from '../src/rules/index.js';
 import { cli, ROOT } from './support/cli.js';
 import { declarationsOf, exportsOf } from './support/declarations.js';
 import { folder } from './support/fixtures.js';

@@ -18,11 +18,11 @@ export interface SeededCase {
 // The tests have no types, so they are loaded by a path that tsc does not follow.
 const load = <T>(path: string): Promise<T> => import(resolve(path));
 const { judge, lint, sampleTarget, test } = await load<typeof Api>('src/index.ts');
-const { LISTING_CASES } = await load<{ LISTING_CASES: Table }>('test/rules/listing-cases.ts');
-const { SERVER_CASES } = await load<{ SERVER_CASES: Table }>('test/rules/server-cases.ts');
-const apps = await load<{ APP_CASES: Table; appEvidence(spec: Spec): Api.Evidence }>('test/rules/app-cases.ts');
-const { PROBE_CASES } = await load<{ PROBE_CASES: [string, string, string][] }>('test/probes/cases.ts');
-const { pantry, tickets } = await load<{ pantry: Make; tickets: Make }>('test/probes/servers.ts');
+const { LISTING_CASES } = await load<{ LISTING_CASES: Table }>('test/grade/rules/listing-cases.ts');
+const { SERVER_CASES } = await load<{ SERVER_CASES: Table }>('test/grade/rules/server-cases.ts');
+const apps = await load<{ APP_CASES: Table; appEvidence(spec: Spec): Api.Evidence }>('test/grade/rules/app-cases.ts');
+const { PROBE_CASES } = await load<{ PROBE_CASES: [string, string, string][] }>('test/grade/explore/probes/cases.ts');
+const { pantry, tickets } = await load<{ pantry: Make; tickets: Make }>('test/grade/explore/probes/servers.ts');
 const { listing, server } = await load<{
   listing(tools: unknown, extra?: Spec): Api.Target;
   server(spec: Spec): Api.StdioTarget;

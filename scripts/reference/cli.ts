@@ -1,5 +1,5 @@
 import type { Command, Option } from 'commander';
-import { EXIT_MEANINGS } from '../../src/cli/exit-codes.js';
+import { EXIT_MEANINGS } from '../../src/cli/output/exit-codes.js';
 import { createProgram } from '../../src/cli/program.js';
 import { BUGS } from '../../src/sample/bugs.js';
 import { code, page, table } from './markdown.js';

@@ -1,10 +1,12 @@
 import * as z from 'zod';
-import type { FixReport } from '../../src/api/workbench.js';
-import { replySchema, staleSchema } from '../../src/evidence/stored-schema.js';
-import { CALL_PURPOSES } from '../../src/evidence/types.js';
+import { replySchema, staleSchema } from '../../src/grade/evidence/stored-schema.js';
+import { CALL_PURPOSES } from '../../src/grade/evidence/types.js';
+import type { CallResult } from '../../src/grade/explore/call-tool.js';
+import type { Plan } from '../../src/grade/explore/plan.js';
+import { GRADES } from '../../src/grade/score/types.js';
+import type { FixReport } from '../../src/overrides/workbench.js';
 import type { Diff } from '../../src/pin/diff.js';
 import type { Lock } from '../../src/pin/lock.js';
-import { type CallResult, GRADES, type Plan } from '../../src/score/types.js';
 import { finding } from './report-schema.js';
 
 const text = z.string();

@@ -1,11 +1,11 @@
 import * as z from 'zod';
-import { FATES, HALVES } from '../../src/evidence/app-types.js';
-import { VERSIONS } from '../../src/evidence/override-types.js';
-import { TOOL_STATES } from '../../src/evidence/states.js';
-import { appSummarySchema, staleSchema } from '../../src/evidence/stored-schema.js';
-import { CALL_PURPOSES, PROBE_NAMES } from '../../src/evidence/types.js';
-import { DEFAULT_BUDGETS } from '../../src/rules/settings.js';
-import { GRADES, type Report } from '../../src/score/types.js';
+import { FATES, HALVES } from '../../src/grade/evidence/app-views.js';
+import { appSummarySchema, staleSchema } from '../../src/grade/evidence/stored-schema.js';
+import { CALL_PURPOSES, PROBE_NAMES } from '../../src/grade/evidence/types.js';
+import { TOOL_STATES } from '../../src/grade/infer/states.js';
+import { DEFAULT_BUDGETS } from '../../src/grade/rules/core/settings.js';
+import { GRADES, type Report } from '../../src/grade/score/types.js';
+import { VERSIONS } from '../../src/mcp/overlay/types.js';
 
 const text = z.string();
 const count = z.int().min(0);

@@ -1,8 +1,8 @@
 import { formatNumber } from '../../src/base/text.js';
-import { RULE_GROUPS } from '../../src/rules/index.js';
-import { LIMITS, LIMITS_READ } from '../../src/rules/limits.js';
-import type { Rule } from '../../src/rules/rule.js';
-import { SERVER_CHECKS, TOOL_CHECKS } from '../../src/score/weights.js';
+import { LIMITS, LIMITS_READ } from '../../src/grade/rules/core/limits.js';
+import type { Rule } from '../../src/grade/rules/core/rule.js';
+import { RULE_GROUPS } from '../../src/grade/rules/index.js';
+import { SERVER_CHECKS, TOOL_CHECKS } from '../../src/grade/score/weights.js';
 import { code, page, table } from './markdown.js';
 
 const HEADINGS: Record<keyof typeof RULE_GROUPS, [title: string, intro: string]> = {

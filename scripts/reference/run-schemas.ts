@@ -1,14 +1,14 @@
 import * as z from 'zod';
-import type { Diagnosis } from '../../src/api/machine.js';
-import { FATES } from '../../src/evidence/app-types.js';
-import { CELL_ROLES, type Forecast } from '../../src/evidence/run-types.js';
-import { appSummarySchema } from '../../src/evidence/stored-schema.js';
-import type { Shown } from '../../src/report/app-shown.js';
-import { HABITS, type RunSummary } from '../../src/score/run-types.js';
-import { type Scorecard, UNITS } from '../../src/score/scorecard.js';
-import { EFFECTS } from '../../src/score/statistics.js';
-import { GRADES } from '../../src/score/types.js';
-import { plannedEvalSchema, testedServerSchema } from '../../src/store/run-schemas.js';
+import type { Diagnosis } from '../../src/agents/doctor.js';
+import type { Shown } from '../../src/apps/shown.js';
+import { EFFECTS } from '../../src/eval/stats/statistics.js';
+import { HABITS, type RunSummary } from '../../src/eval/stats/types.js';
+import { plannedEvalSchema, testedServerSchema } from '../../src/eval/store/schemas.js';
+import { CELL_ROLES, type Forecast } from '../../src/eval/store/types.js';
+import { FATES } from '../../src/grade/evidence/app-views.js';
+import { appSummarySchema } from '../../src/grade/evidence/stored-schema.js';
+import { GRADES } from '../../src/grade/score/types.js';
+import { type Scorecard, UNITS } from '../../src/project/metrics.js';
 import { added, coverage, finding } from './report-schema.js';
 
 const text = z.string();

@@ -36,7 +36,7 @@ export function openEventStream(response: ServerResponse): void {
 }
 
 /** `data` must be one line. */
-export const eventText = (data: string, name?: string): string => `${name ? `event: ${name}\n` : ''}data: ${data}\n\n`;
+export const sseEvent = (data: string, name?: string): string => `${name ? `event: ${name}\n` : ''}data: ${data}\n\n`;
 
 export async function readRequest(request: IncomingMessage, maxBytes: number): Promise<Buffer> {
   const chunks: Buffer[] = [];

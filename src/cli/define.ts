@@ -1,6 +1,6 @@
 import type { Command } from 'commander';
-import type { ExitCode } from './exit-codes.js';
-import type { Operands } from './flags.js';
+import type { Operands } from './options/flags.js';
+import type { ExitCode } from './output/exit-codes.js';
 
 type Runner<Flags> = () => Promise<{ run(operands: Operands, flags: Flags): Promise<ExitCode> }>;
 

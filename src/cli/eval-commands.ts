@@ -1,7 +1,7 @@
 import { type Command, InvalidArgumentError, Option } from 'commander';
-import { MODES } from '../authoring/environment.js';
+import { MODES } from '../agents/specs/environment.js';
 import { type Define, TARGET } from './define.js';
-import { addTargetFlags, addValueFlags, addVersionFlags, collect, numberFlag } from './flags.js';
+import { addTargetFlags, addValueFlags, addVersionFlags, collect, numberFlag } from './options/flags.js';
 
 const whole = numberFlag(
   (value) => Number.isInteger(value) && value >= 1 && value <= 10_000,

@@ -1,12 +1,13 @@
+#!/usr/bin/env node
 import { CommanderError } from 'commander';
 import { AssayError, messageOf, UsageError } from '../base/errors.js';
-import { EXIT, type ExitCode } from './exit-codes.js';
+import { EXIT, type ExitCode } from './output/exit-codes.js';
+import { exitOnceWritten, guardStreams, hasFailedWrite } from './output/streams.js';
 import { createProgram } from './program.js';
-import { exitOnceWritten, guardStreams, hasFailedWrite } from './streams.js';
 
 async function explain(error: unknown): Promise<ExitCode> {
   if (error instanceof CommanderError) return error.exitCode === 0 ? EXIT.done : EXIT.usage;
-  const { printProblem } = await import('./output.js');
+  const { printProblem } = await import('./output/output.js');
   if (error instanceof AssayError) {
     printProblem(error);
     return error instanceof UsageError ? EXIT.usage : EXIT.notAssessed;

@@ -1,6 +1,6 @@
 import { InvalidArgumentError } from 'commander';
 import { type Define, TARGET } from './define.js';
-import { addTargetFlags, addVersionFlags, collect, OVERRIDES_FLAG, portFlag } from './flags.js';
+import { addTargetFlags, addVersionFlags, collect, OVERRIDES_FLAG, portFlag } from './options/flags.js';
 
 /** The commands that mend definitions without touching the server, and the studio. */
 function onlyOnce(name: string, earlier: string | undefined): string {

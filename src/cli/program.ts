@@ -12,7 +12,7 @@ import {
   bugOption,
   collect,
   numberFlag,
-} from './flags.js';
+} from './options/flags.js';
 import { defineOverrideCommands } from './override-commands.js';
 
 const EXAMPLES = `

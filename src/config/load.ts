@@ -4,8 +4,8 @@ import { UsageError } from '../base/errors.js';
 import { readData } from '../base/files.js';
 import { mapStrings } from '../base/json.js';
 import { listOf } from '../base/text.js';
-import { expandVariables, type Scope } from '../mcp/config-variables.js';
-import { checkedUrl, parseTarget, sampleTarget, type Target } from '../mcp/target.js';
+import { expandVariables, type Scope } from '../mcp/target/config-variables.js';
+import { checkedUrl, parseTarget, sampleTarget, type Target } from '../mcp/target/target.js';
 import type { Config, ConfigTarget } from './types.js';
 
 const NAMES = ['ts', 'mts', 'js', 'mjs', 'yaml', 'yml', 'json'].map((extension) => `mcp-assay.config.${extension}`);
@@ -59,6 +59,6 @@ async function targetIn(workspace: string, target: ConfigTarget, variables: Reco
   if ('sample' in target) return sampleTarget(target.bugs);
   if ('url' in target) return { ...target, kind: 'url', url: checkedUrl(target.url) };
   if ('command' in target) return { ...target, kind: 'stdio', cwd: resolve(workspace, target.cwd ?? '.') };
-  const { readAppConfig } = await import('../mcp/app-config.js');
+  const { readAppConfig } = await import('../mcp/target/app-config.js');
   return readAppConfig(resolve(workspace, target.mcpConfig), { server: target.server, variables });
 }

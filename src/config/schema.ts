@@ -1,7 +1,7 @@
 import * as z from 'zod';
-import { LISTING_MODES, PROFILES } from '../rules/settings.js';
-import { checked, keyed, numeric, text, withoutBlanks } from './checked.js';
-import { environment, format, harness, jsonObject, placeSettings, runSettings } from './eval-schemas.js';
+import { checked, format, jsonObject, keyed, numeric, text, withoutBlanks } from '../base/checked.js';
+import { LISTING_MODES, PROFILES } from '../grade/rules/core/settings.js';
+import { environment, harness, placeSettings, runSettings } from './eval-schemas.js';
 import type { Config, ConfigTarget } from './types.js';
 
 const size = numeric(z.number().positive());

@@ -1,9 +1,9 @@
-import type { Environment, EnvironmentSpec } from '../authoring/environment.js';
-import type { HarnessChoice } from '../authoring/harnesses.js';
+import type { Environment, EnvironmentSpec } from '../agents/specs/environment.js';
+import type { HarnessChoice } from '../agents/specs/harnesses.js';
 import type { JsonObject } from '../base/json.js';
-import type { ProbeSettings } from '../gather/probes/probe.js';
-import type { OAuthOptions } from '../mcp/target.js';
-import type { Budgets, Settings } from '../rules/settings.js';
+import type { ProbeSettings } from '../grade/explore/probes/probe.js';
+import type { Budgets, Settings } from '../grade/rules/core/settings.js';
+import type { OAuthOptions } from '../mcp/target/target.js';
 
 export type ConfigTarget =
   /** A command line, a URL or the path of a saved listing. */

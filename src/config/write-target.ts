@@ -1,8 +1,8 @@
 import { relative, resolve, sep } from 'node:path';
-import { isSecretName } from '../mcp/credential-names.js';
-import { MASK } from '../mcp/secrets.js';
-import type { Target } from '../mcp/target.js';
-import { secretsOf } from '../mcp/target-secrets.js';
+import { isSecretName } from '../base/secrets/credential-names.js';
+import { MASK } from '../base/secrets/secrets.js';
+import type { Target } from '../mcp/target/target.js';
+import { secretsOf } from '../mcp/target/target-secrets.js';
 import type { ConfigTarget } from './types.js';
 
 /** A target as a file in `folder` would name it, with a variable in the place of each secret. */

@@ -1,5 +1,5 @@
 import { isObject, type JsonObject } from '../base/json.js';
-import type { Edits, ToolEdit } from '../evidence/override-types.js';
+import type { Edits, ToolEdit } from '../mcp/overlay/types.js';
 
 export interface DescribedEdit {
   /** By the server's own name. `null` for the instructions. */

@@ -1,19 +1,19 @@
 import { arrayOr, canonicalJson, isObject, type Json, type JsonObject, objectOr } from '../base/json.js';
 import { groupBy, unique, uniqueBy } from '../base/lists.js';
 import { patchBetween } from '../base/merge-patch.js';
+import { resolveRef, withoutUnusedDefinitions } from '../base/schema/refs.js';
+import { nestsItself } from '../base/schema/rename.js';
+import { facetsOf, ownTypes } from '../base/schema/shape.js';
+import { textOf } from '../base/schema/text-of.js';
+import { objectNodes, walk } from '../base/schema/walk.js';
 import { listOf } from '../base/text.js';
-import type { ToolEdit } from '../evidence/override-types.js';
-import type { Tool } from '../evidence/tool.js';
-import { isUnmarkedRead } from '../evidence/tool-class.js';
-import { LIMITS } from '../rules/limits.js';
-import { resolveRef, withoutUnusedDefinitions } from '../schema/refs.js';
-import { nestsItself } from '../schema/rename.js';
-import { facetsOf, ownTypes } from '../schema/shape.js';
-import { textOf } from '../schema/text-of.js';
-import { objectNodes, walk } from '../schema/walk.js';
+import { LIMITS } from '../grade/rules/core/limits.js';
+import { isUnmarkedRead } from '../mcp/effects/tool-class.js';
+import type { ToolEdit } from '../mcp/overlay/types.js';
+import type { Tool } from '../mcp/protocol/tool.js';
 
 /** A tool on its way to a fix. */
-export interface Subject {
+export interface FixSubject {
   /** As it is served now. */
   tool: Tool;
   /** Its schema with the draft's edits, and with the server's own names for its inputs. */
@@ -33,7 +33,7 @@ export interface Fix {
   needsConsent?: boolean;
   /** For a finding on the whole server: the tools to edit. */
   picks?(tool: Tool): boolean;
-  edit(subject: Subject): ToolEdit | null;
+  edit(subject: FixSubject): ToolEdit | null;
 }
 
 function editingNodes(change: (node: JsonObject, root: JsonObject, keyword: string | null) => void): Fix['edit'] {
@@ -70,7 +70,7 @@ function renamingTool(most: number): Fix['edit'] {
   };
 }
 
-function renameInputs({ tool, inputs, schema }: Subject): ToolEdit | null {
+function renameInputs({ tool, inputs, schema }: FixSubject): ToolEdit | null {
   if (nestsItself(schema)) return null;
   const taken = new Set(tool.fields.map(({ name }) => name));
   const refused = [...taken].filter((name) => !LIMITS.inputName.value.test(name));
@@ -105,7 +105,7 @@ function withFreeBranches(schema: JsonObject): JsonObject {
 }
 
 /** One object with every branch's inputs. It takes all that the union took, and its description keeps the union's rule. */
-function flattenRoot({ schema: original, tool, inputs }: Subject): ToolEdit {
+function flattenRoot({ schema: original, tool, inputs }: FixSubject): ToolEdit {
   const schema = withFreeBranches(original);
   const { oneOf, anyOf, allOf, ...rest } = schema;
   const declared = facetsOf(schema, schema).flatMap(({ properties }) => Object.entries(objectOr(properties)));

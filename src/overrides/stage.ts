@@ -3,16 +3,16 @@ import { UsageError } from '../base/errors.js';
 import { canonicalJson, type Json, type JsonObject, objectOr } from '../base/json.js';
 import { groupBy, unique } from '../base/lists.js';
 import { applyPatch, patchBetween } from '../base/merge-patch.js';
+import { nestsItself } from '../base/schema/rename.js';
+import { fieldsOf } from '../base/schema/shape.js';
 import { didYouMean, listOf, quote } from '../base/text.js';
-import type { Chain, Edits, Overrides, ToolEdit } from '../evidence/override-types.js';
-import { type Tool, toolsOf } from '../evidence/tool.js';
-import type { Listing } from '../evidence/types.js';
-import { requireTools } from '../mcp/listing.js';
-import { LIMITS } from '../rules/limits.js';
-import { nestsItself } from '../schema/rename.js';
-import { fieldsOf } from '../schema/shape.js';
-import { applyOverrides, basisOf, entryOf, serverNameOf } from './apply.js';
-import { nameOfStep, referencesIn } from './chain.js';
+import { LIMITS } from '../grade/rules/core/limits.js';
+import { applyOverrides, basisOf, entryOf, serverNameOf } from '../mcp/overlay/apply.js';
+import { nameOfStep, referencesIn } from '../mcp/overlay/chain.js';
+import type { Chain, Edits, Overrides, ToolEdit } from '../mcp/overlay/types.js';
+import { requireTools } from '../mcp/protocol/require.js';
+import { type Tool, toolsOf } from '../mcp/protocol/tool.js';
+import type { Listing } from '../mcp/protocol/types.js';
 
 /** Like `Edits`, where `null` takes an earlier edit back. */
 export interface Changes {

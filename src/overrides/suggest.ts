@@ -2,14 +2,14 @@ import { UsageError } from '../base/errors.js';
 import { objectOr } from '../base/json.js';
 import { uniqueBy } from '../base/lists.js';
 import { applyPatch } from '../base/merge-patch.js';
-import type { Overrides, ToolEdit } from '../evidence/override-types.js';
-import { type Tool, toolsOf } from '../evidence/tool.js';
-import type { Listing } from '../evidence/types.js';
-import { MASK } from '../mcp/secrets.js';
-import { descriptionOf } from '../schema/shape.js';
-import type { Finding } from '../score/types.js';
-import { applyOverrides, entryOf } from './apply.js';
-import { FIXES, type Subject, WORDED } from './fixes.js';
+import { descriptionOf } from '../base/schema/shape.js';
+import { MASK } from '../base/secrets/secrets.js';
+import type { Finding } from '../grade/score/types.js';
+import { applyOverrides, entryOf } from '../mcp/overlay/apply.js';
+import type { Overrides, ToolEdit } from '../mcp/overlay/types.js';
+import { type Tool, toolsOf } from '../mcp/protocol/tool.js';
+import type { Listing } from '../mcp/protocol/types.js';
+import { FIXES, type FixSubject, WORDED } from './fixes.js';
 import type { Changes } from './stage.js';
 
 /** Words that a fix needs from the author. */
@@ -26,7 +26,7 @@ export interface Question {
 export type Remedy = { does: string; changes: Changes } | { does: string; questions: Question[] };
 
 /** The tools of a finding that an override can reach: not chained ones, nor those that changed under their edits. */
-function subjectsOf(finding: Finding, original: Listing, draft: Overrides): [string, Subject][] {
+function subjectsOf(finding: Finding, original: Listing, draft: Overrides): [string, FixSubject][] {
   const { listing, routes, stale } = applyOverrides(original, draft);
   const served = new Map(toolsOf(listing).map((tool) => [tool.name, tool]));
   const taken = new Set(served.keys());
@@ -34,7 +34,7 @@ function subjectsOf(finding: Finding, original: Listing, draft: Overrides): [str
   const places: { tool: string | null; message: string }[] = picks
     ? [...served.values()].filter(picks).map(({ name }) => ({ tool: name, message: finding.message }))
     : finding.places;
-  return uniqueBy(places, ({ tool }) => tool).flatMap(({ tool: name, message }): [string, Subject][] => {
+  return uniqueBy(places, ({ tool }) => tool).flatMap(({ tool: name, message }): [string, FixSubject][] => {
     const [route, tool] = [routes.get(name ?? ''), served.get(name ?? '')];
     if (!route || !tool || !('tool' in route) || stale.some((one) => one.tool === route.tool.name)) return [];
     const edit = entryOf(draft.tools, route.tool.name) ?? {};
@@ -55,7 +55,7 @@ function subjectsOf(finding: Finding, original: Listing, draft: Overrides): [str
   });
 }
 
-function questionsFor(wants: (typeof WORDED)[string], name: string, { tool, schema }: Subject): Question[] {
+function questionsFor(wants: (typeof WORDED)[string], name: string, { tool, schema }: FixSubject): Question[] {
   if (wants === 'name')
     return [{ tool: name, wants, text: `A short name for ${tool.name}, with a verb in it`, current: tool.name }];
   if (wants !== 'inputs')

@@ -1,9 +1,9 @@
 import { objectOr } from '../base/json.js';
-import { isAddressRole, topInputs } from '../evidence/roles.js';
-import { signsOfChange } from '../evidence/signs.js';
-import type { Tool } from '../evidence/tool.js';
-import { classify } from '../evidence/tool-class.js';
-import type { Action } from '../evidence/verbs.js';
+import { isAddressRole, topInputs } from '../mcp/effects/roles.js';
+import { sideEffectsOf } from '../mcp/effects/side-effects.js';
+import { classify } from '../mcp/effects/tool-class.js';
+import type { Action } from '../mcp/effects/verbs.js';
+import type { Tool } from '../mcp/protocol/tool.js';
 
 export type Capability = 'read' | 'write' | 'delete' | 'network' | 'exec';
 
@@ -25,7 +25,7 @@ const BY_ACTION: Record<Action, Capability[]> = {
 export function capabilitiesOf(tool: Tool): Capabilities {
   const found: Capabilities = {};
   const { action, reason } = classify(tool);
-  for (const sign of [...signsOfChange(tool), ...(action === 'read' ? [{ action, reason }] : [])]) {
+  for (const sign of [...sideEffectsOf(tool), ...(action === 'read' ? [{ action, reason }] : [])]) {
     for (const capability of BY_ACTION[sign.action]) found[capability] ??= sign.reason;
   }
   // The specification's default for a tool that does not say is that it may change things.

@@ -1,9 +1,9 @@
 import { canonicalJson, type Json, type JsonObject, objectOr } from '../base/json.js';
 import { unique, uniqueBy } from '../base/lists.js';
+import { compareSchemas } from '../base/schema/compare.js';
 import { excerpt, listOf, visible, wordChange } from '../base/text.js';
-import { jsonTokens } from '../evidence/tokens.js';
-import { type Tool, toolOf } from '../evidence/tool.js';
-import { compareSchemas } from '../schema/compare.js';
+import { jsonTokens } from '../mcp/protocol/tokens.js';
+import { type Tool, toolOf } from '../mcp/protocol/tool.js';
 import type { Lock, LockedTool } from './lock.js';
 
 export interface Change {

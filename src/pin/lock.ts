@@ -1,11 +1,11 @@
 import { createHash } from 'node:crypto';
 import { isFile, readText } from '../base/files.js';
 import { canonicalJson, type Json, objectOr, parseJson } from '../base/json.js';
+import { objectNodes, walk } from '../base/schema/walk.js';
 import { printableJson } from '../base/text.js';
 import { writeAtomically } from '../base/write.js';
-import { toolOf } from '../evidence/tool.js';
-import type { Listing } from '../evidence/types.js';
-import { objectNodes, walk } from '../schema/walk.js';
+import { toolOf } from '../mcp/protocol/tool.js';
+import type { Listing } from '../mcp/protocol/types.js';
 import { type Capabilities, capabilitiesOf } from './capabilities.js';
 
 export const LOCK_FILE = 'mcp-assay.lock.json';

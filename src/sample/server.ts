@@ -1,6 +1,7 @@
 import { createInterface } from 'node:readline';
 import { objectOr, parseJson } from '../base/json.js';
-import { respond, type ToolServer } from '../mcp/responder.js';
+import { INVALID_PARAMS } from '../mcp/protocol/error-codes.js';
+import { respond, type ToolServer } from '../mcp/protocol/responder.js';
 import type { Bug } from './bugs.js';
 import { sampleHandlers } from './notes.js';
 import { sampleTools } from './tools.js';
@@ -14,7 +15,7 @@ export function serveSample(bugs: ReadonlySet<Bug>): void {
     tools: sampleTools(bugs),
     async call(name, args) {
       const handler = handlers.get(name);
-      if (!handler) return { error: { code: -32602, message: `Unknown tool: ${name}` } };
+      if (!handler) return { error: { code: INVALID_PARAMS, message: `Unknown tool: ${name}` } };
       const result = await handler(args);
       return result && { result };
     },

@@ -1,15 +1,16 @@
 import { basename, join } from 'node:path';
 import * as z from 'zod';
-import { planEvals, type RunOptions, runEvals } from '../api/eval.js';
-import { checkPublish, publish, rollBack } from '../api/publish.js';
-import { reviewAttempt } from '../api/runs.js';
-import type { Workbench } from '../api/workbench.js';
+import { jsonObject } from '../base/checked.js';
 import { digestOf } from '../base/digest.js';
 import { AssayError, messageOf, UsageError } from '../base/errors.js';
-import { jsonObject } from '../config/eval-schemas.js';
-import { IGNORE_FILE, ignore, restore } from '../config/ignores.js';
-import { OVERRIDES_FILE } from '../config/overrides-file.js';
-import { formatForecast } from '../report/forecast.js';
+import { formatForecast } from '../eval/formats/forecast.js';
+import { planEvals, type RunOptions, runEvals } from '../eval/run-evals.js';
+import { reviewAttempt } from '../eval/runs.js';
+import { OVERRIDES_FILE } from '../overrides/file.js';
+import { publish, rollBack } from '../overrides/publish.js';
+import type { Workbench } from '../overrides/workbench.js';
+import { IGNORE_FILE, ignore, restore } from '../project/ignores.js';
+import { checkPublish } from '../project/publish-check.js';
 import type { Session } from './session.js';
 import { draftWith, preview } from './tool-views.js';
 import type { Actions, Handlers, Overview, RunRequest, Views } from './types.js';
@@ -57,7 +58,7 @@ export const explained = (error: unknown): string =>
   error instanceof AssayError ? [error.message, error.cure, ...error.stderr.slice(-3)].join(' ') : messageOf(error);
 
 /** The one run that a studio may have under way. */
-export class Runner {
+export class StudioRunner {
   activity: Pick<Overview, 'running' | 'runProblem'> = { running: false, runProblem: null };
   private stopping = new AbortController();
   private ended: Promise<unknown> = Promise.resolve();
@@ -83,16 +84,16 @@ export class Runner {
   }
 }
 
-export function actionsOf(session: Session, runner: Runner): Handlers<Actions> {
+export function actionsOf(session: Session, runner: StudioRunner): Handlers<Actions> {
   const {
     folder,
     options: { config },
   } = session;
   const done = (): null => null;
-  const editing = async (change: (bench: Workbench) => void): Promise<null> => {
-    const bench = await session.bench();
-    change(bench);
-    return bench.save().then(done);
+  const editing = async (change: (workbench: Workbench) => void): Promise<null> => {
+    const workbench = await session.workbench();
+    change(workbench);
+    return workbench.save().then(done);
   };
   const runOptions = ({ harness, runs, maxCost, draft }: RunRequest): RunOptions => ({
     config,
@@ -106,22 +107,23 @@ export function actionsOf(session: Session, runner: Runner): Handlers<Actions> {
   });
 
   return {
-    preview: async (name, given) => preview(await session.bench(), name, given),
-    save: (name, given) => editing((bench) => Object.assign(bench, { draft: draftWith(bench, name, given) })),
-    accept: (key, answers) => editing((bench) => bench.accept(bench.remedy(key), answers)),
+    preview: async (name, given) => preview(await session.workbench(), name, given),
+    save: (name, given) =>
+      editing((workbench) => Object.assign(workbench, { draft: draftWith(workbench, name, given) })),
+    accept: (key, answers) => editing((workbench) => workbench.accept(workbench.remedy(key), answers)),
     ignore: (key, reason) => ignore(key, reason, join(folder, IGNORE_FILE)).then(done),
     restore: (key) => restore(key, join(folder, IGNORE_FILE)).then(done),
     async checkPublish() {
-      const bench = await session.bench();
-      const { diff, doubt } = checkPublish(bench, folder);
-      return { changes: diff.changes, doubt, digest: digestOf(bench.draft) };
+      const workbench = await session.workbench();
+      const { diff, doubt } = checkPublish(workbench, folder);
+      return { changes: diff.changes, doubt, digest: digestOf(workbench.draft) };
     },
     async publish(digest) {
-      const bench = await session.bench();
-      if (digest !== digestOf(bench.draft))
+      const workbench = await session.workbench();
+      if (digest !== digestOf(workbench.draft))
         throw new UsageError('The draft has changed since you looked at it.', 'Look again.');
-      checkPublish(bench, folder);
-      return publish(bench).then(done);
+      checkPublish(workbench, folder);
+      return publish(workbench).then(done);
     },
     rollBack: () => rollBack(join(folder, OVERRIDES_FILE)).then(done),
     review: async (run, id, outcome, reason) =>

@@ -1,11 +1,11 @@
 import { formatNumber } from '../base/text.js';
-import { appResultsOf, isCut, titleAmong } from '../evidence/app-results.js';
-import { type Stretch, stretchesOf } from '../evidence/overlap.js';
-import { readReply, resultText } from '../evidence/reply.js';
-import { deliveryOf } from '../evidence/result-fate.js';
-import { toolsOf } from '../evidence/tool.js';
-import type { Evidence } from '../evidence/types.js';
-import { appRows } from '../report/apps.js';
+import { type Stretch, stretchesOf } from '../base/text-overlap.js';
+import type { Evidence } from '../grade/evidence/types.js';
+import { appRows } from '../grade/formats/apps.js';
+import { appResultsOf, isCut, titleAmong } from '../grade/infer/apps/app-results.js';
+import { deliveryOf } from '../grade/infer/apps/result-fate.js';
+import { readReply, resultText } from '../mcp/protocol/reply.js';
+import { toolsOf } from '../mcp/protocol/tool.js';
 import type { AppColumn, AppsView } from './types.js';
 
 const MOST_STRETCHES = 30;

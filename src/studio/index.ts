@@ -1,15 +1,5 @@
+import type { Studio, StudioOptions } from './server.js';
 import type { ProjectOptions } from './session.js';
-
-export interface StudioOptions extends ProjectOptions {
-  /** By default any that is free. */
-  port?: number;
-}
-
-export interface Studio {
-  /** With the token that opens it. */
-  url: string;
-  close(): Promise<void>;
-}
 
 /** Serves a project's results on loopback. */
 export async function startStudio(options: StudioOptions = {}): Promise<Studio> {

@@ -4,9 +4,9 @@ import * as z from 'zod';
 import { AssayError } from '../base/errors.js';
 import { parseJson } from '../base/json.js';
 import { HttpError, listenOnLoopback, readRequest, sendJson } from '../base/loopback.js';
-import { ARGUMENTS, actionsOf, explained, Runner } from './actions.js';
-import type { Studio, StudioOptions } from './index.js';
+import { ARGUMENTS, actionsOf, explained, StudioRunner } from './actions.js';
 import { pageHtml } from './page.js';
+import type { ProjectOptions } from './session.js';
 import { Session } from './session.js';
 import { viewsOf } from './views.js';
 
@@ -31,7 +31,7 @@ function admit({ headers }: IncomingMessage, url: URL, token: string): void {
 
 export async function serveStudio(options: StudioOptions): Promise<Studio> {
   const token = randomBytes(24).toString('hex');
-  const [session, runner] = [new Session(options), new Runner()];
+  const [session, runner] = [new Session(options), new StudioRunner()];
   const handlers: Record<string, (...args: never[]) => unknown> = {
     ...viewsOf(session, () => runner.activity),
     ...actionsOf(session, runner),
@@ -57,4 +57,15 @@ export async function serveStudio(options: StudioOptions): Promise<Studio> {
     }
   }, options.port);
   return { url: `${origin}/?token=${token}`, close: () => runner.cancel().then(close) };
+}
+
+export interface StudioOptions extends ProjectOptions {
+  /** By default any that is free. */
+  port?: number;
+}
+
+export interface Studio {
+  /** With the token that opens it. */
+  url: string;
+  close(): Promise<void>;
 }

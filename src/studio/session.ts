@@ -1,13 +1,13 @@
 import { statSync } from 'node:fs';
 import { basename, join, resolve } from 'node:path';
-import { openProject, type ProjectState } from '../api/project.js';
-import { Workbench } from '../api/workbench.js';
 import { UsageError } from '../base/errors.js';
-import { IGNORE_FILE } from '../config/ignores.js';
-import { noFile, OVERRIDES_FILE } from '../config/overrides-file.js';
-import { isForAnother } from '../overrides/apply.js';
-import { folderOf, statePath } from '../store/folder.js';
-import { isRun, runDirectories } from '../store/runs.js';
+import { folderOf, statePath } from '../base/state-folder.js';
+import { isRun, runDirectories } from '../eval/store/runs.js';
+import { isForAnother } from '../mcp/overlay/apply.js';
+import { noFile, OVERRIDES_FILE } from '../overrides/file.js';
+import { Workbench } from '../overrides/workbench.js';
+import { IGNORE_FILE } from '../project/ignores.js';
+import { openProject, type ProjectState } from '../project/project.js';
 
 export interface ProjectOptions {
   /** The path of the project's config. By default the project is this folder. */
@@ -19,7 +19,7 @@ export interface ProjectOptions {
 export interface Opened {
   project: ProjectState;
   /** `null` when no server has been seen. */
-  bench: Workbench | null;
+  workbench: Workbench | null;
 }
 
 export const stampOf = (...paths: string[]): string =>
@@ -41,8 +41,8 @@ export class Session {
     return this.cached.opened;
   }
 
-  /** A bench of its own, so that an edit which fails leaves the shared one as it was. */
-  async bench(): Promise<Workbench> {
+  /** A workbench of its own, so that an edit which fails leaves the shared one as it was. */
+  async workbench(): Promise<Workbench> {
     const { newest, judging } = (await this.open()).project;
     if (!newest) throw new UsageError('No server has been seen here yet.', 'Run mcp-assay test on one.');
     return Workbench.open(newest.evidence, join(this.folder, OVERRIDES_FILE), judging);
@@ -64,10 +64,10 @@ export class Session {
   private async read(): Promise<Opened> {
     const project = await openProject(this.options.config);
     const { newest, judging, draft } = project;
-    if (!newest) return { project, bench: null };
+    if (!newest) return { project, workbench: null };
     const path = join(this.folder, OVERRIDES_FILE);
     // Another server's overrides do not stop this one's results from being shown.
     const file = draft && isForAnother(draft, newest.evidence.listing) ? noFile() : project.overridesFile;
-    return { project, bench: new Workbench(newest.evidence, file, path, judging) };
+    return { project, workbench: new Workbench(newest.evidence, file, path, judging) };
   }
 }

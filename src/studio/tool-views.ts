@@ -1,18 +1,18 @@
-import { standingOf, type Workbench } from '../api/workbench.js';
 import { UsageError } from '../base/errors.js';
 import { isObject, objectOr, parseJson } from '../base/json.js';
 import { groupBy, memoize } from '../base/lists.js';
 import { applyPatch, patchBetween } from '../base/merge-patch.js';
-import { servedVersion } from '../config/overrides-file.js';
-import type { Overrides } from '../evidence/override-types.js';
-import { type Tool, toolsOf } from '../evidence/tool.js';
-import { applyOverrides, entryOf } from '../overrides/apply.js';
+import type { Report } from '../grade/score/types.js';
+import { TOOL_CHECKS } from '../grade/score/weights.js';
+import { applyOverrides, entryOf } from '../mcp/overlay/apply.js';
+import type { Overrides } from '../mcp/overlay/types.js';
+import { type Tool, toolsOf } from '../mcp/protocol/tool.js';
+import { servedVersion } from '../overrides/file.js';
 import { stage } from '../overrides/stage.js';
-import { joinedFindings } from '../score/scorecard.js';
-import type { Report } from '../score/types.js';
-import { TOOL_CHECKS } from '../score/weights.js';
+import { scoreSummaryOf, type Workbench } from '../overrides/workbench.js';
+import { joinedFindings } from '../project/metrics.js';
 import type { Opened } from './session.js';
-import type { Appraisal, Overview, ToolForm, ToolRow, ToolView } from './types.js';
+import type { Appraisal, Overview, ToolForm, ToolPageData, ToolRow } from './types.js';
 
 /** Past this many tools, typing scores the one tool and not the whole server. */
 const LARGE_SERVER = 150;
@@ -23,20 +23,22 @@ const originalsOf = memoize(({ original }: Workbench) => new Map(toolsOf(origina
 
 /** By the server's own name, the one that agents see. */
 const servedNames = memoize(
-  (bench: Workbench) =>
-    new Map([...servedOf(bench).routes].map(([served, route]) => ['tool' in route ? route.tool.name : served, served])),
+  (workbench: Workbench) =>
+    new Map(
+      [...servedOf(workbench).routes].map(([served, route]) => ['tool' in route ? route.tool.name : served, served]),
+    ),
 );
 
-function toolRows(bench: Workbench, findings: { tools: string[] }[], tested: Report | undefined): ToolRow[] {
-  const { draft } = bench;
+function toolRows(workbench: Workbench, findings: { tools: string[] }[], tested: Report | undefined): ToolRow[] {
+  const { draft } = workbench;
   const counts = groupBy(
     findings.flatMap(({ tools }) => tools),
     (name) => name,
   );
-  return [...originalsOf(bench).keys(), ...Object.keys(draft.chains ?? {})].map((name) => {
-    const servedAs = servedNames(bench).get(name) ?? name;
+  return [...originalsOf(workbench).keys(), ...Object.keys(draft.chains ?? {})].map((name) => {
+    const servedAs = servedNames(workbench).get(name) ?? name;
     const edit = entryOf(draft.tools, name);
-    const rated = edit?.hidden ? undefined : byName(bench.lint()).get(servedAs);
+    const rated = edit?.hidden ? undefined : byName(workbench.lint()).get(servedAs);
     const state = entryOf(draft.chains, name) ? 'chained' : edit?.hidden ? 'hidden' : edit ? 'edited' : 'original';
     const called = tested && (byName(tested).get(servedAs) ?? byName(tested).get(name));
     return {
@@ -54,11 +56,11 @@ function toolRows(bench: Workbench, findings: { tools: string[] }[], tested: Rep
 
 /** The draft's own findings, and those that calls and apps showed, which only a new run can clear. */
 export const toolsOverview = memoize(
-  ({ project, bench }: Opened): Pick<Overview, 'draft' | 'findings' | 'ignored' | 'tools'> => {
-    if (!bench) return { draft: null, findings: [], ignored: [], tools: [] };
-    const report = bench.lint();
-    const { original, suggestions, unpublished, stale } = bench.report();
-    const tested = project.test && bench.lint(null, project.test.evidence.listing);
+  ({ project, workbench }: Opened): Pick<Overview, 'draft' | 'findings' | 'ignored' | 'tools'> => {
+    if (!workbench) return { draft: null, findings: [], ignored: [], tools: [] };
+    const report = workbench.lint();
+    const { original, suggestions, unpublished, stale } = workbench.report();
+    const tested = project.test && workbench.lint(null, project.test.evidence.listing);
     const isOfListing = ({ key }: { key: string }): boolean => tested?.findings.some((one) => one.key === key) ?? false;
     const observed = joinedFindings(project.test?.report ?? null, project.apps?.report ?? null).filter(
       (finding) => !isOfListing(finding),
@@ -68,9 +70,9 @@ export const toolsOverview = memoize(
     return {
       draft: {
         original,
-        current: standingOf(report),
+        current: scoreSummaryOf(report),
         unpublished,
-        version: servedVersion(bench.file)?.number ?? null,
+        version: servedVersion(workbench.file)?.number ?? null,
         stale,
       },
       findings: all.map(({ key, severity, message, fix, evidence, tools }) => ({
@@ -83,7 +85,7 @@ export const toolsOverview = memoize(
         suggestion: suggestions.find((one) => one.key === key) ?? null,
       })),
       ignored: [...new Map(ignored.map(({ key, message, reason }) => [key, { key, message, reason }])).values()],
-      tools: toolRows(bench, all, project.test?.report),
+      tools: toolRows(workbench, all, project.test?.report),
     };
   },
 );
@@ -97,20 +99,20 @@ function appraisalOf(report: Report, name: string, isWhole: boolean): Appraisal 
     quality: rated?.quality ?? null,
     tokens: rated?.modelTokens ?? null,
     checks,
-    server: isWhole ? standingOf(report) : null,
+    server: isWhole ? scoreSummaryOf(report) : null,
   };
 }
 
-function requireOriginal(bench: Workbench, name: string): Tool {
-  const tool = originalsOf(bench).get(name);
+function requireOriginal(workbench: Workbench, name: string): Tool {
+  const tool = originalsOf(workbench).get(name);
   if (!tool) throw new UsageError(`The server has no tool named ${name}.`, 'Choose one from the list.');
   return tool;
 }
 
-export function toolView(bench: Workbench, name: string): ToolView {
-  const chain = entryOf(bench.draft.chains, name);
-  const edit = entryOf(bench.draft.tools, name) ?? {};
-  const own = chain ? { ...chain, raw: null, inputSchema: chain.inputSchema ?? {} } : requireOriginal(bench, name);
+export function toolView(workbench: Workbench, name: string): ToolPageData {
+  const chain = entryOf(workbench.draft.chains, name);
+  const edit = entryOf(workbench.draft.tools, name) ?? {};
+  const own = chain ? { ...chain, raw: null, inputSchema: chain.inputSchema ?? {} } : requireOriginal(workbench, name);
   const form: ToolForm = {
     name: edit.name ?? name,
     description: edit.description ?? own.description,
@@ -121,17 +123,19 @@ export function toolView(bench: Workbench, name: string): ToolView {
     inputs: edit.inputs ?? {},
   };
   return {
-    ...appraisalOf(bench.lint(), servedNames(bench).get(name) ?? '', true),
+    ...appraisalOf(workbench.lint(), servedNames(workbench).get(name) ?? '', true),
     form,
     steps: chain?.steps.map(({ tool }) => tool) ?? null,
   };
 }
 
 /** The draft with this form in place of the tool's edits so far. `null` removes them. */
-export function draftWith(bench: Workbench, name: string, form: ToolForm | null): Overrides {
+export function draftWith(workbench: Workbench, name: string, form: ToolForm | null): Overrides {
   if (!form)
-    return bench.staged(entryOf(bench.draft.chains, name) ? { chains: { [name]: null } } : { tools: { [name]: null } });
-  const tool = requireOriginal(bench, name);
+    return workbench.staged(
+      entryOf(workbench.draft.chains, name) ? { chains: { [name]: null } } : { tools: { [name]: null } },
+    );
+  const tool = requireOriginal(workbench, name);
   const schema = parseJson(form.inputSchema);
   if (!isObject(schema))
     throw new UsageError('The input schema is not a JSON object.', 'Check its brackets, quotes and commas.');
@@ -143,12 +147,16 @@ export function draftWith(bench: Workbench, name: string, form: ToolForm | null)
     inputSchema: patchBetween(tool.inputSchema, schema),
     annotations: patchBetween(objectOr(objectOr(tool.raw).annotations), form.annotations),
   };
-  return stage(bench.original, bench.staged({ tools: { [name]: null } }), { tools: { [name]: edit } });
+  return stage(workbench.original, workbench.staged({ tools: { [name]: null } }), { tools: { [name]: edit } });
 }
 
-export function preview(bench: Workbench, name: string, form: ToolForm): Appraisal {
-  const draft = draftWith(bench, name, form);
-  const isWhole = bench.original.tools.length <= LARGE_SERVER;
-  const alone = { ...bench.original, tools: [requireOriginal(bench, name).raw] };
-  return appraisalOf(bench.lint(draft, isWhole ? bench.original : alone), form.hidden ? '' : form.name.trim(), isWhole);
+export function preview(workbench: Workbench, name: string, form: ToolForm): Appraisal {
+  const draft = draftWith(workbench, name, form);
+  const isWhole = workbench.original.tools.length <= LARGE_SERVER;
+  const alone = { ...workbench.original, tools: [requireOriginal(workbench, name).raw] };
+  return appraisalOf(
+    workbench.lint(draft, isWhole ? workbench.original : alone),
+    form.hidden ? '' : form.name.trim(),
+    isWhole,
+  );
 }

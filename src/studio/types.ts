@@ -1,15 +1,16 @@
 // What the studio's server and its page say to each other.
-import type { Standing, Suggestion } from '../api/workbench.js';
+
 import type { JsonObject } from '../base/json.js';
-import type { Fate } from '../evidence/app-types.js';
-import type { Stretch } from '../evidence/overlap.js';
-import type { Stale } from '../evidence/override-types.js';
-import type { Outcome, StoredRun, TranscriptEvent } from '../evidence/run-types.js';
-import type { RunSummary } from '../score/run-types.js';
-import type { Scorecard } from '../score/scorecard.js';
-import type { Count } from '../score/statistics.js';
-import type { Finding, ToolReport } from '../score/types.js';
-import type { TrendPoint } from '../store/results.js';
+import type { Stretch } from '../base/text-overlap.js';
+import type { Count } from '../eval/stats/statistics.js';
+import type { RunSummary } from '../eval/stats/types.js';
+import type { Outcome, StoredRun, TranscriptEvent } from '../eval/store/types.js';
+import type { Fate } from '../grade/evidence/app-views.js';
+import type { Finding, ToolReport } from '../grade/score/types.js';
+import type { Stale } from '../mcp/overlay/types.js';
+import type { ScoreSummary, Suggestion } from '../overrides/workbench.js';
+import type { Scorecard } from '../project/metrics.js';
+import type { TrendPoint } from '../project/results.js';
 
 export interface Fixable extends Pick<Finding, 'key' | 'severity' | 'message' | 'fix' | 'evidence' | 'tools'> {
   suggestion: Pick<Suggestion, 'does' | 'questions' | 'after'> | null;
@@ -40,7 +41,13 @@ export interface Overview {
   card: Scorecard;
   trend: TrendPoint[];
   /** By the definitions alone. `null` when no server has been seen. */
-  draft: { original: Standing; current: Standing; unpublished: boolean; version: number | null; stale: Stale[] } | null;
+  draft: {
+    original: ScoreSummary;
+    current: ScoreSummary;
+    unpublished: boolean;
+    version: number | null;
+    stale: Stale[];
+  } | null;
   findings: Fixable[];
   ignored: { key: string; message: string; reason: string }[];
   tools: ToolRow[];
@@ -67,10 +74,10 @@ export interface Appraisal {
   tokens: number | null;
   checks: { title: string; score: number }[];
   /** Of the whole server. `null` while a large one is being edited. */
-  server: Standing | null;
+  server: ScoreSummary | null;
 }
 
-export interface ToolView extends Appraisal {
+export interface ToolPageData extends Appraisal {
   form: ToolForm;
   /** What a chained tool calls. */
   steps: string[] | null;
@@ -114,7 +121,7 @@ export interface AttemptView {
 /** The views that can be asked for. A saved page holds their answers, by `addressOf`. */
 export interface Views {
   overview(): Overview;
-  tool(name: string): ToolView;
+  tool(name: string): ToolPageData;
   apps(): AppsView | null;
   shown(tool: string): AppColumn[];
   run(id: string): RunView;

@@ -1,16 +1,16 @@
 import { join } from 'node:path';
-import { currentListing, isEditedSince } from '../api/project.js';
-import { requireAttempt } from '../api/runs.js';
-import { scorecardOf } from '../api/scorecard.js';
 import { UsageError } from '../base/errors.js';
 import { unique } from '../base/lists.js';
-import type { StoredRun } from '../evidence/run-types.js';
-import { runNotes } from '../report/run.js';
-import { outcomeOf, summarize } from '../score/run-summary.js';
-import type { RunSummary } from '../score/run-types.js';
-import { totalOf } from '../score/statistics.js';
-import { readTrend } from '../store/results.js';
-import { loadRun, readTranscript } from '../store/runs.js';
+import { runNotes } from '../eval/formats/run.js';
+import { requireAttempt } from '../eval/runs.js';
+import { totalOf } from '../eval/stats/statistics.js';
+import { outcomeOf, summarize } from '../eval/stats/summary.js';
+import type { RunSummary } from '../eval/stats/types.js';
+import { loadRun, readTranscript } from '../eval/store/runs.js';
+import type { StoredRun } from '../eval/store/types.js';
+import { currentListing, isEditedSince } from '../project/project.js';
+import { readTrend } from '../project/results.js';
+import { scorecardOf } from '../project/scorecard.js';
 import { appColumns, appsView, clipped } from './app-views.js';
 import { type Session, stampOf } from './session.js';
 import { toolsOverview, toolView } from './tool-views.js';
@@ -70,9 +70,9 @@ export function viewsOf(session: Session, activity: () => Pick<Overview, 'runnin
       };
     },
     async tool(name) {
-      const { bench } = await session.open();
-      if (!bench) throw new UsageError('No server has been seen here yet.', 'Run mcp-assay test on one.');
-      return toolView(bench, name);
+      const { workbench } = await session.open();
+      if (!workbench) throw new UsageError('No server has been seen here yet.', 'Run mcp-assay test on one.');
+      return toolView(workbench, name);
     },
     apps: () => appEvidence().then((evidence) => (evidence ? appsView(evidence) : null)),
     shown: (tool) => appEvidence().then((evidence) => (evidence ? appColumns(evidence, tool) : [])),

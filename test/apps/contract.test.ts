@@ -1,6 +1,6 @@
 import { describe, expect, it } from 'vitest';
-import { APP_NAMES } from '../../src/evidence/app-types.js';
-import { APPS } from '../../src/harness/apps/index.js';
+import { APPS } from '../../src/agents/apps/index.js';
+import { APP_NAMES } from '../../src/agents/specs/apps.js';
 import { apps, shownOf, test } from '../../src/index.js';
 import {
   findingOf,

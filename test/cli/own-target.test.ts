@@ -1,6 +1,6 @@
 import { basename, dirname } from 'node:path';
 import { expect, it } from 'vitest';
-import { differenceOf } from '../../src/mcp/same-target.js';
+import { targetDifference } from '../../src/mcp/target/same-target.js';
 import { CLI, cli } from '../support/cli.js';
 import { file, folder } from '../support/fixtures.js';
 
@@ -46,7 +46,7 @@ it.each([
   [{ url: 'http://shop.test/mcp?db=live', headers: { 'X-Tenant': 'test' } }, 'address'],
 ])('compares the URL target %j', (other, difference) => {
   const own = { kind: 'url', url: 'http://shop.test/mcp', headers: { 'X-Tenant': 'test' } };
-  expect(differenceOf(own, { kind: 'url', ...other })).toBe(difference);
+  expect(targetDifference(own, { kind: 'url', ...other })).toBe(difference);
 });
 
 it('takes a jobs file by name whatever the case of its ending', async () => {

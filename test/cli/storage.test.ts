@@ -13,9 +13,9 @@ import {
 import { join } from 'node:path';
 import { describe, expect, it, vi } from 'vitest';
 import { parseJson } from '../../src/base/json.js';
+import { noteSpending, spentIn } from '../../src/eval/store/runs.js';
 import { readIgnores } from '../../src/index.js';
-import { readTrend } from '../../src/store/results.js';
-import { noteSpending, spentIn } from '../../src/store/runs.js';
+import { readTrend } from '../../src/project/results.js';
 import { CLI, cli, paste, start } from '../support/cli.js';
 import { file, folder } from '../support/fixtures.js';
 import { lacks } from '../support/programs.js';

@@ -1,7 +1,7 @@
 import { join } from 'node:path';
 import { describe, expect, it } from 'vitest';
 import { stringify } from 'yaml';
-import { readVariables } from '../../src/config/variables.js';
+import { readVariables } from '../../src/base/variables.js';
 import { loadConfig, loadEvidence, planEvals, readAppConfig, readArgsFile, readChanges } from '../../src/index.js';
 import { cli } from '../support/cli.js';
 import { file, folder, tool } from '../support/fixtures.js';

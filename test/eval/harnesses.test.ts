@@ -1,7 +1,7 @@
 import { join } from 'node:path';
 import { describe, expect, it } from 'vitest';
-import { APPS } from '../../src/harness/apps/index.js';
-import { locate } from '../../src/harness/locate.js';
+import { APPS } from '../../src/agents/apps/index.js';
+import { locate } from '../../src/agents/install/locate.js';
 import { folder } from '../support/fixtures.js';
 import { saying, scriptedModel, USAGE } from '../support/model.js';
 import { official } from '../support/official.js';

@@ -3,11 +3,11 @@ import { join } from 'node:path';
 import { Client } from '@modelcontextprotocol/client';
 import { StdioClientTransport } from '@modelcontextprotocol/client/stdio';
 import { expect, it, onTestFinished } from 'vitest';
-import { toolsOf } from '../../src/evidence/tool.js';
-import { classify } from '../../src/evidence/tool-class.js';
 import { checkPublish, fix, publish, rollBack } from '../../src/index.js';
-import { applyOverrides } from '../../src/overrides/apply.js';
-import { runChain } from '../../src/overrides/chain.js';
+import { classify } from '../../src/mcp/effects/tool-class.js';
+import { applyOverrides } from '../../src/mcp/overlay/apply.js';
+import { runChain } from '../../src/mcp/overlay/chain.js';
+import { toolsOf } from '../../src/mcp/protocol/tool.js';
 import { CLI, cli } from '../support/cli.js';
 import { folder, listing, object, server, string, tool } from '../support/fixtures.js';
 

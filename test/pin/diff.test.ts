@@ -3,8 +3,8 @@ import { join } from 'node:path';
 import { Ajv2020 } from 'ajv/dist/2020.js';
 import fc from 'fast-check';
 import { expect, it } from 'vitest';
+import { compareSchemas } from '../../src/base/schema/compare.js';
 import { diff, pin } from '../../src/index.js';
-import { compareSchemas } from '../../src/schema/compare.js';
 import { cli, ROOT } from '../support/cli.js';
 import { folder, integer, listing, object, server, string, tool, writer } from '../support/fixtures.js';
 

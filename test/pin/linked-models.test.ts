@@ -1,8 +1,8 @@
 import { Ajv2020 } from 'ajv/dist/2020.js';
 import fc from 'fast-check';
 import { describe, expect, it } from 'vitest';
+import { compareSchemas } from '../../src/base/schema/compare.js';
 import { diff } from '../../src/index.js';
-import { compareSchemas } from '../../src/schema/compare.js';
 import { listing, object, tool } from '../support/fixtures.js';
 
 const ref = (index) => ({ $ref: `#/$defs/M${index}` });

@@ -1,9 +1,9 @@
 import { onTestFinished } from 'vitest';
-import { discover } from '../../src/gateway/access/index.js';
-import { pairByName } from '../../src/gateway/access/naming.js';
-import { startGateway } from '../../src/gateway/gateway.js';
-import { lastResult, textsOf } from '../../src/gateway/request.js';
-import { perform } from '../../src/gateway/script.js';
+import { discover } from '../../src/agents/gateway/access/index.js';
+import { pairByName } from '../../src/agents/gateway/access/naming.js';
+import { startGateway } from '../../src/agents/gateway/gateway.js';
+import { lastResult, textsOf } from '../../src/agents/gateway/request.js';
+import { perform } from '../../src/agents/gateway/script.js';
 
 export const USAGE = { inputTokens: 1000, outputTokens: 100 };
 

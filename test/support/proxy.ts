@@ -2,7 +2,7 @@ import { createInterface } from 'node:readline';
 import { PassThrough } from 'node:stream';
 import { onTestFinished } from 'vitest';
 import { serve } from '../../src/index.js';
-import { statelessHeaders, statelessParams } from '../../src/mcp/protocol.js';
+import { statelessHeaders, statelessParams } from '../../src/mcp/protocol/versions.js';
 
 export const request = (id, method, params = {}) => ({ jsonrpc: '2.0', id, method, params });
 export const notification = (method, params) => ({ jsonrpc: '2.0', method: `notifications/${method}`, params });

@@ -3,7 +3,7 @@ import { chmodSync, readdirSync, readFileSync } from 'node:fs';
 import { createServer } from 'node:https';
 import { join } from 'node:path';
 import { onTestFinished } from 'vitest';
-import { Authority } from '../../src/sandbox/certificates.js';
+import { Authority } from '../../src/agents/sandbox/certificates.js';
 import { folder, isRunning } from './fixtures.js';
 
 /** A folder for PATH with a stand-in for an engine in it. */

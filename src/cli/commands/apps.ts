@@ -1,18 +1,18 @@
-import { apps, installApps } from '../../api/apps.js';
+import { APP_TITLES } from '../../agents/specs/apps.js';
+import { apps, installApps } from '../../apps/assess.js';
+import { formatApps } from '../../apps/format.js';
+import { formatShown, shownOf } from '../../apps/shown.js';
 import { visible } from '../../base/text.js';
 import { loadConfig } from '../../config/load.js';
-import { APP_TITLES } from '../../evidence/app-types.js';
-import type { Evidence } from '../../evidence/types.js';
-import { formatShown, shownOf } from '../../report/app-shown.js';
-import { formatApps } from '../../report/apps.js';
-import type { Report } from '../../score/types.js';
-import { runAssessment } from '../assessment.js';
-import { appOptions, callOptions } from '../call-options.js';
-import { EXIT, type ExitCode } from '../exit-codes.js';
-import type { AppFlags, CallFlags, Operands, ReportFlags } from '../flags.js';
-import { formatFor, printJson, printProblem } from '../output.js';
-import { withProgress } from '../progress.js';
-import { namesTarget, resolveProject } from '../project.js';
+import type { Evidence } from '../../grade/evidence/types.js';
+import type { Report } from '../../grade/score/types.js';
+import { appOptions, callOptions } from '../options/call-options.js';
+import type { AppFlags, CallFlags, Operands, ReportFlags } from '../options/flags.js';
+import { namesTarget, resolveProject } from '../options/target.js';
+import { EXIT, type ExitCode } from '../output/exit-codes.js';
+import { formatFor, printJson, printProblem } from '../output/output.js';
+import { withProgress } from '../output/progress.js';
+import { runAssessment } from './assessment.js';
 
 interface AppsFlags extends ReportFlags, CallFlags, AppFlags {
   show?: string;

@@ -1,21 +1,21 @@
-import { callTool } from '../../api/call.js';
 import { UsageError } from '../../base/errors.js';
 import { isObject, parseJson } from '../../base/json.js';
 import { didYouMean, visible } from '../../base/text.js';
-import { formatCall } from '../../report/call.js';
-import { EXIT, type ExitCode } from '../exit-codes.js';
-import type { Operands, TargetFlags } from '../flags.js';
-import { formatFor, printJson } from '../output.js';
-import { withProgress } from '../progress.js';
-import { resolveProject, splitPair } from '../project.js';
+import { callTool } from '../../grade/explore/call-tool.js';
+import { formatCall } from '../../grade/formats/call.js';
+import type { Operands, TargetFlags } from '../options/flags.js';
+import { resolveProject, splitPair } from '../options/target.js';
+import { EXIT, type ExitCode } from '../output/exit-codes.js';
+import { formatFor, printJson } from '../output/output.js';
+import { withProgress } from '../output/progress.js';
 
-interface CallFlags extends TargetFlags {
+interface CallCommandFlags extends TargetFlags {
   args?: string;
   arg?: string[];
   tool?: string;
 }
 
-export async function run({ words, command }: Operands, flags: CallFlags): Promise<ExitCode> {
+export async function run({ words, command }: Operands, flags: CallCommandFlags): Promise<ExitCode> {
   const tool = flags.tool ?? words.at(-1);
   if (
     tool === undefined ||

@@ -1,15 +1,15 @@
 import { existsSync } from 'node:fs';
-import { diff } from '../../api/pin.js';
 import { UsageError } from '../../base/errors.js';
 import { writeAtomically } from '../../base/write.js';
-import { parseTarget, type Target } from '../../mcp/target.js';
+import { parseTarget, type Target } from '../../mcp/target/target.js';
+import { formatDiff, formatDiffMarkdown } from '../../pin/format.js';
 import { LOCK_FILE } from '../../pin/lock.js';
-import { formatDiff, formatDiffMarkdown } from '../../report/diff.js';
-import { EXIT, type ExitCode } from '../exit-codes.js';
-import type { Operands, TargetFlags } from '../flags.js';
-import { formatFor, printJson } from '../output.js';
-import { withProgress } from '../progress.js';
-import { besideConfig, resolveProject } from '../project.js';
+import { diff } from '../../pin/pin.js';
+import type { Operands, TargetFlags } from '../options/flags.js';
+import { besideConfig, resolveProject } from '../options/target.js';
+import { EXIT, type ExitCode } from '../output/exit-codes.js';
+import { formatFor, printJson } from '../output/output.js';
+import { withProgress } from '../output/progress.js';
 
 interface DiffFlags extends TargetFlags {
   lock?: string;

@@ -1,10 +1,10 @@
-import { doctor } from '../../api/machine.js';
+import { doctor } from '../../agents/doctor.js';
 import { groupBy } from '../../base/lists.js';
-import { bold, Page } from '../../report/layout.js';
-import { folderOf } from '../../store/folder.js';
-import { EXIT, type ExitCode } from '../exit-codes.js';
-import type { Operands } from '../flags.js';
-import { formatFor, printJson } from '../output.js';
+import { bold, Page } from '../../base/output/page.js';
+import { folderOf } from '../../base/state-folder.js';
+import type { Operands } from '../options/flags.js';
+import { EXIT, type ExitCode } from '../output/exit-codes.js';
+import { formatFor, printJson } from '../output/output.js';
 
 const TITLES = { sandbox: 'Sandboxes', app: 'Apps', key: 'Keys' };
 

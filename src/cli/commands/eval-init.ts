@@ -1,14 +1,14 @@
 import { existsSync } from 'node:fs';
 import { dirname } from 'node:path';
-import { suggestJobs } from '../../api/suggest.js';
 import { UsageError } from '../../base/errors.js';
 import { plural, visible } from '../../base/text.js';
 import { writeAtomically } from '../../base/write.js';
-import { callOptions } from '../call-options.js';
-import { EXIT, type ExitCode } from '../exit-codes.js';
-import type { CallFlags, Operands, TargetFlags } from '../flags.js';
-import { withProgress } from '../progress.js';
-import { besideConfig, namesTarget, resolveProject } from '../project.js';
+import { suggestJobs } from '../../eval/suggest-jobs.js';
+import { callOptions } from '../options/call-options.js';
+import type { CallFlags, Operands, TargetFlags } from '../options/flags.js';
+import { besideConfig, namesTarget, resolveProject } from '../options/target.js';
+import { EXIT, type ExitCode } from '../output/exit-codes.js';
+import { withProgress } from '../output/progress.js';
 
 export async function run(operands: Operands, flags: TargetFlags & CallFlags & { out?: string }): Promise<ExitCode> {
   const path = flags.out ?? besideConfig(flags.config, 'mcp-assay.jobs.yaml');

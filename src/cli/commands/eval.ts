@@ -1,13 +1,13 @@
 import { setFlagsFromString } from 'node:v8';
-import { planEvals, type RunOptions, runEvals } from '../../api/eval.js';
-import { formatForecast } from '../../report/forecast.js';
-import { EXIT, type ExitCode } from '../exit-codes.js';
-import type { Operands, TargetFlags } from '../flags.js';
-import { writeHtml } from '../html.js';
-import { formatFor, printJson } from '../output.js';
-import { withStatus } from '../progress.js';
-import { namesTarget, resolveProject } from '../project.js';
-import { type RunOutputFlags, reportRun, watchRun } from '../run-output.js';
+import { formatForecast } from '../../eval/formats/forecast.js';
+import { planEvals, type RunOptions, runEvals } from '../../eval/run-evals.js';
+import type { Operands, TargetFlags } from '../options/flags.js';
+import { namesTarget, resolveProject } from '../options/target.js';
+import { EXIT, type ExitCode } from '../output/exit-codes.js';
+import { writeHtml } from '../output/html.js';
+import { formatFor, printJson } from '../output/output.js';
+import { withStatus } from '../output/progress.js';
+import { type RunOutputFlags, reportRun, watchRun } from '../output/run-output.js';
 
 interface EvalFlags extends TargetFlags, RunOutputFlags, Omit<RunOptions, 'target'> {
   target?: string;

@@ -1,23 +1,23 @@
 import { existsSync } from 'node:fs';
-import { readChanges } from '../../api/fix.js';
-import type { Workbench } from '../../api/workbench.js';
 import { UsageError } from '../../base/errors.js';
 import { readText } from '../../base/files.js';
+import { folderOf } from '../../base/state-folder.js';
 import { excerpt, listOf, visible } from '../../base/text.js';
 import { writeAtomically } from '../../base/write.js';
-import type { ToolEdit } from '../../evidence/override-types.js';
-import { applyOverrides, entryOf } from '../../overrides/apply.js';
+import { applyOverrides, entryOf } from '../../mcp/overlay/apply.js';
+import type { ToolEdit } from '../../mcp/overlay/types.js';
 import { describeEdits } from '../../overrides/describe.js';
+import { readChanges } from '../../overrides/fix.js';
+import { EXPORT_TITLE, formatEditsMarkdown, formatFixes } from '../../overrides/format.js';
 import type { Changes } from '../../overrides/stage.js';
 import type { Question } from '../../overrides/suggest.js';
-import { EXPORT_TITLE, formatEditsMarkdown, formatFixes } from '../../report/fix.js';
-import { folderOf } from '../../store/folder.js';
-import { openAsker } from '../ask.js';
-import { EXIT, type ExitCode } from '../exit-codes.js';
-import type { Operands, TargetFlags } from '../flags.js';
-import { formatFor, printJson } from '../output.js';
-import { splitPair } from '../project.js';
-import { benchFor } from '../workbench.js';
+import type { Workbench } from '../../overrides/workbench.js';
+import type { Operands, TargetFlags } from '../options/flags.js';
+import { splitPair } from '../options/target.js';
+import { openAsker } from '../output/ask.js';
+import { EXIT, type ExitCode } from '../output/exit-codes.js';
+import { formatFor, printJson } from '../output/output.js';
+import { workbenchFor } from './workbench.js';
 
 interface FixFlags extends TargetFlags {
   accept?: string[];
@@ -70,7 +70,7 @@ function changesOfFlags({ original, draft }: Workbench, flags: FixFlags): Change
   return { instructions, tools: { [route && 'tool' in route ? route.tool.name : tool]: reset ? null : edit } };
 }
 
-async function answersTo(questions: Question[], bench: Workbench, flags: FixFlags): Promise<string[]> {
+async function answersTo(questions: Question[], workbench: Workbench, flags: FixFlags): Promise<string[]> {
   if (flags.text) {
     const given = flags.text.splice(0, questions.length);
     if (given.length === questions.length) return given;
@@ -83,9 +83,9 @@ async function answersTo(questions: Question[], bench: Workbench, flags: FixFlag
     );
   }
   if (flags.model) {
-    const drafts = await (await import('../../api/draft-words.js')).draftWords(
+    const drafts = await (await import('../../overrides/draft-words.js')).draftWords(
       questions,
-      bench.original,
+      workbench.original,
       flags.model,
       folderOf(flags.config),
     );
@@ -104,21 +104,22 @@ async function answersTo(questions: Question[], bench: Workbench, flags: FixFlag
 }
 
 /** Resolves to whether anything was asked for. */
-async function edit(bench: Workbench, flags: FixFlags): Promise<boolean> {
-  if (flags.discard) bench.discard();
+async function edit(workbench: Workbench, flags: FixFlags): Promise<boolean> {
+  if (flags.discard) workbench.discard();
   const all = [flags.apply === undefined ? null : await readChanges(flags.apply)];
-  if (all[0]) bench.stage(all[0]);
-  const own = changesOfFlags(bench, flags);
-  if (flags.keep) bench.stage({ tools: Object.fromEntries(Object.keys(own?.tools ?? {}).map((name) => [name, {}])) });
-  if (own) bench.stage(own);
-  for (const key of flags.accept ?? []) bench.remedy(key);
+  if (all[0]) workbench.stage(all[0]);
+  const own = changesOfFlags(workbench, flags);
+  if (flags.keep)
+    workbench.stage({ tools: Object.fromEntries(Object.keys(own?.tools ?? {}).map((name) => [name, {}])) });
+  if (own) workbench.stage(own);
+  for (const key of flags.accept ?? []) workbench.remedy(key);
   for (const key of flags.accept ?? []) {
     // An earlier fix may have mended this one too.
-    if (!bench.findingOf(key)) continue;
-    const remedy = bench.remedy(key);
-    bench.accept(remedy, 'questions' in remedy ? await answersTo(remedy.questions, bench, flags) : []);
+    if (!workbench.findingOf(key)) continue;
+    const remedy = workbench.remedy(key);
+    workbench.accept(remedy, 'questions' in remedy ? await answersTo(remedy.questions, workbench, flags) : []);
   }
-  const mended = [...(flags.accept ?? []), ...(flags.acceptAll ? bench.acceptAll() : [])];
+  const mended = [...(flags.accept ?? []), ...(flags.acceptAll ? workbench.acceptAll() : [])];
   if (mended.length > 0) say(`Staged the fix of ${listOf(mended, 4)}.`);
   else if (flags.acceptAll) say('No mechanical fix is left to stage.');
   const edited = [all[0], own].flatMap((changes) => Object.keys({ ...changes?.tools, ...changes?.chains }));
@@ -132,17 +133,17 @@ export async function run(operands: Operands, flags: FixFlags): Promise<ExitCode
     throw new UsageError('--text and --model give the words for one fix.', 'Add --accept KEY.');
   if (typeof flags.export === 'string' && existsSync(flags.export) && !readText(flags.export).startsWith(EXPORT_TITLE))
     throw new UsageError(`${flags.export} exists, and is not an earlier export.`, 'Name a new file after --export.');
-  const bench = await benchFor(operands, flags);
-  if (await edit(bench, flags)) await bench.save();
+  const workbench = await workbenchFor(operands, flags);
+  if (await edit(workbench, flags)) await workbench.save();
 
-  const checklist = flags.export && formatEditsMarkdown(describeEdits(bench.draft));
+  const checklist = flags.export && formatEditsMarkdown(describeEdits(workbench.draft));
   if (checklist && typeof flags.export === 'string') writeAtomically(flags.export, checklist);
-  if (flags.json) printJson(bench.report());
+  if (flags.json) printJson(workbench.report());
   else
     process.stdout.write(
       checklist && flags.export === true
         ? checklist
-        : formatFixes(bench.report(), formatFor(process.stdout, flags.verbose)),
+        : formatFixes(workbench.report(), formatFor(process.stdout, flags.verbose)),
     );
   return EXIT.done;
 }

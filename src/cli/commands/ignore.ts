@@ -1,7 +1,7 @@
-import { IGNORE_FILE, ignore } from '../../config/ignores.js';
-import { EXIT, type ExitCode } from '../exit-codes.js';
-import type { Operands } from '../flags.js';
-import { besideConfig } from '../project.js';
+import { IGNORE_FILE, ignore } from '../../project/ignores.js';
+import type { Operands } from '../options/flags.js';
+import { besideConfig } from '../options/target.js';
+import { EXIT, type ExitCode } from '../output/exit-codes.js';
 
 export async function run(
   { words: [key = ''] }: Operands,

@@ -1,8 +1,8 @@
-import { lint } from '../../api/assess.js';
-import { runAssessment } from '../assessment.js';
-import type { ExitCode } from '../exit-codes.js';
-import type { Operands, ReportFlags } from '../flags.js';
-import { resolveProject } from '../project.js';
+import { lint } from '../../grade/assess.js';
+import type { Operands, ReportFlags } from '../options/flags.js';
+import { resolveProject } from '../options/target.js';
+import type { ExitCode } from '../output/exit-codes.js';
+import { runAssessment } from './assessment.js';
 
 export async function run(operands: Operands, flags: ReportFlags): Promise<ExitCode> {
   const project = await resolveProject(operands, flags);

@@ -1,11 +1,11 @@
-import { pin } from '../../api/pin.js';
 import { listOf, plural, visible } from '../../base/text.js';
 import { LOCK_FILE, saveLock } from '../../pin/lock.js';
-import { EXIT, type ExitCode } from '../exit-codes.js';
-import type { Operands, TargetFlags } from '../flags.js';
-import { printJson } from '../output.js';
-import { withProgress } from '../progress.js';
-import { besideConfig, resolveProject } from '../project.js';
+import { pin } from '../../pin/pin.js';
+import type { Operands, TargetFlags } from '../options/flags.js';
+import { besideConfig, resolveProject } from '../options/target.js';
+import { EXIT, type ExitCode } from '../output/exit-codes.js';
+import { printJson } from '../output/output.js';
+import { withProgress } from '../output/progress.js';
 
 export async function run(operands: Operands, flags: TargetFlags & { lock?: string }): Promise<ExitCode> {
   const { target, timeout } = await resolveProject(operands, flags);

@@ -1,13 +1,14 @@
-import { checkPublish, publish, rollBack } from '../../api/publish.js';
+import { folderOf } from '../../base/state-folder.js';
 import { visible } from '../../base/text.js';
-import { formatDiff } from '../../report/diff.js';
-import { folderOf } from '../../store/folder.js';
-import { openAsker } from '../ask.js';
-import { EXIT, type ExitCode } from '../exit-codes.js';
-import type { Operands, TargetFlags } from '../flags.js';
-import { formatFor, printJson } from '../output.js';
-import { overridesPath } from '../project.js';
-import { benchFor } from '../workbench.js';
+import { publish, rollBack } from '../../overrides/publish.js';
+import { formatDiff } from '../../pin/format.js';
+import { checkPublish } from '../../project/publish-check.js';
+import type { Operands, TargetFlags } from '../options/flags.js';
+import { overridesPath } from '../options/target.js';
+import { openAsker } from '../output/ask.js';
+import { EXIT, type ExitCode } from '../output/exit-codes.js';
+import { formatFor, printJson } from '../output/output.js';
+import { workbenchFor } from './workbench.js';
 
 interface PublishFlags extends TargetFlags {
   yes?: boolean;
@@ -33,8 +34,8 @@ export async function run(operands: Operands, flags: PublishFlags): Promise<Exit
     );
     return EXIT.done;
   }
-  const bench = await benchFor(operands, flags);
-  const { diff, doubt } = checkPublish(bench, folderOf(flags.config));
+  const workbench = await workbenchFor(operands, flags);
+  const { diff, doubt } = checkPublish(workbench, folderOf(flags.config));
   const stream = flags.json ? process.stderr : process.stdout;
   stream.write(`${formatDiff(diff, formatFor(stream))}\n`);
   if (doubt && !flags.yes && !(await confirmed(doubt))) {
@@ -42,7 +43,7 @@ export async function run(operands: Operands, flags: PublishFlags): Promise<Exit
     return EXIT.gateFailed;
   }
   if (doubt && flags.yes) process.stderr.write(`${visible(doubt)}\n`);
-  const version = await publish(bench);
+  const version = await publish(workbench);
   tell(`Published version ${version}. To give it to an app, see mcp-assay serve TARGET --print-config.`, {
     version,
     diff,

@@ -1,18 +1,18 @@
-import { concludeRun } from '../../api/eval.js';
-import { requireAttempt, reviewAttempt, reviewQueue } from '../../api/runs.js';
 import { UsageError } from '../../base/errors.js';
+import { Page } from '../../base/output/page.js';
+import { folderOf } from '../../base/state-folder.js';
 import { excerpt, plural } from '../../base/text.js';
-import type { Review, StoredRun } from '../../evidence/run-types.js';
-import { Page } from '../../report/layout.js';
-import { formatTranscript } from '../../report/transcript.js';
-import { outcomeOf } from '../../score/run-summary.js';
-import { folderOf } from '../../store/folder.js';
-import { findRun, loadRun, readTranscript } from '../../store/runs.js';
-import { openAsker } from '../ask.js';
-import { EXIT, type ExitCode } from '../exit-codes.js';
-import type { Operands } from '../flags.js';
-import { formatFor } from '../output.js';
-import { reportRun } from '../run-output.js';
+import { formatTranscript } from '../../eval/formats/transcript.js';
+import { concludeRun } from '../../eval/run-evals.js';
+import { requireAttempt, reviewAttempt, reviewQueue } from '../../eval/runs.js';
+import { outcomeOf } from '../../eval/stats/summary.js';
+import { findRun, loadRun, readTranscript } from '../../eval/store/runs.js';
+import type { Review, StoredRun } from '../../eval/store/types.js';
+import type { Operands } from '../options/flags.js';
+import { openAsker } from '../output/ask.js';
+import { EXIT, type ExitCode } from '../output/exit-codes.js';
+import { formatFor } from '../output/output.js';
+import { reportRun } from '../output/run-output.js';
 
 interface ReviewFlags {
   run?: string;
@@ -23,9 +23,9 @@ interface ReviewFlags {
   verbose?: boolean;
 }
 
-type Attempt = StoredRun['attempts'][number];
+type QueuedAttempt = StoredRun['attempts'][number];
 
-async function walk(stored: StoredRun, show: (attempt: Attempt) => void): Promise<void> {
+async function walk(stored: StoredRun, show: (attempt: QueuedAttempt) => void): Promise<void> {
   const queue = reviewQueue(stored);
   const { ask, close } = openAsker();
   let overturned = 0;
@@ -52,7 +52,7 @@ async function walk(stored: StoredRun, show: (attempt: Attempt) => void): Promis
 export async function run({ words: [id] }: Operands, flags: ReviewFlags): Promise<ExitCode> {
   const stored = loadRun(findRun(folderOf(flags.config), flags.run));
   const format = formatFor(process.stdout, flags.verbose);
-  const show = (attempt: Attempt): void =>
+  const show = (attempt: QueuedAttempt): void =>
     void process.stdout.write(formatTranscript(attempt, readTranscript(stored.directory, attempt.id), format));
   if (flags.verdict ?? flags.reason) {
     if (!id || !flags.verdict || flags.reason === undefined)

@@ -1,7 +1,7 @@
 import type { Bug } from '../../sample/bugs.js';
 import { serveSample } from '../../sample/server.js';
-import { EXIT, type ExitCode } from '../exit-codes.js';
-import type { Operands } from '../flags.js';
+import type { Operands } from '../options/flags.js';
+import { EXIT, type ExitCode } from '../output/exit-codes.js';
 
 export async function run(_operands: Operands, flags: { bug?: Bug[] }): Promise<ExitCode> {
   if (process.stdin.isTTY)

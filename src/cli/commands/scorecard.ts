@@ -1,9 +1,8 @@
-import { scorecard } from '../../api/scorecard.js';
-import { formatScorecard } from '../../report/scorecard.js';
-
-import { EXIT, type ExitCode } from '../exit-codes.js';
-import type { Operands } from '../flags.js';
-import { formatFor, printJson } from '../output.js';
+import { formatScorecard } from '../../project/format.js';
+import { scorecard } from '../../project/scorecard.js';
+import type { Operands } from '../options/flags.js';
+import { EXIT, type ExitCode } from '../output/exit-codes.js';
+import { formatFor, printJson } from '../output/output.js';
 
 export async function run(
   _: Operands,

@@ -1,21 +1,21 @@
 import { resolve } from 'node:path';
-import { StalledApp, serve } from '../../api/serve.js';
 import { type AssayError, messageOf, UsageError } from '../../base/errors.js';
 import { builtFile } from '../../base/package.js';
 import { visible } from '../../base/text.js';
-import { publishedOf, readOverridesFile } from '../../config/overrides-file.js';
-import { aliasFor } from '../../evidence/server-name.js';
-import { evidenceOfListing } from '../../evidence/uncalled.js';
-import { DEFAULT_TIMEOUT_SECONDS } from '../../gather/gather.js';
-import type { Target } from '../../mcp/target.js';
-import { secretsOf, targetWords } from '../../mcp/target-secrets.js';
-import { requireAllowed } from '../../proxy/allowed.js';
-import { upstreamOf } from '../../proxy/upstream.js';
-import { type Address, formatAppConfigs } from '../../report/app-config.js';
-import { EXIT, type ExitCode } from '../exit-codes.js';
-import type { Operands, TargetFlags } from '../flags.js';
-import { formatFor, printProblem } from '../output.js';
-import { overridesPath, resolveProject } from '../project.js';
+import { evidenceOfListing } from '../../grade/evidence/builders.js';
+import { aliasFor } from '../../grade/evidence/server-name.js';
+import { DEFAULT_TIMEOUT_SECONDS } from '../../mcp/client/connect.js';
+import { requireAllowed } from '../../mcp/proxy/allowed.js';
+import type { Target } from '../../mcp/target/target.js';
+import { secretsOf, targetWords } from '../../mcp/target/target-secrets.js';
+import { publishedOf, readOverridesFile } from '../../overrides/file.js';
+import { type Address, formatAppConfigs } from '../../serve/app-configs.js';
+import { StalledApp, serve } from '../../serve/serve.js';
+import { upstreamOf } from '../../serve/upstream.js';
+import type { Operands, TargetFlags } from '../options/flags.js';
+import { overridesPath, resolveProject } from '../options/target.js';
+import { EXIT, type ExitCode } from '../output/exit-codes.js';
+import { formatFor, printProblem } from '../output/output.js';
 
 interface ServeFlags extends TargetFlags {
   port?: number;

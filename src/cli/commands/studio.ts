@@ -1,9 +1,9 @@
 import { visible } from '../../base/text.js';
 import { writeAtomically } from '../../base/write.js';
-import { openInBrowser } from '../../mcp/open-browser.js';
+import { openInBrowser } from '../../mcp/client/open-browser.js';
 import { startStudio, studioHtml } from '../../studio/index.js';
-import { EXIT, type ExitCode } from '../exit-codes.js';
-import type { Operands } from '../flags.js';
+import type { Operands } from '../options/flags.js';
+import { EXIT, type ExitCode } from '../output/exit-codes.js';
 
 export async function run(
   _: Operands,

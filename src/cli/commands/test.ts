@@ -1,11 +1,11 @@
-import { test } from '../../api/assess.js';
-import type { CallOptions } from '../../gather/call-plan.js';
-import { runAssessment } from '../assessment.js';
-import { appOptions, callOptions } from '../call-options.js';
-import { EXIT, type ExitCode } from '../exit-codes.js';
-import type { AppFlags, CallFlags, Operands, ReportFlags } from '../flags.js';
-import { withProgress } from '../progress.js';
-import { type Project, resolveProject } from '../project.js';
+import { testWithApps } from '../../apps/assess.js';
+import type { CallOptions } from '../../grade/explore/call-plan.js';
+import { appOptions, callOptions } from '../options/call-options.js';
+import type { AppFlags, CallFlags, Operands, ReportFlags } from '../options/flags.js';
+import { type Project, resolveProject } from '../options/target.js';
+import { EXIT, type ExitCode } from '../output/exit-codes.js';
+import { withProgress } from '../output/progress.js';
+import { runAssessment } from './assessment.js';
 
 interface TestFlags extends ReportFlags, CallFlags, AppFlags {
   dryRun?: boolean;
@@ -14,9 +14,9 @@ interface TestFlags extends ReportFlags, CallFlags, AppFlags {
 
 async function dryRun({ target, timeout }: Project, calls: CallOptions, flags: TestFlags): Promise<ExitCode> {
   const [{ plan }, { formatPlan }, { formatFor, printJson }] = await Promise.all([
-    import('../../api/plan.js'),
-    import('../../report/plan.js'),
-    import('../output.js'),
+    import('../../grade/explore/plan.js'),
+    import('../../grade/formats/plan.js'),
+    import('../output/output.js'),
   ]);
   const planned = await withProgress((onProgress) => plan(target, { ...calls, timeout, onProgress }));
   if (flags.json) printJson(planned);
@@ -31,6 +31,6 @@ export async function run(operands: Operands, flags: TestFlags): Promise<ExitCod
   const apps = (flags.apps ?? flags.app ?? flags.install ?? flags.model) && appOptions(flags);
   const minProved = flags.minProved ?? project.config.minProved;
   return runAssessment(project, { ...flags, minProved }, (options) =>
-    test(project.target, { ...options, ...calls, apps }),
+    testWithApps(project.target, { ...options, ...calls, apps }),
   );
 }

@@ -1,5 +1,5 @@
 import type { VNode } from 'preact';
-import type { Stretch } from '../../evidence/overlap.js';
+import type { Stretch } from '../../base/text-overlap.js';
 import type { AppColumn } from '../types.js';
 import { linkTo, useView } from './data.js';
 import { Await, Empty, Problem, Table, Tag, Text } from './parts.js';

@@ -1,8 +1,8 @@
 import type { VNode } from 'preact';
 import { formatNumber } from '../../base/text.js';
-import type { TranscriptEvent } from '../../evidence/run-types.js';
-import { eventText } from '../../report/event-text.js';
-import { dollars } from '../../report/rates.js';
+import { eventText } from '../../eval/formats/event-text.js';
+import { dollars } from '../../eval/formats/rates.js';
+import type { TranscriptEvent } from '../../eval/store/types.js';
 import type { AttemptView } from '../types.js';
 import { ask, isLive, linkTo, useAction, useView } from './data.js';
 import { Await, Problem, Tag, Text, useMore, when } from './parts.js';

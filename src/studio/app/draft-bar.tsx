@@ -1,6 +1,6 @@
 import type { VNode } from 'preact';
 import { useState } from 'preact/hooks';
-import { standingChange } from '../../report/standing.js';
+import { scoreChange } from '../../overrides/score-change.js';
 import type { Actions, Overview } from '../types.js';
 import { ask, isLive, useAction } from './data.js';
 import { Dialog, Problem, Scroll, Tag, Text } from './parts.js';
@@ -18,7 +18,7 @@ export function DraftBar({ draft }: Pick<Overview, 'draft'>): VNode | null {
       <div>
         <p>
           <strong>{unpublished ? 'Draft' : `Published, version ${version}`}</strong>{' '}
-          <span>Definitions: {standingChange(original, current)}</span>
+          <span>Definitions: {scoreChange(original, current)}</span>
         </p>
         {stale.map(({ message }) => (
           <p>

@@ -1,6 +1,6 @@
 import type { VNode } from 'preact';
 import { useState } from 'preact/hooks';
-import { standingChange } from '../../report/standing.js';
+import { scoreChange } from '../../overrides/score-change.js';
 import type { Fixable, Overview } from '../types.js';
 import { ask, isLive, useAction } from './data.js';
 import { Dialog, Problem, Tag, Text, useMore } from './parts.js';
@@ -31,7 +31,7 @@ function Finding({ finding, overview }: { finding: Fixable; overview: Overview }
           Fix: <Text of={suggestion?.does ?? fix} />
         </p>
         {suggestion?.after && overview.draft && (
-          <p class="gain">By definitions alone: {standingChange(overview.draft.current, suggestion.after)}</p>
+          <p class="gain">By definitions alone: {scoreChange(overview.draft.current, suggestion.after)}</p>
         )}
         {!asking && <Problem text={error} />}
       </div>

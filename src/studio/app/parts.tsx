@@ -1,8 +1,8 @@
 import type { ComponentChildren, VNode } from 'preact';
 import { useEffect, useRef, useState } from 'preact/hooks';
 import { visible } from '../../base/text.js';
-import { rateText } from '../../report/rates.js';
-import type { Rate } from '../../score/statistics.js';
+import { rateText } from '../../eval/formats/rates.js';
+import type { Rate } from '../../eval/stats/statistics.js';
 import type { Loaded } from './data.js';
 
 type Children = { children: ComponentChildren };

@@ -2,9 +2,9 @@ import type { VNode } from 'preact';
 import { useState } from 'preact/hooks';
 import { groupBy } from '../../base/lists.js';
 import { formatNumber, plural } from '../../base/text.js';
-import { dollars, effectText, environmentText, harnessText, rateText } from '../../report/rates.js';
-import type { CellSummary, RunSummary } from '../../score/run-types.js';
-import { effectOver, rateOf, totalOf } from '../../score/statistics.js';
+import { dollars, effectText, environmentText, harnessText, rateText } from '../../eval/formats/rates.js';
+import { effectOver, rateOf, totalOf } from '../../eval/stats/statistics.js';
+import type { CellSummary, RunSummary } from '../../eval/stats/types.js';
 import type { Overview, RunView } from '../types.js';
 import { linkTo, useView } from './data.js';
 import { Await, Bar, Range, Table, Tag, Text, useMore, when } from './parts.js';
@@ -13,8 +13,8 @@ import { CancelButton } from './runs-page.js';
 export const OUTCOME_TONES = { pass: 'green', flaky: 'yellow', fail: 'red', setup: '', moved: '' };
 const MARKS = { pass: '✓', fail: '✕', setup: '!', moved: '~' };
 
-type Place = Pick<CellSummary, 'harness' | 'environment'>;
-const keyOf = ({ harness, environment }: Place, id = ''): string => JSON.stringify([harness, environment, id]);
+type CellKey = Pick<CellSummary, 'harness' | 'environment'>;
+const keyOf = ({ harness, environment }: CellKey, id = ''): string => JSON.stringify([harness, environment, id]);
 
 const CellName = ({ cell }: { cell: CellSummary }): VNode => (
   <>

@@ -1,6 +1,6 @@
 import type { VNode } from 'preact';
 import { useState } from 'preact/hooks';
-import { rateOf } from '../../score/statistics.js';
+import { rateOf } from '../../eval/stats/statistics.js';
 import type { Overview, RunRequest } from '../types.js';
 import { ask, isLive, linkTo, useAction } from './data.js';
 import { Dialog, Empty, Problem, Range, Scroll, Table, Tag, Text, when } from './parts.js';

@@ -1,9 +1,9 @@
 import type { VNode } from 'preact';
 import { groupBy } from '../../base/lists.js';
 import { listOf, percent, plural } from '../../base/text.js';
-import { allClearText, coverageText, isDefinitionsOnly } from '../../report/grade.js';
-import { LAYER_TITLES, measureText } from '../../report/rates.js';
-import type { MetricRow, Reading } from '../../score/scorecard.js';
+import { allClearText, coverageText, isDefinitionsOnly } from '../../grade/formats/grade.js';
+import { LAYER_TITLES, measureText } from '../../project/metric-text.js';
+import type { MetricRow, Reading } from '../../project/metrics.js';
 import type { Overview } from '../types.js';
 import { Findings } from './findings.js';
 import { Empty, Range, Tag, Text, when } from './parts.js';

@@ -2,7 +2,7 @@ import type { VNode } from 'preact';
 import { useEffect, useState } from 'preact/hooks';
 import { objectOr, parseJson } from '../../base/json.js';
 import { formatNumber, percent } from '../../base/text.js';
-import type { Appraisal, Overview, ToolForm, ToolRow, ToolView } from '../types.js';
+import type { Appraisal, Overview, ToolForm, ToolPageData, ToolRow } from '../types.js';
 import { ask, isLive, linkTo, useAction, useView } from './data.js';
 import { Findings } from './findings.js';
 import { Await, Problem, Tag, Text } from './parts.js';
@@ -117,7 +117,7 @@ function Fields({ form, change }: { form: ToolForm; change(part: Partial<ToolFor
 const unsaved = new Map<string, ToolForm>();
 addEventListener('beforeunload', (event) => unsaved.size > 0 && event.preventDefault());
 
-function Editor({ name, tool, overview }: { name: string; tool: ToolView; overview: Overview }): VNode {
+function Editor({ name, tool, overview }: { name: string; tool: ToolPageData; overview: Overview }): VNode {
   const [edited, show] = useState<ToolForm | null>(unsaved.get(name) ?? null);
   const setEdited = (typed: ToolForm | null): void => {
     if (typed) unsaved.set(name, typed);

@@ -1,0 +1,39 @@
+import type { Evidence } from '../grade/evidence/types.js';
+import { type GatherOptions, gather, visit } from '../grade/explore/gather.js';
+import { DEFAULT_TIMEOUT_SECONDS } from '../mcp/client/connect.js';
+import { requireTools } from '../mcp/protocol/require.js';
+import { toolsOf } from '../mcp/protocol/tool.js';
+import { liveUpstream, savedUpstream, withOverlay } from '../mcp/proxy/upstream.js';
+import type { FileTarget, ServerTarget, Target } from '../mcp/target/target.js';
+import { secretsOf } from '../mcp/target/target-secrets.js';
+import { type AppOptions, prepareApps, viewApps } from './view-apps.js';
+
+/** Gathers the evidence of a server, and adds what each app shows its model. */
+export const gatherWithApps = (target: Target, options: GatherOptions, apps: AppOptions): Promise<Evidence> =>
+  target.kind === 'file' ? fromFile(target, options, apps) : fromServer(target, options, apps);
+
+async function fromFile(target: FileTarget, { tool, onProgress }: GatherOptions, apps: AppOptions): Promise<Evidence> {
+  const evidence = await gather(target);
+  const isSaved = evidence.apps !== null && !apps.apps && !apps.install;
+  if (isSaved || evidence.listing.tools.length === 0) return evidence;
+  if (tool !== undefined) requireTools('--show', [tool], toolsOf(evidence.listing));
+  const source = {
+    upstream: savedUpstream(evidence),
+    secrets: secretsOf(target),
+    timeoutSeconds: DEFAULT_TIMEOUT_SECONDS,
+    calls: evidence.calls ?? [],
+  };
+  return { ...evidence, apps: await viewApps(await prepareApps(apps, onProgress), evidence, source, onProgress) };
+}
+
+async function fromServer(target: ServerTarget, options: GatherOptions, apps: AppOptions): Promise<Evidence> {
+  // A mistyped app should not cost a run of the server.
+  const prepared = await prepareApps(apps, options.onProgress);
+  const { evidence, connection, calls } = await visit(target, options);
+  if (evidence.listing.tools.length === 0) return evidence;
+  const { secrets, timeoutSeconds, endpoint, transport } = connection;
+  const reached = target.kind === 'url' && transport === 'sse' ? { ...target, transport } : target;
+  const upstream = withOverlay(liveUpstream(reached, secrets, timeoutSeconds, endpoint), target, secrets);
+  const source = { upstream, secrets, timeoutSeconds, calls };
+  return { ...evidence, apps: await viewApps(prepared, evidence, source, options.onProgress) };
+}

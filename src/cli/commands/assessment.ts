@@ -1,0 +1,77 @@
+import { AppError, problemOf, ServerError } from '../../base/errors.js';
+import { visible } from '../../base/text.js';
+import type { LintOptions } from '../../grade/assess.js';
+import { saveEvidence } from '../../grade/evidence/stored.js';
+import type { Evidence } from '../../grade/evidence/types.js';
+import { DEFAULT_BUDGETS } from '../../grade/rules/core/settings.js';
+import { baselineFailure, withBaseline } from '../../grade/score/baseline.js';
+import { emptyReport } from '../../grade/score/empty-report.js';
+import { gateFailure, parseGate, provedFailure } from '../../grade/score/gate.js';
+import { loadReport } from '../../grade/score/stored-report.js';
+import type { Report } from '../../grade/score/types.js';
+import { IGNORE_FILE, readIgnores } from '../../project/ignores.js';
+import type { ReportFlags } from '../options/flags.js';
+import { refuseOverwritingTarget } from '../options/output-paths.js';
+import { besideConfig, type Project } from '../options/target.js';
+import { EXIT, type ExitCode } from '../output/exit-codes.js';
+import { writeHtml } from '../output/html.js';
+import { keepOrWarn } from '../output/keep.js';
+import { withProgress } from '../output/progress.js';
+
+/** What `lint`, `test` and `apps` share: assess, print, save, and apply the gate. */
+export async function runAssessment(
+  { config, timeout, target }: Project,
+  flags: ReportFlags,
+  assess: (options: LintOptions) => Promise<Report>,
+  printOwn?: (report: Report, evidence: Evidence) => void,
+): Promise<ExitCode> {
+  refuseOverwritingTarget(target, flags);
+  const threshold = flags.failUnder ?? config.failUnder;
+  const gate = threshold === undefined ? null : parseGate(String(threshold));
+  const { budgets, listingMode } = config;
+  const ignores = await readIgnores(besideConfig(flags.config, IGNORE_FILE));
+  const recorded: Evidence[] = [];
+  const options: LintOptions = {
+    timeout,
+    budgets,
+    listingMode,
+    ignores,
+    tool: flags.tool,
+    profiles: flags.profile ?? config.profiles,
+    onEvidence: (evidence) => recorded.push(evidence),
+  };
+
+  const before = flags.baseline ? await loadReport(flags.baseline) : null;
+
+  // The server starts first, and the code that prints is loaded while it does.
+  const assessing = withProgress((onProgress) => assess({ ...options, onProgress }));
+  const printing = import('../output/print-report.js');
+  const publish = async (report: Report, print: boolean): Promise<void> => {
+    if (printOwn && recorded[0]) printOwn(report, recorded[0]);
+    else if (print)
+      (await printing).printReport(report, report.tools.length > 0 ? flags : { ...flags, tool: undefined });
+    if (flags.save) for (const evidence of recorded) saveEvidence(flags.save, evidence);
+    const wantsFiles = flags.report ?? flags.markdown ?? flags.junit ?? flags.sarif ?? flags.badge;
+    if (wantsFiles) await (await import('../output/report-files.js')).writeReportFiles(report, target, flags);
+  };
+  const assessed = await assessing.catch(async (error) => {
+    if (error instanceof ServerError || error instanceof AppError) {
+      await publish(emptyReport(problemOf(error), { ...DEFAULT_BUDGETS, ...budgets }), flags.json === true);
+    }
+    throw error;
+  });
+  const report = before ? withBaseline(assessed, before) : assessed;
+  await publish(report, true);
+  // `apps` makes fewer calls than `test` may have, and must not take its place.
+  for (const evidence of recorded) keepOrWarn(flags.config, report, evidence, printOwn && 'apps');
+
+  await writeHtml(flags);
+  if (report.problem || report.apps?.some(({ problem }) => problem)) return EXIT.notAssessed;
+  const failures = [
+    gate === null ? null : gateFailure(report, gate),
+    flags.minProved === undefined ? null : provedFailure(report, flags.minProved),
+    baselineFailure(report),
+  ].filter((failure) => failure !== null);
+  for (const failure of failures) process.stderr.write(`${visible(failure)}\n`);
+  return failures.length > 0 ? EXIT.gateFailed : EXIT.done;
+}

@@ -1,0 +1,34 @@
+import type { AppOptions } from '../../apps/view-apps.js';
+import { UsageError } from '../../base/errors.js';
+import { MASK } from '../../base/secrets/secrets.js';
+import { readArgsFile } from '../../config/args-file.js';
+import type { CallOptions } from '../../grade/explore/call-plan.js';
+import type { AppFlags, CallFlags } from './flags.js';
+import { type Project, settingsForTarget, splitPair } from './target.js';
+
+export async function callOptions(project: Project, flags: CallFlags): Promise<CallOptions> {
+  const [{ config }, own] = [project, settingsForTarget(project)];
+  const fromFile = flags.argsFile ? await readArgsFile(flags.argsFile) : {};
+  const fromFlags = Object.fromEntries((flags.arg ?? []).map((pair) => splitPair(pair, '--arg')));
+  const masked = Object.entries(fromFlags).find(([, value]) => value.includes(MASK));
+  if (masked)
+    throw new UsageError(
+      `--arg ${masked[0]} holds ${MASK}, where a report left a secret out.`,
+      'Put the real value in its place.',
+    );
+  return {
+    args: { ...own.args, ...fromFile, ...fromFlags },
+    typed: { args: fromFlags, argsFile: flags.argsFile },
+    allowWrites: flags.allowWrites ?? own.allowWrites,
+    allow: [...(own.allow ?? []), ...(flags.allow ?? [])],
+    skip: [...(own.skip ?? []), ...(flags.skip ?? [])],
+    // A tool that is too dear or too slow to call is so on any instance of the server.
+    skipIfListed: config.skip,
+    probes: flags.probes ? (own.probes ?? true) : false,
+    seed: flags.seed ?? config.seed,
+  };
+}
+
+export function appOptions({ app, install, model = [] }: AppFlags): AppOptions {
+  return { apps: app, install, models: Object.fromEntries(model.map((pair) => splitPair(pair, '--model'))) };
+}

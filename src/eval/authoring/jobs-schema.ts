@@ -1,0 +1,63 @@
+import * as z from 'zod';
+import { format, jsonObject, keyed, numeric, text, withoutBlanks } from '../../base/checked.js';
+import { placeSettings, runSettings } from '../../config/eval-schemas.js';
+import { targetSchema } from '../../config/schema.js';
+import { firstCall, gate, mock, serverName } from './schemas.js';
+
+function isPattern(source: string): boolean {
+  try {
+    return new RegExp(source) instanceof RegExp;
+  } catch {
+    return false;
+  }
+}
+
+const filled = text.refine((value) => value.trim() !== '', 'it is empty');
+const pattern = text.refine(isPattern, 'expected a regular expression');
+const wanted = z.union([filled, z.array(filled).min(1)]);
+const truth = keyed({
+  tool: z.string(),
+  arguments: jsonObject.optional(),
+  pick: text.optional(),
+  pattern: pattern.optional(),
+});
+const checks = keyed({
+  contains: wanted.optional(),
+  matches: pattern.optional(),
+  judge: filled.optional(),
+  from: truth.optional(),
+});
+
+const job = keyed({
+  name: filled.optional(),
+  prompt: filled,
+  first: z.union([z.string(), firstCall], 'expected the name of a tool, or tool and arguments').optional(),
+  answer: z
+    .union(
+      [wanted, checks.refine((given) => Object.keys(given).length > 0, 'it checks nothing')],
+      'expected a text, a list of texts, or contains, matches, judge or from',
+    )
+    .optional(),
+  runs: runSettings.runs,
+});
+
+export const jobsSchema = keyed({
+  $schema: z.string().optional(),
+  format,
+  target: targetSchema.optional(),
+  name: serverName.optional(),
+  ...runSettings,
+  ...placeSettings,
+  allow: z.array(z.string()).optional(),
+  mocks: z.array(mock).optional(),
+  recording: z.string().optional(),
+  baseline: z.boolean().optional(),
+  gate,
+  attemptTimeout: numeric(z.number().positive()),
+  jobs: z.array(z.preprocess(withoutBlanks, job)).min(1, 'there is no job'),
+});
+
+export type JobsFile = z.infer<typeof jobsSchema>;
+export type Job = JobsFile['jobs'][number];
+export type Truth = z.infer<typeof truth>;
+export type Checks = z.infer<typeof checks>;

@@ -1,0 +1,256 @@
+import type { ReadyAgent, Send, Stage } from '../../agents/drivers/agent.js';
+import type { Heard } from '../../agents/gateway/wires/types.js';
+import { AppError, AssayError, messageOf, ServerError, UsageError } from '../../base/errors.js';
+import type { JsonObject } from '../../base/json.js';
+import type { Reply } from '../../mcp/protocol/types.js';
+import { connectThrough } from '../../mcp/proxy/client.js';
+import { ServerWatch } from '../../mcp/proxy/server-watch.js';
+import type { Turn } from '../authoring/evals.js';
+import { offeredIn } from '../authoring/offered.js';
+import type { Suite } from '../plan/plan.js';
+import type { AttemptContext, Cell, Eval } from '../plan/types.js';
+import type { Slot } from '../store/slots.js';
+import type { TranscriptEvent } from '../store/types.js';
+import type { Budget } from './budget.js';
+import { ModelConnection, type ModelConnectionOptions, totalUsage } from './model-connection.js';
+import { askJudge } from './model-judge.js';
+import { AttemptResources, type ResourceOptions, UnsetVariable } from './resources.js';
+import { Transcript } from './transcript.js';
+
+export interface AttemptInput {
+  suite: Suite;
+  slot: Slot;
+  eval: Eval;
+  cell: Cell;
+  /** The agent, or why it cannot be had. */
+  ready: ReadyAgent | AssayError;
+  budget: Budget;
+  timeoutSeconds: number;
+  onEvent(event: TranscriptEvent): void;
+}
+
+/** One try of one eval in one cell. */
+export class RunningAttempt {
+  readonly resources: AttemptResources;
+  readonly transcript: Transcript;
+  readonly ending = new AbortController();
+  modelConnection: ModelConnection | null = null;
+  /** What an eval started and may not have waited for. */
+  readonly pending: Promise<unknown>[] = [];
+  private readonly watches = new Map<string, ServerWatch>();
+  private sending: Promise<Send> | null = null;
+  private lastTurn: Promise<unknown> = Promise.resolve();
+  private turns = 0;
+  private said = '';
+
+  constructor(private readonly input: AttemptInput) {
+    const { cell, suite, timeoutSeconds, onEvent } = input;
+    const onRefused: ResourceOptions['onRefused'] = (host) =>
+      void this.transcript.note({ type: 'egress', host, refused: true });
+    this.resources = new AttemptResources(cell.environment, {
+      sandbox: cell.sandbox,
+      variables: suite.project.variables,
+      timeoutSeconds,
+      onRefused,
+    });
+    this.transcript = new Transcript(this.resources.secrets, this.watches, onEvent);
+  }
+
+  context(): AttemptContext {
+    const {
+      id,
+      repeat,
+      cell: { harness, environment, role },
+    } = this.input.slot;
+    const tracked = <T>(work: Promise<T>): Promise<T> => {
+      this.pending.push(work);
+      // A failure of the set-up counts even if the eval catches it.
+      work.catch((error) => error instanceof AssayError && this.ending.abort(error));
+      return work;
+    };
+    const inTurn = <T>(work: () => Promise<T>): Promise<T> => {
+      const next = tracked(this.lastTurn.then(work));
+      this.lastTurn = next.catch(() => {});
+      return next;
+    };
+    return {
+      attempt: { id, repeat, cell: { harness, environment, role } },
+      send: (prompt) => inTurn(() => this.send(prompt)),
+      judge: (question) => inTurn(() => this.judge(question)),
+      callAside: (tool, args) => tracked(this.callAside(tool, args)),
+      note: (happening) => void this.transcript.note(happening),
+    };
+  }
+
+  private connectionOptions(): Pick<ModelConnectionOptions, 'variables' | 'budget' | 'onLog' | 'onFatal'> {
+    const { suite, budget } = this.input;
+    return {
+      variables: suite.project.variables,
+      budget,
+      onLog: (text) => void this.transcript.note({ type: 'log', text }),
+      onFatal: (error) => this.ending.abort(error),
+    };
+  }
+
+  private async openAgent(): Promise<Send> {
+    const {
+      cell: { agent, environment, sandbox },
+      ready,
+      eval: { options },
+    } = this.input;
+    const { resources, transcript } = this;
+    if (ready instanceof AssayError) throw ready;
+    const {
+      suite,
+      eval: { needsJudge },
+    } = this.input;
+    const judgeKey = needsJudge ? suite.judge?.provider?.keyVariable : null;
+    if (judgeKey && !suite.project.variables[judgeKey]) throw new UnsetVariable('The judge', judgeKey);
+    const servers: Stage['servers'] = {};
+    for (const [name, server] of Object.entries(environment.servers)) {
+      const staged = await resources.stage(name, server, this.input.suite.overrides);
+      const watch = new ServerWatch((call) =>
+        transcript.onExchange(name, server.mode === 'live' ? 'server' : server.mode, call),
+      );
+      this.watches.set(name, watch);
+      servers[name] = { ...staged, proxy: { ...staged.proxy, tap: () => watch } };
+    }
+    const { label, provider, kind } = agent;
+    this.modelConnection =
+      provider &&
+      new ModelConnection({
+        ...this.connectionOptions(),
+        label,
+        provider,
+        isPlain: kind === 'model',
+        onRequest: (request) => transcript.onRequest(request, kind === 'app' ? resources.workspace.root : '\0'),
+        onReply: (model, heard, usage, isMain) => {
+          transcript.note({ type: 'model', model, text: this.hear(heard, isMain), usage });
+        },
+      });
+    const gateway = (await this.modelConnection?.open(resources)) ?? null;
+    const unavailable = (): never => {
+      throw new Error('only an app starts programs');
+    };
+    return ready.open({
+      get workspace() {
+        return resources.workspace;
+      },
+      sandbox,
+      gateway,
+      servers,
+      skills: (environment.skills ?? []).map(({ path }) => path),
+      intended: options.first as Stage['intended'],
+      start: kind === 'app' ? await resources.agentStarter(agent.keys) : unavailable,
+      defer: resources.defer,
+      signal: this.ending.signal,
+      onOwnTool: ({ name, ...call }) =>
+        void (gateway || transcript.mcpOf(name) || transcript.noteTool({ ...call, tool: name })),
+    });
+  }
+
+  private hear({ parts }: Heard, isMain: boolean): string {
+    const text = parts.flatMap((part) => (part.type === 'text' ? part.text : [])).join('');
+    if (isMain) this.said = text;
+    this.transcript.onModelCalls(parts.filter((part) => part.type === 'call'));
+    return text;
+  }
+
+  private async send(prompt: string): Promise<Turn> {
+    const { transcript } = this;
+    this.ending.signal.throwIfAborted();
+    if (typeof prompt !== 'string' || prompt.trim() === '')
+      throw new UsageError('c.send was given no text.', 'Give it the prompt.');
+    transcript.turn = this.turns++;
+    transcript.note({ type: 'user', text: prompt });
+    const counted = this.modelConnection?.usages.length ?? 0;
+    this.said = '';
+    this.sending ??= this.openAgent().catch((error) => {
+      throw error instanceof AssayError
+        ? error
+        : new AppError(`The agent could not be set up: ${messageOf(error)}.`, 'Check the harness and the environment.');
+    });
+    const reply = await this.sending
+      .then((send) => send(prompt))
+      .catch((error) => {
+        throw this.modelConnection?.failure ?? this.unreachedServer() ?? error;
+      });
+    const failure = this.modelConnection?.failure ?? this.unreachedServer() ?? this.silence(counted);
+    if (failure) throw failure;
+    const { text } = transcript.note({ type: 'reply', text: reply ?? this.said });
+    const turn = {
+      text,
+      toolCalls: transcript.toolCalls(transcript.turn),
+      usage: totalUsage(this.modelConnection?.usages.slice(counted) ?? []),
+    };
+    offeredIn.set(
+      turn,
+      new Map([...this.watches].map(([server, { tools }]) => [server, tools?.map(({ name }) => name) ?? null])),
+    );
+    return turn;
+  }
+
+  private silence(counted: number): Error | null {
+    const { label } = this.input.cell.agent;
+    return this.modelConnection?.usages.length === counted
+      ? new AppError(`${label} ended its turn and asked its model nothing.`, 'Check that it uses the gateway.')
+      : null;
+  }
+
+  /** An app answers as usual when a server does not come up, and then the agent had no fair try. */
+  private unreachedServer(): Error | null {
+    const { label, skipsServerWait } = this.input.cell.agent;
+    for (const [name, { tools, lost, refusal, stderr, contacted }] of this.watches) {
+      const cause = lost ?? refusal;
+      const isExcused =
+        skipsServerWait ||
+        (!contacted &&
+          !this.modelConnection?.usages.length &&
+          !this.transcript.events.some(({ type }) => type === 'reply') &&
+          this.input.cell.agent.provider !== null);
+      if (tools === null && (cause || !isExcused))
+        return new ServerError(
+          `The server ${name} never reached ${label}${cause ? `: ${cause}` : ''}.`,
+          'Try it with mcp-assay apps.',
+          stderr,
+        );
+    }
+    return null;
+  }
+
+  private async judge(question: string): Promise<{ pass: boolean; reason: string }> {
+    const { suite, cell } = this.input;
+    const { provider, model: named } = suite.judge ?? cell.agent;
+    const model = suite.judge ? named : (this.modelConnection?.model ?? named);
+    if (!provider || !model)
+      throw new UsageError(
+        `${cell.agent.label} has no model to judge with.`,
+        "Set judge in the config, as in judge: 'haiku'.",
+      );
+    const connection = new ModelConnection({
+      ...this.connectionOptions(),
+      label: 'the judge',
+      provider,
+      isPlain: true,
+    });
+    const gateway = await connection.open(this.resources);
+    const verdict = await askJudge(
+      { gateway, model, wire: provider.wire, signal: this.ending.signal },
+      question,
+      this.transcript.events,
+    ).catch((error) => {
+      throw connection.failure instanceof AssayError ? connection.failure : error;
+    });
+    return this.transcript.note({ type: 'judge', question, ...verdict });
+  }
+
+  private async callAside(tool: string, args: JsonObject): Promise<Reply> {
+    const [[name, server] = []] = Object.entries(this.input.eval.truthServer);
+    if (!name || !server) throw new UsageError('This eval has no server to call.', 'Ground truth is for jobs.');
+    const client = await connectThrough(
+      (await this.resources.stage(name, server, this.input.suite.overrides)).proxy,
+      name,
+    );
+    return client.call(tool, args).finally(client.close);
+  }
+}

@@ -1,0 +1,196 @@
+import { setTimeout as sleep } from 'node:timers/promises';
+import { ServerError } from '../../../base/errors.js';
+import { round } from '../../../base/lists.js';
+import type { Connection } from '../../../mcp/client/connection.js';
+import { isLostOnTheWay, RESEND_DELAYS_MS, retryAfterOf } from '../../../mcp/client/retry.js';
+import { readReply, statusOf } from '../../../mcp/protocol/reply.js';
+import type { Tool } from '../../../mcp/protocol/tool.js';
+import type { Reply } from '../../../mcp/protocol/types.js';
+import type { Breakdown, Call, CallPurpose } from '../../evidence/types.js';
+import { isOutside, topicsOf } from '../../infer/replies/error-words.js';
+import { isBuiltToFail, isGuess, succeeded } from '../../infer/replies/outcome.js';
+import type { Draft } from '../arguments/draft.js';
+
+/** How long a server that has done nothing yet gets to show that it answers pings at all. */
+const FIRST_PING_SECONDS = 1;
+
+export interface CallRequest {
+  tool: Tool;
+  purpose: CallPurpose;
+  draft: Pick<Draft, 'arguments' | 'inputs' | 'valid'>;
+  varied?: string;
+  /** Whether making the call twice is harmless. */
+  repeatable: boolean;
+}
+
+export const isBroken = ({ kind }: Reply): boolean => kind === 'closed' || kind === 'timeout' || kind === 'oversized';
+
+/** Whether a call's failure could be held against the server, and so has to be seen twice. */
+function needsRepeat(call: Call): boolean {
+  const { reply } = call;
+  if (reply.kind === 'closed' || reply.kind === 'timeout') return !(reply.kind === 'timeout' && reply.progressing);
+  if (reply.kind === 'oversized' || statusOf(reply) === 429) return false;
+  if (call.asked && call.asked !== 'roots/list') return false;
+  if (isBuiltToFail(call) || call.purpose === 'probe' || succeeded(call)) return false;
+  const [topic] = topicsOf(readReply(reply).text);
+  const isFair = (topic === 'input' || topic === 'not-found') && call.inputs.some(isGuess) && call.purpose !== 'edge';
+  return !isOutside(topic) && !isFair;
+}
+
+/** Makes calls one at a time and records them. A crash or a hang costs the tool behind it, and no other. */
+export class Caller {
+  /** Not yet masked, since later calls need the real values. */
+  readonly calls: Call[] = [];
+  readonly breakdowns: Breakdown[] = [];
+  /** Why no more calls can be made, once a restart has failed. */
+  lost: string | null = null;
+  /** Whether a tool may still be called. It is asked just before each call. */
+  permits: (tool: Tool) => Promise<boolean> = async () => true;
+  private readonly abandoned = new Set<string>();
+  /** The tools that the running process has served, the latest last. */
+  private served: string[] = [];
+  private stale = false;
+  private reviving: Promise<void> | null = null;
+  private answersPings: boolean | undefined;
+
+  constructor(
+    readonly connection: Connection,
+    private readonly onCall: (tool: string) => void = () => {},
+  ) {}
+
+  /** Resolves to `null` when the tool has been given up on. */
+  async call(request: CallRequest): Promise<Call | null> {
+    const { name } = request.tool;
+    if (this.abandoned.has(name)) return null;
+    if (this.served.at(-1) !== name) await this.checkPulse();
+    if (!(await this.isReadyFor(request))) return null;
+    const previous = this.served.findLast((tool) => tool !== name) ?? this.served.at(-1);
+    const first = await this.send(request);
+    const call = !request.repeatable
+      ? first
+      : first.reproduced === false
+        ? await this.resend(request, first)
+        : await this.repeat(request, first, previous);
+    if (this.stale || (call.reproduced && isLostOnTheWay(call.reply))) this.abandoned.add(name);
+    return call;
+  }
+
+  private async isReadyFor({ tool }: CallRequest): Promise<boolean> {
+    return (await this.revive()) && this.permits(tool);
+  }
+
+  /** Repeats a failure by itself, on a fresh process if it ended the last. Only a failure that lasts takes the first one's place. */
+  private async repeat(request: CallRequest, first: Call, previous: string | undefined): Promise<Call> {
+    if (!needsRepeat(first) || !(await this.isReadyFor(request))) return first;
+    const again = await this.send(request);
+    const lasts = isBroken(first.reply) ? again.reply.kind === first.reply.kind : !succeeded(again);
+    // An earlier call may have set a crash up.
+    const isAfterEffect = !lasts && first.reply.kind === 'closed' && previous !== undefined;
+    if (isAfterEffect) this.breakdowns.push({ after: previous, reply: first.reply });
+    if (lasts || isAfterEffect) this.calls.splice(this.calls.lastIndexOf(first), 1);
+    else first.reproduced = false;
+    if (lasts) again.reproduced ??= true;
+    return again;
+  }
+
+  /** A lost reply is the tool's fault only if it is lost every time, while the pings between get through. */
+  private async resend(request: CallRequest, first: Call): Promise<Call> {
+    let [call, pingsPass] = [first, true];
+    for (const [index, delay] of RESEND_DELAYS_MS.entries()) {
+      const asked = retryAfterOf(call.reply);
+      if (asked === undefined) await sleep(delay);
+      else if (!(await this.connection.retrier.wait(asked))) return call;
+      // Their number varies, so that losing every second or third request cannot pass for it.
+      for (let ping = 0; ping <= index; ping++) pingsPass &&= await this.answersPing();
+      if (!(await this.isReadyFor(request))) return call;
+      this.calls.splice(this.calls.lastIndexOf(call), 1);
+      call = await this.send(request);
+      if (call.reproduced !== false) return this.repeat(request, call, undefined);
+    }
+    // A server that says when to come back is busy, not broken.
+    call.reproduced = pingsPass && retryAfterOf(call.reply) === undefined;
+    return call;
+  }
+
+  /** Makes one call with no check before it and no second try. */
+  async send({ tool, purpose, draft, varied }: Omit<CallRequest, 'repeatable'>): Promise<Call> {
+    this.onCall(tool.name);
+    const { connection } = this;
+    const { arguments: args, inputs, valid } = draft;
+    connection.refusedRequest = undefined;
+    const clock = (): number => performance.now() - connection.retrier.waitedMs;
+    const started = clock();
+    const reply = await connection.request(
+      'tools/call',
+      { name: tool.name, arguments: args },
+      { inputSchema: tool.inputSchema },
+    );
+    const call: Call = {
+      tool: tool.name,
+      purpose,
+      arguments: args,
+      valid,
+      inputs,
+      varied: varied ?? null,
+      reply,
+      milliseconds: round(Math.max(clock() - started, 0), 1),
+      leaks: connection.secrets.leaksIn(reply, { arguments: args, inputs: tool.fields.map(({ name }) => name) }),
+      ...(connection.refusedRequest === undefined ? {} : { asked: connection.refusedRequest }),
+    };
+    this.calls.push(call);
+    if (this.served.at(-1) !== tool.name) this.served.push(tool.name);
+    if (connection.transport === 'stdio' || !isLostOnTheWay(reply)) this.stale ||= isBroken(reply);
+    else if (reply.kind !== 'closed' || (await this.isStillUp())) call.reproduced = false;
+    return call;
+  }
+
+  private async answersPing(): Promise<boolean> {
+    const reply = await this.connection.request('ping', {});
+    return !isBroken(reply) && !isLostOnTheWay(reply);
+  }
+
+  /** Over HTTP a dropped connection is no crash, if the server is there afterwards. */
+  private async isStillUp(): Promise<boolean> {
+    if (await this.answersPing()) return true;
+    this.stale = true;
+    return this.revive();
+  }
+
+  /** A process that dies or jams just after a reply would otherwise be held against the next tool. Any answer will do. */
+  private async checkPulse(): Promise<void> {
+    const { connection } = this;
+    if (this.stale || this.answersPings === false || connection.transport !== 'stdio') return;
+    const after = this.served.at(-1);
+    if (after === undefined && this.answersPings) return;
+    const reply = await connection.request('ping', {}, after === undefined ? { seconds: FIRST_PING_SECONDS } : {});
+    this.answersPings ??= !isBroken(reply);
+    this.stale = after === undefined ? reply.kind === 'closed' : isBroken(reply);
+    if (this.stale && after !== undefined) {
+      this.breakdowns.push({ after, reply });
+      this.abandoned.add(after);
+    }
+  }
+
+  /** Whether the server is fit to take a call, after a restart if it needs one. */
+  async revive(): Promise<boolean> {
+    if (this.stale && this.lost === null) {
+      // Overlapping calls share one restart.
+      this.reviving ??= this.restart();
+      await this.reviving;
+    }
+    return this.lost === null;
+  }
+
+  private async restart(): Promise<void> {
+    try {
+      await this.connection.restart();
+      this.stale = false;
+      this.served = [];
+    } catch (error) {
+      if (!(error instanceof ServerError)) throw error;
+      this.lost = 'the server did not come back after a crash or a hang';
+    } finally {
+      this.reviving = null;
+    }
+  }
+}

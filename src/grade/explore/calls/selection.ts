@@ -1,0 +1,79 @@
+import { objectOr } from '../../../base/json.js';
+import { uniqueBy } from '../../../base/lists.js';
+import { shellLine } from '../../../base/text.js';
+import { classOfName, isKnownToAct } from '../../../mcp/effects/tool-class.js';
+import { requireTools } from '../../../mcp/protocol/require.js';
+import { describesInput, hasName, type Tool } from '../../../mcp/protocol/tool.js';
+import type { SkippedTool } from '../../evidence/types.js';
+
+export interface Permissions {
+  /** Also call tools that change data, on records that this run makes. */
+  allowWrites?: boolean;
+  /** Tools to call whatever they do. */
+  allow?: string[];
+  /** Tools never to call. This wins over `allow`. */
+  skip?: string[];
+  /** The same, but a name that the server does not list is no error. */
+  skipIfListed?: string[];
+}
+
+export interface ChosenTool {
+  tool: Tool;
+  /** Whether it may change something, and so gets only marked values. */
+  writes: boolean;
+  /** Whether the user allowed it by name. */
+  named: boolean;
+  reason: string;
+}
+
+/** `held` is set when it is known to act and was not allowed, or the user skipped it. */
+export type Skipped = SkippedTool & { held?: boolean };
+
+export interface ToolSelection {
+  chosen: ChosenTool[];
+  skipped: Skipped[];
+}
+
+export const allowFlag = (tool: Tool): string => shellLine(['--allow', tool.name]);
+
+export function selectTools(tools: Tool[], permissions: Permissions): ToolSelection {
+  // A mistyped `--skip` would call the very tool that the user meant to protect.
+  requireTools('--allow', permissions.allow ?? [], tools);
+  requireTools('--skip', permissions.skip ?? [], tools);
+  return decideAll(tools, permissions);
+}
+
+export function decideAll(tools: Tool[], permissions: Permissions): ToolSelection {
+  const decisions = uniqueBy(tools, (tool) => tool.name).map((tool) => decide(tool, tools, permissions));
+  return {
+    chosen: decisions.filter((decision) => 'writes' in decision),
+    skipped: decisions.filter((decision) => 'flag' in decision),
+  };
+}
+
+function decide(
+  tool: Tool,
+  tools: Tool[],
+  { allowWrites, allow = [], skip = [], skipIfListed = [] }: Permissions,
+): ChosenTool | Skipped {
+  if ([...skip, ...skipIfListed].includes(tool.name))
+    return { tool: tool.name, reason: 'you asked to skip it', flag: null, held: true };
+  const hold = (reason: string, flag: string | null = null): Skipped => ({
+    tool: tool.name,
+    reason,
+    flag,
+    held: !allow.includes(tool.name) && tools.some((one) => one.name === tool.name && isKnownToAct(one)),
+  });
+  if (!hasName(tool)) return hold('it has no name');
+  if (!describesInput(tool)) return hold('it has no input schema to build a call from');
+  if (objectOr(objectOr(tool.raw).execution).taskSupport === 'required') return hold('it runs only as a task');
+
+  const { kind, reason } = classOfName(tool.name, tools);
+  const named = allow.includes(tool.name);
+  if (kind === 'read') return { tool, writes: false, named, reason };
+  if (named) return { tool, writes: true, named, reason: '--allow names it' };
+  if (kind !== 'write') return hold(reason, allowFlag(tool));
+  return allowWrites
+    ? { tool, writes: true, named, reason: `--allow-writes, and ${reason}` }
+    : hold(reason, '--allow-writes');
+}

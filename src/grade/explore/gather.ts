@@ -1,0 +1,101 @@
+import { type ConnectOptions, withConnection } from '../../mcp/client/connect.js';
+import type { Connection } from '../../mcp/client/connection.js';
+import { listTools, relist } from '../../mcp/client/listing.js';
+import { requireTools } from '../../mcp/protocol/require.js';
+import { toolsOf } from '../../mcp/protocol/tool.js';
+import type { FileTarget, ServerTarget, Target } from '../../mcp/target/target.js';
+import { addArguments, secretsOf, targetWords } from '../../mcp/target/target-secrets.js';
+import { loadEvidence } from '../evidence/stored.js';
+import type { Call, Evidence } from '../evidence/types.js';
+import type { CallOptions } from './call-plan.js';
+
+export interface GatherOptions extends ConnectOptions {
+  /** Whether and how to call the tools. Without it they are only listed. */
+  calls?: CallOptions;
+  /** A tool that the server must list. If it does not, the run ends before any call. */
+  tool?: string;
+  /** The flag that named it, for the message. */
+  toolFlag?: string;
+}
+
+/** The evidence of a live server, and what it takes to make its calls again. */
+export interface Visit {
+  evidence: Evidence;
+  /** It is closed, and still holds the secrets and the sign-in. */
+  connection: Connection;
+  /** With their real arguments. */
+  calls: Call[];
+}
+
+/** Records what a server lists and answers, or reads what was recorded. No later step of grading touches the server. */
+export async function gather(target: Target, options: GatherOptions = {}): Promise<Evidence> {
+  return target.kind === 'file' ? readSaved(target) : (await visit(target, options)).evidence;
+}
+
+async function readSaved(target: FileTarget): Promise<Evidence> {
+  const saved = secretsOf(target).maskDefinitions(await loadEvidence(target.path));
+  return target.overrides ? (await import('./overridden.js')).withOverrides(saved, target.overrides) : saved;
+}
+
+/** Starts a server, lists its tools, makes the calls and closes it. */
+export function visit(target: ServerTarget, options: GatherOptions): Promise<Visit> {
+  const { onProgress = () => {} } = options;
+  return withConnection(target, options, async (connection) => {
+    const { secrets } = connection;
+    const [greeting, calling] = await Promise.all([connection.open(), options.calls && import('./make-calls.js')]);
+    addArguments(secrets, options.calls?.args ?? {});
+
+    onProgress({ stage: 'listing' });
+    if (calling) connection.watchTools();
+    connection.toolsChanged = false;
+    const listed = await listTools(connection);
+    const listing = { ...greeting, tools: listed.tools };
+    const overrides = target.overrides
+      ? (await import('./overridden.js')).appliedOn(connection, listing, target.overrides)
+      : null;
+    if (options.tool !== undefined) requireTools(options.toolFlag ?? '--tool', [options.tool], toolsOf(listing));
+    const relistings = await relist(connection, listed);
+
+    const made =
+      listed.tools.length === 0
+        ? undefined
+        : await calling?.makeCalls(connection, toolsOf(listing), options.calls ?? {}, options);
+    const { calls = [], breakdowns = [], tools = listed.tools } = made ?? {};
+
+    onProgress({ stage: 'closing' });
+    const exitedOnClose = await connection.close(true);
+    const evidence: Evidence = {
+      format: 1,
+      kind: 'evidence',
+      source: { transport: connection.transport, words: targetWords(target, secrets), alias: target.alias ?? null },
+      listing: secrets.maskDefinitions(
+        tools.some((tool, at) => tool !== listed.tools[at]) ? { ...listing, tools } : listing,
+      ),
+      protocol: secrets.maskDefinitions({
+        discover: connection.discover,
+        pages: listed.pages,
+        repeatedCursor: listed.repeatedCursor,
+        relistings,
+        strayOutput: connection.strayOutput.map((line) => secrets.mask(line).slice(0, 500)),
+        malformed: connection.malformed,
+        breakdowns: breakdowns.map(({ after, reply }) => ({ after, reply: secrets.maskReply(reply) })),
+        exitedOnClose,
+      }),
+      calls: options.calls
+        ? calls.map((call) => ({
+            ...call,
+            arguments: secrets.maskAll(call.arguments),
+            reply: secrets.maskReply(call.reply),
+          }))
+        : null,
+      skipped: secrets.maskDefinitions(made?.skipped ?? []),
+      ...(made && { options: secrets.maskAll(made.options) }),
+      marker: made?.marker ?? null,
+      probes: secrets.maskDefinitions(made?.probes ?? null),
+      leftBehind: secrets.maskDefinitions(made?.leftBehind ?? []),
+      apps: null,
+      overrides,
+    };
+    return { evidence, connection, calls };
+  });
+}

@@ -1,0 +1,43 @@
+import { bold, dim, type FormatOptions, Page } from '../../base/output/page.js';
+import { plural, printableJson } from '../../base/text.js';
+import type { Plan } from '../explore/plan.js';
+
+/** What `test --dry-run` prints. */
+export function formatPlan({ tools }: Plan, options: FormatOptions = {}): string {
+  const page = new Page(options);
+  const called = tools.filter((tool) => tool.called);
+  const left = tools.filter((tool) => !tool.called);
+  page.line(
+    bold(`Would call ${called.length} of ${plural(tools.length, 'tool')}`),
+    tools.length > 0 ? ', and one name that does not exist' : '',
+  );
+  page.table(
+    called.map(({ name, reason, purposes }) => [name, reason, dim(purposes.join(', '))]),
+    'lll',
+    '  ',
+  );
+  const acting = called.filter(({ calls }) => calls?.length);
+  if (acting.length > 0) {
+    page.gap();
+    page.line(bold('Would send to tools that are not reads'));
+    for (const { name, calls } of acting)
+      for (const call of calls) page.line(`  ${name} ${printableJson(call.arguments)}`, dim(`  ${call.purpose}`));
+    page.wrap(
+      '  ',
+      "Marked values will differ. Where the run makes a record, its ID or key takes a mark's place.",
+      'dim',
+    );
+  }
+  if (left.length > 0) {
+    page.gap();
+    page.line(bold('Would not call'));
+    page.table(
+      left.map(({ name, reason, flag }) => [name, reason, dim(flag ? `needs ${flag}` : '')]),
+      'lll',
+      '  ',
+    );
+  }
+  page.gap();
+  page.line(dim('No tool was called.'));
+  return page.toString();
+}

@@ -1,0 +1,139 @@
+import { bold, dim, type FormatOptions, Page, type Style, type TableCell } from '../../base/output/page.js';
+import { excerpt, formatNumber, percent } from '../../base/text.js';
+import { lostName } from '../score/baseline.js';
+import { shortfallOf } from '../score/coverage.js';
+import type { Grade, Parts, Problem, Report, ToolReport, ToolState } from '../score/types.js';
+import { writeApps } from './apps.js';
+import { baselineSummary, movedMetrics } from './baseline.js';
+import { writeFindings } from './findings.js';
+import { allClearText, coverageText, isDefinitionsOnly } from './grade.js';
+import { costSummary, writeMetrics } from './metrics.js';
+import { writeOpenEnds } from './open-ends.js';
+import { probeSummary, writeProbes } from './probes.js';
+import { serverTitle, writeOverrides, writeProblem } from './problem.js';
+
+const TOP_FINDINGS = 3;
+const SMALL_SERVER = 8;
+const MAX_NAME = 60;
+const GRADE_STYLES: Record<Grade, Style> = { A: 'green', B: 'green', C: 'yellow', D: 'red', F: 'red' };
+const PART_NAMES: Record<keyof Parts, string> = {
+  definitions: 'definitions',
+  validCalls: 'valid calls',
+  invalidCalls: 'invalid calls',
+  cost: 'cost',
+  effects: 'effects',
+};
+const STATE_STYLES: Record<ToolState, Style> = { proved: 'green', failed: 'red', unproved: 'yellow', held: 'dim' };
+const CAPS = {
+  error: 'held at C by an error',
+  'failed-tool': 'held at B by a failed tool',
+  'no-usable-tool': 'no tool is usable',
+};
+
+const label = (text: string): TableCell => dim(text.padEnd(10));
+
+/** A report as the CLI prints it: one screen, or everything with `verbose`. */
+export function formatReport(report: Report, options: FormatOptions = {}): string {
+  const page = new Page(options);
+  const verbose = options.verbose ?? false;
+  writeSummary(page, report, verbose);
+  if (report.apps) writeApps(page, report.apps, options);
+  page.gap();
+  if (report.findings.length > 0) writeFindings(page, report.findings, report.baseline, verbose, TOP_FINDINGS);
+  else if (!report.problem) page.line(allClearText(report));
+  writeOpenEnds(page, report, verbose);
+  writeProbes(page, report, verbose);
+  if (verbose && report.tools.length > 0) {
+    page.gap();
+    writeMetrics(page, report);
+  }
+  if (report.tools.length > 0 && (verbose || report.tools.length <= SMALL_SERVER)) writeTools(page, report);
+  return page.toString();
+}
+
+export function formatProblem(problem: Problem, options: FormatOptions = {}): string {
+  const page = new Page(options);
+  writeProblem(page, problem);
+  return page.toString();
+}
+
+function writeSummary(page: Page, report: Report, verbose: boolean): void {
+  const { server, grade, score, quality, cap, problem, incomplete, coverage } = report;
+  page.line(
+    bold(serverTitle(report)),
+    dim(server.protocolVersion ? `  MCP ${excerpt(server.protocolVersion, 20)}` : ''),
+  );
+  const rated = quality === null ? '' : `  quality ${quality.toFixed(1)}/10`;
+  if (grade === null || score === null)
+    page.line({ text: incomplete ? 'Incomplete' : 'No grade', style: 'yellow' }, rated);
+  else {
+    const remarks = [
+      isDefinitionsOnly(report) && 'definitions only',
+      cap && CAPS[cap],
+      shortfallOf(coverage) && 'otherwise incomplete',
+    ];
+    const remark = remarks.filter(Boolean).join('; ');
+    page.line(
+      { text: `Grade ${grade}`.padEnd(10), style: GRADE_STYLES[grade] },
+      `score ${percent(score)}`,
+      remark && ` (${remark})`,
+      rated,
+    );
+  }
+  const why = incomplete ?? (grade && shortfallOf(coverage));
+  if (why) page.wrap(label('Why'), why);
+  if (problem) page.wrap(label('Why'), `${problem.message} ${problem.cure}`);
+  if (report.tools.length === 0) return;
+
+  writeOverrides(page, report);
+  page.wrap(label('Parts'), partsText(report));
+  page.wrap(label('Coverage'), coverageText(coverage));
+  page.wrap(label('Cost'), costSummary(report));
+  if (report.probes) page.wrap(label('Probes'), probeSummary(report.probes));
+  if (report.baseline) {
+    const moved = movedMetrics(report.baseline).map(([name, before, after]) => `${name} ${before} → ${after}`);
+    page.wrap(label('Baseline'), `${baselineSummary(report.baseline)} ${moved.join(', ') || 'No figure moved.'}`);
+    for (const lost of report.baseline.lost?.slice(0, verbose ? undefined : TOP_FINDINGS) ?? [])
+      page.wrap(label('Lost'), `${lostName(lost)}: ${lost.reason}`);
+  }
+}
+
+export function partsText({ parts }: Report): string {
+  const measured = Object.entries(PART_NAMES).flatMap(([part, name]) => {
+    const value = parts[part as keyof Parts];
+    return value === null ? [] : `${name} ${percent(value)}`;
+  });
+  return measured.join(', ');
+}
+
+function callCells({ calls, latencyMs, defaultResponseTokens }: ToolReport): TableCell[] {
+  if (calls === null) return [dim('-'), dim('-'), dim('-')];
+  const cases = `${calls.passed}/${calls.passed + calls.failed}${calls.inconclusive > 0 ? ` +${calls.inconclusive}?` : ''}`;
+  return [
+    { text: cases, style: calls.failed > 0 ? 'red' : undefined },
+    latencyMs === null ? dim('-') : `${latencyMs < 10 ? latencyMs.toFixed(1) : formatNumber(latencyMs)} ms`,
+    defaultResponseTokens === null ? dim('-') : formatNumber(defaultResponseTokens),
+  ];
+}
+
+function writeTools(page: Page, { tools, coverage }: Report): void {
+  const tested = coverage.calls !== null;
+  const titles = [
+    'Tool',
+    'Class',
+    ...(tested ? ['State'] : []),
+    'Quality',
+    'Tokens',
+    ...(tested ? ['Passed', 'Latency', '{} tokens'] : []),
+  ];
+  const rows = tools.map((tool) => [
+    excerpt(tool.name, MAX_NAME),
+    tool.class,
+    ...(tested ? [tool.state ? { text: tool.state, style: STATE_STYLES[tool.state] } : ''] : []),
+    tool.quality?.toFixed(1) ?? '-',
+    formatNumber(tool.modelTokens),
+    ...(tested ? callCells(tool) : []),
+  ]);
+  page.gap();
+  page.table([titles.map(bold), ...rows], tested ? 'lllrrrrr' : 'llrr');
+}

@@ -1,0 +1,83 @@
+import { APP_TITLES } from '../../../agents/specs/apps.js';
+import type { JsonObject } from '../../../base/json.js';
+import { memoize } from '../../../base/lists.js';
+import { excerpt } from '../../../base/text.js';
+import { keptOf } from '../../../base/text-overlap.js';
+import type { AppView, ToolView } from '../../evidence/app-views.js';
+import type { CallPurpose, Evidence } from '../../evidence/types.js';
+import { type Delivery, deliveryOf } from './result-fate.js';
+import { type SchemaChange, schemaChangesOf } from './schema-fate.js';
+
+/** What one app gave its model. Whatever was not measured is `null`. */
+export interface AppResult extends Omit<AppView, 'tools' | 'calls'> {
+  tools: ToolFate[] | null;
+  results: ResultFate[];
+  /** Calls that the app answered itself, and never sent to the server. */
+  stopped: (Replayed & { answer: string })[];
+}
+
+export interface ToolFate {
+  name: string;
+  /** `null` when the tool is lost. */
+  seenAs: string | null;
+  /** In characters. */
+  description: { sent: number; kept: number; firstLoss: number | null } | null;
+  schemaChanges: SchemaChange[];
+}
+
+interface Replayed {
+  tool: string;
+  purpose: CallPurpose;
+  arguments: JsonObject;
+  /** Whether the arguments fit the tool's schema. */
+  valid: boolean;
+}
+
+export interface ResultFate extends Replayed, Delivery {
+  /** The start of what the model got, when that was none of the result. */
+  instead: string | null;
+}
+
+function toolFate(tool: ToolView): ToolFate {
+  const { name, description, seen } = tool;
+  const kept = seen && keptOf(description, seen.description);
+  return {
+    name,
+    seenAs: seen?.name ?? null,
+    description: kept && { sent: description.length, kept: kept.chars, firstLoss: kept.firstLoss },
+    schemaChanges: schemaChangesOf(tool),
+  };
+}
+
+function resultOf({ tools, calls, ...rest }: AppView, evidence: Evidence): AppResult {
+  const result: AppResult = { ...rest, tools: tools?.map(toolFate) ?? null, results: [], stopped: [] };
+  for (const view of calls) {
+    const call = evidence.calls?.[view.call];
+    if (!call) continue;
+    const replayed = { tool: call.tool, purpose: call.purpose, arguments: call.arguments, valid: call.valid };
+    const answer = excerpt(view.got.text, 600);
+    const delivery = view.reply && deliveryOf(view, view.reply);
+    if (!delivery) result.stopped.push({ ...replayed, answer });
+    else
+      result.results.push({
+        ...replayed,
+        ...delivery,
+        instead: ['refused', 'empty'].includes(delivery.fate) ? answer : null,
+      });
+  }
+  return result;
+}
+
+export const appResultsOf: (evidence: Evidence) => AppResult[] = memoize((evidence: Evidence) =>
+  (evidence.apps ?? []).map((view) => resultOf(view, evidence)),
+);
+
+/** The app's name, with its version if another of the same app is among `all`. */
+export function titleAmong({ app, version }: Pick<AppView, 'app' | 'version'>, all: Pick<AppView, 'app'>[]): string {
+  return all.filter((other) => other.app === app).length > 1 ? `${APP_TITLES[app]} ${version}` : APP_TITLES[app];
+}
+
+export const isCut = ({ description }: ToolFate): boolean => (description?.firstLoss ?? null) !== null;
+
+/** Whether the app was measured, and none of the server's tools reached its model. */
+export const lostAll = ({ tools }: AppResult): boolean => tools?.every(({ seenAs }) => seenAs === null) ?? false;

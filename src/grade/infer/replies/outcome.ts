@@ -1,0 +1,56 @@
+import { memoize } from '../../../base/lists.js';
+import { isKeyRole } from '../../../mcp/effects/roles.js';
+import { type ReplyContent, readReply } from '../../../mcp/protocol/reply.js';
+import type { Tool } from '../../../mcp/protocol/tool.js';
+import type { Call, Input } from '../../evidence/types.js';
+import { isOutside, namesInput, says, saysNotFound, topicsOf } from './error-words.js';
+import { failureInBody, holdsNoData } from './quiet-failure.js';
+
+const SHORT_REPLY = 200;
+
+export function isBuiltToFail(call: Call): boolean {
+  return !call.valid || call.purpose === 'unknown-id' || call.purpose === 'unknown-tool' || call.purpose === 'control';
+}
+
+export const isGuess = ({ origin }: Input): boolean =>
+  origin === 'invented' || origin === 'learned' || origin === 'shared' || origin === 'empty';
+
+/** Some servers leave `isError` off when they only want a sign-in. */
+function asksForSignIn(reading: ReplyContent): boolean {
+  const { text, data } = reading;
+  const isNotice = data.length === 0 ? !text.trim().includes('\n') : failureInBody(reading) !== null;
+  return text.length < SHORT_REPLY && isNotice && says(text, 'credentials');
+}
+
+/** Whether a reply with no `isError` is a failure all the same. A record, a file or a log may itself tell of one. */
+function failedQuietly(call: Call, reading: ReplyContent): boolean {
+  const { text } = reading;
+  const keys = call.inputs.filter(({ role }) => isKeyRole(role));
+  const realKey = keys.length > 0 && keys.every(({ origin }) => origin !== 'invented');
+  const where = failureInBody(reading);
+  if (where === null) {
+    const isNotice = keys.length > 0 && !realKey && text.length < SHORT_REPLY && reading.data.length === 0;
+    return isNotice && saysNotFound(text);
+  }
+  const topics = topicsOf(text);
+  const blamesInput = topics.includes('input') || topics.includes('not-found');
+  if (where === 'data') return !(realKey && /"(id|status)"/.test(text) && !blamesInput);
+  const guessed = call.inputs.some((input) => isGuess(input) && input.role !== 'query' && input.role !== 'text');
+  const readsLog = /error|exception|log|tail|trace|crash/i.test(call.tool + JSON.stringify(call.arguments));
+  const isOneLine = !text.trim().includes('\n');
+  if ((isOutside(topics[0]) && (isOneLine || !readsLog)) || (guessed && blamesInput)) return true;
+  const mayBeContent = readsLog || keys.some(({ role }) => role === 'path');
+  return !mayBeContent && (topics.length > 0 || holdsNoData(text) || (keys.length > 0 && !realKey));
+}
+
+/** Whether a valid call did its work, as opposed to being turned away with or without `isError`. */
+export const succeeded: (call: Call) => boolean = memoize((call: Call): boolean => {
+  const reading = readReply(call.reply);
+  return reading.status === 'ok' && !asksForSignIn(reading) && !failedQuietly(call, reading);
+});
+
+/** The optional inputs that a call left out and that its error names. */
+export function optionalsNamedIn(text: string, tool: Tool, call: Call): string[] {
+  const absent = tool.fields.filter(({ name, required }) => !required && !(name in call.arguments));
+  return absent.map(({ name }) => name).filter((name) => namesInput(text, name));
+}

@@ -1,0 +1,15 @@
+import { whatWasSent } from '../core/call-wording.js';
+import { eachFailure, type Rule } from '../core/rule.js';
+
+export const callTimeout: Rule = {
+  id: 'call-timeout',
+  severity: 'error',
+  summary:
+    'A call got neither a reply nor progress within the timeout. A read is tried once more on a fresh process, and ' +
+    'after that the tool is not called again.',
+  fix: "Answer every request, with an error if need be, and keep child processes off the server's stdin. If the tool is only slow, raise --timeout.",
+  check: eachFailure('call-timeout', ({ call, reading }) => ({
+    message: `hangs on ${whatWasSent(call)}: ${reading.text}.`,
+    evidence: reading.text,
+  })),
+};

@@ -1,0 +1,20 @@
+import { quote } from '../../../base/text.js';
+import { eachCall, type Rule } from '../core/rule.js';
+
+export const clientFeatureAssumed: Rule = {
+  id: 'client-feature-assumed',
+  severity: 'warning',
+  summary:
+    'A tool asked for elicitation, sampling or roots, which the client had not declared, and failed when it was refused. ' +
+    'It works only in apps that have that feature.',
+  fix: "Check the client's capabilities first. Without the feature, take the answer as an input or use a default.",
+  check: eachCall(({ call, reading, invalid, verdict }) =>
+    call.asked && !invalid && verdict.outcome === 'inconclusive' && verdict.lacks === 'client'
+      ? {
+          cause: call.asked,
+          message: `sends ${call.asked} to a client that has not offered it, and then fails.`,
+          evidence: quote(reading.text),
+        }
+      : null,
+  ),
+};

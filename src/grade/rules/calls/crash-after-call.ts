@@ -1,0 +1,16 @@
+import { lastWords } from '../core/call-wording.js';
+import { liveServer, type Rule } from '../core/rule.js';
+
+export const crashAfterCall: Rule = {
+  id: 'crash-after-call',
+  severity: 'error',
+  summary:
+    'The server died or stopped answering after it had replied to a call. The tool that came next is not blamed.',
+  fix: 'Look for work that goes on after a reply, such as a promise that nobody awaits or a timer that throws.',
+  check: liveServer(({ breakdowns }) =>
+    breakdowns.map(({ after, reply }) => ({
+      message: `The server ${reply.kind === 'closed' ? 'died' : 'stopped answering'} some time after a call to ${after}.`,
+      evidence: lastWords(reply),
+    })),
+  ),
+};

@@ -1,0 +1,14 @@
+import { quote } from '../../../base/text.js';
+import { eachFailure, type Rule } from '../core/rule.js';
+
+export const declaredValueRefused: Rule = {
+  id: 'declared-value-refused',
+  severity: 'warning',
+  summary: 'A tool failed for a value of its own `enum`, in a call that passed with another value.',
+  fix: 'Support the value, or take it out of the enum.',
+  check: eachFailure('declared-value-refused', ({ call, reading }, path) => ({
+    path,
+    message: `refuses ${JSON.stringify(call.arguments[path])} for ${path}, although its schema offers that value.`,
+    evidence: quote(reading.text),
+  })),
+};

@@ -1,0 +1,68 @@
+import { groupBy } from '../../../base/lists.js';
+import { formatNumber, plural } from '../../../base/text.js';
+import { isKeyRole } from '../../../mcp/effects/roles.js';
+import { readReply } from '../../../mcp/protocol/reply.js';
+import type { Call } from '../../evidence/types.js';
+import type { AppResult } from '../../infer/apps/app-results.js';
+import { isBuiltToFail } from '../../infer/replies/outcome.js';
+import { replyTokens } from '../../infer/replies/tokens.js';
+import { isRefuted } from '../core/app-rule.js';
+import { whatWasSent } from '../core/call-wording.js';
+import { LIMITS } from '../core/limits.js';
+import { type Context, eachFailure, type Hit, type Rule } from '../core/rule.js';
+
+/** The size of one record, or of a page that we asked to be large, is not the server's choice. */
+const sizeIsServersChoice = ({ purpose, inputs }: Call): boolean =>
+  purpose === 'default' ||
+  ((purpose === 'typical' || purpose === 'with-optional') && !inputs.some(({ role }) => isKeyRole(role)));
+
+function sizeHit(call: Call, context: Context): Hit[] {
+  const { budgets } = context;
+  const size = replyTokens(call);
+  const cap = LIMITS.resultTokens;
+  const evidence = plural(size, 'token');
+  const hit = { tool: call.tool, calls: [call], size, evidence };
+  const returns = `returns ${evidence} for ${whatWasSent(call)}`;
+  const gotThrough = ({ results }: AppResult): boolean =>
+    results.some((result) => result.arguments === call.arguments && result.fate !== 'refused');
+  if (size > Math.max(cap.value, budgets.responseTokens) && !isRefuted(context, cap.clients, gotThrough)) {
+    const severity = call.purpose === 'default' ? 'error' : 'warning';
+    return [
+      { ...hit, severity, message: `${returns}, and ${cap.clients} refuses more than ${formatNumber(cap.value)}.` },
+    ];
+  }
+  if (size <= budgets.responseTokens || !sizeIsServersChoice(call)) return [];
+  return [{ ...hit, clients: [], message: `${returns}, and the budget is ${formatNumber(budgets.responseTokens)}.` }];
+}
+
+const pastOurLimit = eachFailure('result-too-large', ({ reading }) => ({
+  severity: 'error',
+  size: Infinity,
+  message: `answers with ${reading.text}.`,
+  evidence: reading.text,
+}));
+
+export const resultTooLarge: Rule = {
+  id: 'result-too-large',
+  severity: 'warning',
+  summary:
+    "A result passes the `responseTokens` budget, or an app's cap, which for the default call is an error. A call " +
+    'that names a record or asks for a large page gets a warning only past that cap.',
+  fix: 'Return a small page by default, with a limit, a cursor and the total. Leave bulky fields to a tool that gets one record.',
+  clients: LIMITS.resultTokens.clients,
+  check(context) {
+    const { calls, marker } = context.evidence;
+    // The probes' own long records must not count against the server.
+    const holdsOurs = (call: Call): boolean =>
+      call.purpose === 'probe' && marker !== null && readReply(call.reply).text.includes(marker);
+    const valid = (calls ?? []).filter(
+      (call) => !isBuiltToFail(call) && readReply(call.reply).status === 'ok' && !holdsOurs(call),
+    );
+    const hits = valid.flatMap((call) => sizeHit(call, context));
+    // One place for each tool, so that a baseline does not depend on which records were drawn.
+    const worst = [...groupBy(hits, ({ tool }) => tool).values()].map((group) =>
+      group.reduce((a, b) => (a.calls?.[0]?.purpose === 'default' || (a.size ?? 0) >= (b.size ?? 0) ? a : b)),
+    );
+    return [...pastOurLimit(context), ...worst];
+  },
+};

@@ -1,0 +1,32 @@
+import { objectOr } from '../../../base/json.js';
+import { excerpt } from '../../../base/text.js';
+import { liveServer, type Rule, type ToolHit } from '../core/rule.js';
+
+export const handshakeMalformed: Rule = {
+  id: 'handshake-malformed',
+  severity: 'error',
+  summary:
+    "The reply to `initialize` lacks a dated protocol version, or the server's name and version. Clients that validate it do not connect.",
+  fix: 'Answer initialize with a protocolVersion that MCP defines, and a serverInfo with a name and a version.',
+  clients: ['apps built on the official SDKs'],
+  check: liveServer(({ discover }, { evidence: { listing } }) => {
+    if (discover === 'answered') return null;
+    const hits: ToolHit[] = [];
+    const { name, version } = objectOr(listing.serverInfo);
+    if (!/^\d{4}-\d\d-\d\d$/.test(listing.protocolVersion ?? '')) {
+      hits.push({
+        path: 'protocolVersion',
+        message: 'The server names no real protocol version.',
+        evidence: excerpt(JSON.stringify(listing.protocolVersion)),
+      });
+    }
+    if (typeof name !== 'string' || typeof version !== 'string') {
+      hits.push({
+        path: 'serverInfo',
+        message: 'The server does not give both its name and its version.',
+        evidence: excerpt(JSON.stringify(listing.serverInfo)),
+      });
+    }
+    return hits;
+  }),
+};

@@ -1,0 +1,19 @@
+import { quote } from '../../../base/text.js';
+import { isDescribed, proseOf } from '../core/prose.js';
+import { eachTool, type Rule } from '../core/rule.js';
+
+export const descriptionRepeatsName: Rule = {
+  id: 'description-repeats-name',
+  severity: 'note',
+  summary: 'The description adds nothing to the name. Length is not asked for, and filler does not count.',
+  fix: 'Add what the name cannot say: what it returns, what it covers, or how it differs from its neighbours.',
+  check: eachTool((tool) =>
+    isDescribed(tool) && proseOf(tool).informative.length === 0
+      ? {
+          path: 'description',
+          message: 'has a description that says no more than its name.',
+          evidence: quote(tool.description, 100),
+        }
+      : null,
+  ),
+};

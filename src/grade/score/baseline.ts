@@ -1,0 +1,90 @@
+import { APP_TITLES } from '../../agents/specs/apps.js';
+import { unique, uniqueBy } from '../../base/lists.js';
+import { listOf } from '../../base/text.js';
+import type { Comparison, Finding, Place, Report } from './types.js';
+
+const FIGURES = [
+  'toolListTokens',
+  'modelTokens',
+  'instructionChars',
+  'defaultResponseTokens',
+  'duplicatePayload',
+  'errorTokens',
+  'errorGuidance',
+  'annotationAccuracy',
+  'selfNoise',
+] as const;
+const RANKS = { note: 0, warning: 1, error: 2 };
+
+/** The key of a group changes when one of its tools is mended, so findings are compared place by place. */
+const placeId = ({ key, path }: Place): string => JSON.stringify([key, path]);
+const ranksOf = (findings: Finding[]): Map<string, number> =>
+  new Map(
+    findings.flatMap(({ severity, places }) =>
+      places.map((place): [string, number] => [placeId(place), RANKS[severity]]),
+    ),
+  );
+
+/** Evidence that is gone may hide a fault. What this run was not asked to measure at all is not lost. */
+function lostSince(before: Report, { tools, probes }: Report): Comparison['lost'] {
+  const wasProved = new Set(before.tools.filter(({ state }) => state === 'proved').map(({ name }) => name));
+  const lostTools = tools
+    .filter(({ name, state }) => wasProved.has(name) && state !== null && state !== 'proved')
+    .map(({ name, reason }) => ({ tool: name, probe: null, reason: reason ?? 'it fails' }));
+  const passed = (probes ? (before.probes ?? []) : []).filter(({ verdict }) => verdict === 'pass');
+  const lostProbes = passed.flatMap(({ probe, tool }) => {
+    const now = probes?.filter((one) => one.probe === probe && one.tool === tool) ?? [];
+    if (!tools.some(({ name }) => name === tool) || now.some(({ verdict }) => verdict !== 'unknown')) return [];
+    return { tool, probe, reason: now[0]?.message ?? 'it was not run' };
+  });
+  return uniqueBy([...lostTools, ...lostProbes], ({ tool, probe }) => `${probe} ${tool}`);
+}
+
+export const lostName = ({ tool, probe }: Comparison['lost'][number]): string =>
+  probe ? `the ${probe} probe on ${tool}` : tool;
+
+/** The report, with what is new, what is gone and how each figure moved since `before`. */
+export function withBaseline(report: Report, before: Report): Report {
+  const [known, current] = [ranksOf(before.findings), ranksOf([...report.findings, ...report.ignored])];
+  const added: Comparison['added'] = report.findings.flatMap(({ key, severity, places }) => {
+    const fresh = places.filter((place) => (known.get(placeId(place)) ?? -1) < RANKS[severity]);
+    return fresh.length > 0 ? { key, severity, places: unique(fresh.map((place) => place.key)) } : [];
+  });
+  // A server that did not start has mended nothing, and neither has one that was not probed or shown to an app.
+  const wasMeasured = ({ measuredBy, clients }: Finding): boolean =>
+    measuredBy === 'apps'
+      ? clients.every((client) =>
+          report.apps?.some(({ app, problem }) => !problem && client.startsWith(APP_TITLES[app])),
+        )
+      : !measuredBy || report[measuredBy] !== null;
+  const lost = lostSince(before, report);
+  const gone = report.problem
+    ? []
+    : before.findings.filter(
+        (finding) => wasMeasured(finding) && finding.places.every((place) => !current.has(placeId(place))),
+      );
+  const figure = (name: string, was: unknown, after: number | null): Comparison['figures'][number] => ({
+    name,
+    before: typeof was === 'number' ? was : null,
+    after,
+  });
+  const figures = [
+    figure('score', before.score, report.score),
+    figure('quality', before.quality, report.quality),
+    ...FIGURES.map((name) => figure(name, before.metrics[name], report.metrics[name])),
+  ];
+  return { ...report, baseline: { added, fixed: gone.map(({ key }) => key), lost, figures } };
+}
+
+/** Why the report fails against its baseline, or `null`. A new note is no reason. */
+export function baselineFailure({ baseline }: Report): string | null {
+  const fresh = baseline?.added.filter(({ severity }) => severity !== 'note').flatMap(({ places }) => places) ?? [];
+  const lost = baseline?.lost?.map(lostName) ?? [];
+  const reasons = [
+    ...(fresh.length > 0
+      ? [`New since the baseline: ${fresh.slice(0, 10).join(', ')}${fresh.length > 10 ? ' and more' : ''}.`]
+      : []),
+    ...(lost.length > 0 ? [`Shown to work in the baseline, and no longer: ${listOf(lost, 10)}.`] : []),
+  ];
+  return reasons.join(' ') || null;
+}

@@ -1,0 +1,73 @@
+// The commands that a report prints. None does more than the run that printed it.
+import { printableJson, shellLine } from '../../base/text.js';
+import { classOfName } from '../../mcp/effects/tool-class.js';
+import { toolsOf } from '../../mcp/protocol/tool.js';
+import type { Call, Evidence, RecordedOptions } from '../evidence/types.js';
+import type { Occurrence } from '../rules/findings.js';
+
+/** A value that looks like a flag must not be read as one. */
+const flag = (name: string, value: string): string[] => (value.startsWith('-') ? [`${name}=${value}`] : [name, value]);
+
+/** The evidence of release 0.1 has no options. Whatever it left uncalled with no flag to offer may have been skipped. */
+const optionsOf = ({ options, skipped, probes }: Evidence): RecordedOptions =>
+  options ?? {
+    args: {},
+    allowWrites: false,
+    allow: [],
+    skip: skipped.filter((one) => one.flag === null).map(({ tool }) => tool),
+    probes: probes !== null,
+    seed: null,
+    timeout: null,
+  };
+
+function valueFlags({ args, argsFile, skip, seed, timeout }: RecordedOptions): string[] {
+  return [
+    ...skip.flatMap((tool) => flag('--skip', tool)),
+    ...(argsFile === undefined ? [] : flag('--args-file', argsFile)),
+    ...Object.entries(args).flatMap(([name, value]) =>
+      flag('--arg', `${name}=${typeof value === 'string' ? value : printableJson(value)}`),
+    ),
+    ...(seed === null ? [] : flag('--seed', String(seed))),
+    ...(timeout === null ? [] : ['--timeout', String(timeout)]),
+  ];
+}
+
+function testCommand(evidence: Evidence): string {
+  const options = optionsOf(evidence);
+  return shellLine([
+    'mcp-assay',
+    'test',
+    ...evidence.source.words,
+    ...(options.probes ? ['--probes'] : []),
+    ...(options.allowWrites ? ['--allow-writes'] : []),
+    ...options.allow.flatMap((tool) => flag('--allow', tool)),
+    ...valueFlags(options),
+    '--verbose',
+  ]);
+}
+
+export function callCommand(evidence: Evidence, call: Call): string {
+  // The ID of a record that this run made may be somebody else's by now, and a mask would be written as it stands.
+  const isOurs = ({ origin }: Call['inputs'][number]): boolean => origin === 'own';
+  const mayBeStale =
+    call.inputs.some(isOurs) || call.purpose === 'probe' || JSON.stringify(call.arguments).includes('[redacted]');
+  if (mayBeStale && classOfName(call.tool, toolsOf(evidence.listing)).kind !== 'read') return testCommand(evidence);
+  const args = Object.keys(call.arguments).length > 0 ? ['--args', printableJson(call.arguments)] : [];
+  const timeout = call.reply.kind === 'timeout' ? ['--timeout', String(call.reply.seconds)] : [];
+  const tool = call.tool.startsWith('-') ? `--tool=${call.tool}` : call.tool;
+  return shellLine(['mcp-assay', 'call', ...evidence.source.words, tool, ...args, ...timeout]);
+}
+
+/** A command that shows a fault again. */
+export function reproduce({ rule, tool, calls: [call] = [] }: Occurrence, evidence: Evidence): string {
+  const { words } = evidence.source;
+  const shown = (name: string): string[] => (tool === null ? [] : flag(name, tool));
+  if (rule.needs === 'apps')
+    return shellLine(['mcp-assay', 'apps', ...words, ...valueFlags(optionsOf(evidence)), ...shown('--show')]);
+  // A probe's fault lies between calls, so no single one repeats it.
+  if (rule.needs === 'probes') return testCommand(evidence);
+  if (call) return callCommand(evidence, call);
+  if (tool !== null) return shellLine(['mcp-assay', 'lint', ...words, ...shown('--tool')]);
+  // What the server does as a whole may show only while its tools are called.
+  return evidence.calls ? testCommand(evidence) : shellLine(['mcp-assay', 'lint', ...words, '--verbose']);
+}

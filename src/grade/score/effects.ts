@@ -1,0 +1,34 @@
+import { mean } from '../../base/lists.js';
+import { excerpt } from '../../base/text.js';
+import { readReply } from '../../mcp/protocol/reply.js';
+import type { Evidence } from '../evidence/types.js';
+import { type Judgement, toolsIn } from '../rules/findings.js';
+import type { ProbeResult } from './types.js';
+import { WARNED_CALL_CREDIT } from './weights.js';
+
+/** The share of settled probes that passed. An unknown, or a failure that the user dismissed, does not count. */
+export function effectsScore({ probes }: Evidence, { causes }: Judgement): number | null {
+  const credits = (probes ?? []).flatMap(({ verdict, rule, tool, confidence }) => {
+    if (verdict === 'pass') return 1;
+    const stands = causes.some((cause) => cause.occurrences[0].rule.id === rule && toolsIn(cause).includes(tool));
+    return stands ? (confidence === 'high' ? 0 : WARNED_CALL_CREDIT) : [];
+  });
+  return mean(credits);
+}
+
+export function probeResults({ probes, calls }: Evidence): ProbeResult[] | null {
+  return (
+    probes?.map((probe) => ({
+      ...probe,
+      message: `${probe.tool} ${probe.message}`,
+      calls: probe.calls
+        .flatMap((position) => calls?.[position] ?? [])
+        .map(({ tool, arguments: args, reply }) => ({
+          tool,
+          arguments: args,
+          ok: readReply(reply).status === 'ok',
+          reply: excerpt(readReply(reply).text, 300),
+        })),
+    })) ?? null
+  );
+}

@@ -1,0 +1,196 @@
+import { objectOr, stringOr } from '../../base/json.js';
+import { groupBy, median, round, unique, uniqueBy } from '../../base/lists.js';
+import { classify } from '../../mcp/effects/tool-class.js';
+import { definitionTokens, modelFacingTokens } from '../../mcp/protocol/tokens.js';
+import { type Tool, toolsOf } from '../../mcp/protocol/tool.js';
+import type { Evidence } from '../evidence/types.js';
+import { appResultsOf } from '../infer/apps/app-results.js';
+import { type ToolOutcome, toolOutcomes } from '../infer/states.js';
+import { LACKS } from '../infer/verdicts/types.js';
+import type { Context } from '../rules/core/rule.js';
+import { type Budgets, DEFAULT_BUDGETS, type Settings } from '../rules/core/settings.js';
+import { type Cause, type Judgement, runRules } from '../rules/findings.js';
+import { RULE_GROUPS } from '../rules/index.js';
+import { type ScoredCall, scoreCalls, tally, withoutNonAnswers } from './call-scores.js';
+import { callCommand } from './commands.js';
+import { cautionFor, commonLack, countStates, settleStep, shortfallOf } from './coverage.js';
+import { effectsScore, probeResults } from './effects.js';
+import { NO_COVERAGE } from './empty-report.js';
+import { gradeOf, NO_GRADE, partsOf } from './grade.js';
+import { defaultResponseTokens, metricsOf } from './metrics.js';
+import { type Rated, rateQuality } from './quality.js';
+import { byHarm, findingOf } from './ranking.js';
+import type { CheckResult, Coverage, Inconclusive, Problem, Report, ToolReport } from './types.js';
+
+export interface Ignore {
+  key: string;
+  reason: string;
+}
+
+export interface JudgeOptions extends Partial<Omit<Settings, 'budgets'>> {
+  budgets?: Partial<Budgets>;
+  ignores?: Ignore[];
+}
+
+/** Grades recorded evidence. It touches no server, and the same evidence always gives the same report. */
+export function reportOf(evidence: Evidence, options: JudgeOptions = {}): Report {
+  const { profiles = [], listingMode = 'upfront', ignores = [] } = options;
+  const tools = toolsOf(evidence.listing);
+  const budgets = { ...DEFAULT_BUDGETS, ...options.budgets };
+  const context: Context = { evidence, tools, budgets, profiles, listingMode };
+  const judgement = runRules(
+    context,
+    ignores.map(({ key }) => key),
+  );
+  const quality = rateQuality(tools, judgement);
+  const scored = scoreCalls(evidence, judgement);
+  const dismissed = scored.filter(({ verdict, credit }) => verdict.outcome === 'fail' && credit !== 0);
+  const outcomes = toolOutcomes(evidence, scored, new Set(dismissed.map(({ call }) => call)));
+  const calls = withoutNonAnswers(scored, (name) => outcomes.get(name)?.state === 'proved');
+  const byTool = groupBy(
+    calls.filter(({ call }) => call.purpose !== 'unknown-tool'),
+    ({ call }) => call.tool,
+  );
+  const parts = {
+    ...partsOf(tools, quality.quality, judgement, calls),
+    effects: round(effectsScore(evidence, judgement), 2),
+  };
+  const problem = problemOf(tools, calls);
+  const coverage = coverageOf(evidence, tools, calls, [...outcomes.values()]);
+  const shortfall = shortfallOf(coverage);
+  const failed = [...outcomes].filter(([, { state }]) => state === 'failed').map(([tool]) => tool);
+  const hasUnknownProbes = evidence.probes?.some(({ verdict }) => verdict === 'unknown') ?? false;
+  const { grade, score, cap } = problem
+    ? NO_GRADE
+    : gradeOf(parts, { tools, judgement, calls, failed, hasUnknownProbes, isThin: shortfall !== null });
+  const reasonFor = (cause: Cause): string =>
+    ignores.find(({ key }) => key === judgement.reasons.get(cause.occurrences[0].key))?.reason ?? '';
+  const { name, version } = objectOr(evidence.listing.serverInfo);
+
+  return {
+    format: 1,
+    server: {
+      name: stringOr(name, null),
+      version: stringOr(version, null),
+      protocolVersion: evidence.listing.protocolVersion,
+    },
+    grade,
+    score,
+    quality: round(quality.quality, 1),
+    cap,
+    problem,
+    incomplete:
+      grade === null && !problem
+        ? [shortfall, commonLack([...outcomes.values()])].filter(Boolean).join(' ') || null
+        : null,
+    parts,
+    coverage,
+    tools: tools.map((tool, index) =>
+      toolReport(tool, quality.tools[index] as Rated, byTool.get(tool.name) ?? [], outcomes.get(tool.name)),
+    ),
+    checks: rounded(quality.checks),
+    findings: byHarm(judgement.causes, tools.length).map((cause) => findingOf(cause, context)),
+    ignored: byHarm(judgement.ignored, tools.length).map((cause) => ({
+      ...findingOf(cause, context),
+      reason: reasonFor(cause),
+    })),
+    unusedIgnores: unusedIgnores(judgement, ignores, evidence),
+    inconclusive: uniqueBy(tools, (tool) => tool.name).flatMap(
+      (tool) => inconclusiveOf(evidence, tool, outcomes.get(tool.name)) ?? [],
+    ),
+    skipped: evidence.skipped.map(({ tool, reason, flag }) => ({ tool, reason, flag })),
+    unchecked: judgement.unchecked,
+    metrics: metricsOf(evidence, tools, judgement),
+    budgets,
+    marker: evidence.marker,
+    probes: probeResults(evidence),
+    leftBehind: evidence.leftBehind,
+    apps: evidence.apps && appResultsOf(evidence),
+    overrides: evidence.overrides && { version: evidence.overrides.version, stale: evidence.overrides.stale },
+    baseline: null,
+  };
+}
+
+const rounded = (checks: CheckResult[]): CheckResult[] =>
+  checks.map((check) => ({ ...check, score: round(check.score, 2) }));
+const isSettled = (calls: ScoredCall[]): boolean =>
+  calls.some(({ invalid, verdict }) => !invalid && verdict.outcome !== 'inconclusive');
+
+function problemOf(tools: Tool[], calls: ScoredCall[]): Problem | null {
+  if (tools.length === 0) {
+    const cure = 'If it should have some, check its flags and pass the variables that it needs with --env.';
+    return { message: 'The server lists no tools, so there is nothing to grade.', cure, stderr: [] };
+  }
+  const lacks = calls.flatMap(({ invalid, verdict }) =>
+    !invalid && verdict.outcome === 'inconclusive' ? (verdict.lacks ?? []) : [],
+  );
+  const lack = lacks.find((one) => one !== 'client');
+  if (!lack || isSettled(calls)) return null;
+  const { reason, cure } = LACKS[lacks.includes('credentials') ? 'credentials' : lack];
+  const message = `The server was not assessed: ${reason}, and no valid call got through.`;
+  return { message, cure: `${cure} To grade the definitions alone, use lint.`, stderr: [] };
+}
+
+/** Ignores that dismiss nothing, although their rule had its evidence. */
+function unusedIgnores(
+  { reasons, ignored }: Judgement,
+  ignores: Ignore[],
+  { protocol, calls, probes, apps }: Evidence,
+): string[] {
+  const idle = [
+    ...(protocol ? [] : RULE_GROUPS.protocol),
+    ...(calls ? [] : RULE_GROUPS.calls),
+    ...(probes ? [] : RULE_GROUPS.effects),
+    ...(apps ? [] : RULE_GROUPS.apps),
+  ].map(({ id }) => id);
+  const used = new Set(ignored.flatMap(({ occurrences }) => occurrences.map(({ key }) => reasons.get(key))));
+  return ignores.map(({ key }) => key).filter((key) => !used.has(key) && !idle.includes(key.split(':')[0] ?? ''));
+}
+
+function coverageOf(evidence: Evidence, tools: Tool[], calls: ScoredCall[], outcomes: ToolOutcome[]): Coverage {
+  const count = unique(tools.map(({ name }) => name)).length;
+  if (evidence.calls === null) return { ...NO_COVERAGE, tools: count };
+  const states = countStates(outcomes);
+  const called = unique(
+    calls.filter(({ call }) => call.purpose !== 'unknown-tool').map(({ call }) => call.tool),
+  ).length;
+  return { tools: count, called, settled: states.proved + states.failed, ...states, calls: tally(calls) };
+}
+
+function toolReport(
+  tool: Tool,
+  { quality, checks }: Rated,
+  calls: ScoredCall[],
+  outcome: ToolOutcome | undefined,
+): ToolReport {
+  const answered = calls.filter(({ reading }) => reading.status !== 'broken');
+  const valid = answered.filter(({ invalid }) => !invalid);
+  return {
+    name: tool.name,
+    class: classify(tool).kind,
+    state: outcome?.state ?? null,
+    reason: outcome?.reason ?? null,
+    settle: outcome ? settleStep(tool, outcome) : null,
+    quality: round(quality, 1),
+    tokens: definitionTokens(tool),
+    modelTokens: modelFacingTokens(tool),
+    checks: rounded(checks),
+    calls: calls.length > 0 ? tally(calls) : null,
+    latencyMs: round(median(valid.map(({ call }) => call.milliseconds)), 1),
+    defaultResponseTokens: defaultResponseTokens(calls),
+  };
+}
+
+function inconclusiveOf(evidence: Evidence, tool: Tool, outcome: ToolOutcome | undefined): Inconclusive | null {
+  if (!outcome?.call) return null;
+  const { call, reason = '', flags = null } = outcome;
+  const caution = flags && cautionFor(tool);
+  return {
+    tool: tool.name,
+    arguments: call.arguments,
+    reason,
+    settle: flags,
+    caution,
+    reproduce: callCommand(evidence, call),
+  };
+}

@@ -1,0 +1,97 @@
+import { compareRanks, sum, unique, uniqueBy } from '../../base/lists.js';
+import type { Context, Severity } from '../rules/core/rule.js';
+import { type Cause, findingKey, messageOfCause, SEVERITIES, toolsIn } from '../rules/findings.js';
+import { reproduce } from './commands.js';
+import type { Finding } from './types.js';
+import { SERVER_CHECKS, TOOL_CHECKS } from './weights.js';
+
+/** Within a severity: what endangers the user, then what loses the server, then what loses a tool or misleads. */
+const MOST_HARMFUL = [
+  'hidden-instruction',
+  'invisible-characters',
+  'secret-in-result',
+  'read-only-contradicted',
+  'app-server-lost',
+  'app-tool-lost',
+  'app-result-lost',
+  'input-schema-missing',
+  'tool-malformed',
+  'handshake-malformed',
+  'tools-capability-missing',
+  'stdout-noise',
+  'schema-root-type',
+  'schema-root-union',
+  'schema-invalid',
+  'probe-round-trip',
+  'probe-silent-noop',
+  'probe-update',
+  'probe-parallel-writes',
+  'crash-on-valid-input',
+  'crash-on-bad-input',
+  'call-timeout',
+  'call-failed',
+  'listed-id-refused',
+  'failure-as-success',
+  'optional-input-required',
+  'invalid-input-accepted',
+  'definitions-unused',
+  'result-too-large',
+];
+
+/** How many tools a cause hits. For a style note, how many points of quality it costs. */
+function reach({ occurrences }: Cause, toolCount: number): number {
+  const { rule, severity } = occurrences[0];
+  const perTool = uniqueBy(occurrences, ({ tool }) => tool);
+  const weight = [...TOOL_CHECKS, ...SERVER_CHECKS].find(({ rules }) => rules.includes(rule.id))?.weight ?? 0.1;
+  return sum(
+    perTool.map(
+      ({ tool, credit = 0 }) => (tool === null ? toolCount : 1) * (severity === 'note' ? weight * (1 - credit) : 1),
+    ),
+  );
+}
+
+export function harmRank(rule: string, severity: Severity): number[] {
+  const listed = severity === 'note' ? -1 : MOST_HARMFUL.indexOf(rule);
+  return [SEVERITIES.indexOf(severity), listed === -1 ? MOST_HARMFUL.length : listed];
+}
+
+export function byHarm(causes: Cause[], toolCount: number): Cause[] {
+  const rank = (cause: Cause): number[] => {
+    const { rule, severity } = cause.occurrences[0];
+    return [...harmRank(rule.id, severity), -reach(cause, toolCount)];
+  };
+  const ranked = causes.map((cause) => ({ cause, rank: rank(cause) }));
+  ranked.sort((a, b) => compareRanks(a.rank, b.rank) || (a.cause.key < b.cause.key ? -1 : 1));
+  return ranked.map(({ cause }) => cause);
+}
+
+export function findingOf(cause: Cause, context: Context): Finding {
+  const { key, occurrences } = cause;
+  const [first] = occurrences;
+  const places = occurrences.map(({ key, tool, path, message, evidence }) => ({
+    key,
+    tool,
+    path: path ?? null,
+    message: tool === null ? message : `${tool} ${message}`,
+    evidence,
+  }));
+  return {
+    rule: first.rule.id,
+    key,
+    severity: first.severity,
+    tools: toolsIn(cause),
+    message: messageOfCause(cause, context),
+    fix: first.fix ?? first.rule.fix,
+    path: first.path ?? null,
+    evidence: first.evidence,
+    clients: unique(occurrences.flatMap(({ clients, rule }) => clients ?? rule.clients ?? [])),
+    reproduce: reproduce(first, context.evidence),
+    places: uniqueBy(places, (place) => JSON.stringify(place)),
+    measuredBy: first.rule.needs ?? null,
+    because: unique(
+      occurrences.flatMap(({ because }) =>
+        because ? findingKey(because.rule, because.tool === null ? [] : [because.tool]) : [],
+      ),
+    ),
+  };
+}

@@ -1,0 +1,297 @@
+import { arrayOr, isObject, type JsonObject, objectOr, stringOr } from '../../base/json.js';
+import { within } from '../../base/process/wait.js';
+import type { Secrets } from '../../base/secrets/secrets.js';
+import type { Interceptor } from '../overlay/types.js';
+import type { Listing, Reply } from '../protocol/types.js';
+import {
+  CLIENT_CAPABILITIES,
+  CLIENT_INFO,
+  HANDSHAKE_VERSIONS,
+  SERVER_INFO_KEY,
+  STATELESS_VERSION,
+  statelessHeaders,
+  statelessParams,
+  versionHeader,
+} from '../protocol/versions.js';
+import type { ServerTarget } from '../target/target.js';
+import { diagnose } from './diagnose.js';
+import { HttpEndpoint } from './http-endpoint.js';
+import { Retrier } from './retry.js';
+import { RpcClient } from './rpc.js';
+import { mayBeSse, SseTransport } from './sse.js';
+import { StdioTransport } from './stdio.js';
+import { StreamableHttpTransport } from './streamable-http.js';
+import type { Transport, TransportFactory } from './transport.js';
+
+/** How long a process may take over `server/discover` before it is also sent `initialize`. */
+const DISCOVER_PATIENCE_MS = 2000;
+/** How long after `initialize` a reply to the earlier `server/discover` may still come. */
+const OUT_OF_ORDER_MS = 300;
+const LAST_TRY_SECONDS = 10;
+/** A process gets this long to end once its stdin closes, or some times its start-up if the machine is that slow. */
+const EXIT_PATIENCE = { seconds: 10, startUps: 3 };
+const CLIENT_FEATURES = ['elicitation/create', 'sampling/createMessage', 'roots/list'];
+const MAX_OBSERVATIONS = 5;
+const MAX_STRAY_CHARS = 2 ** 16;
+
+export type Greeting = Omit<Listing, 'tools'>;
+
+/** One server, in whichever protocol era and transport it speaks. It can be restarted. */
+export class Connection {
+  discover: 'answered' | 'refused' | 'silent' | 'exited' | 'not-asked' = 'not-asked';
+  readonly strayOutput: string[] = [];
+  readonly malformed: { method: string; fault: string }[] = [];
+  /** Holds the sign-in, which others who reach this server can share. */
+  readonly endpoint: HttpEndpoint | null;
+  readonly retrier: Retrier = new Retrier();
+  interceptor: Interceptor | null = null;
+  /** Set when the server says that its tools have changed. Whoever lists them again clears it. */
+  toolsChanged = false;
+  /** The latest request of the server's that we refused. Whoever reads it clears it. */
+  refusedRequest: string | undefined;
+  private toolsHaveChanged = false;
+  private replacements = 0;
+  private watchesTools = false;
+  private announcesChanges = false;
+  private readonly startedAt = performance.now();
+  private startUpSeconds = 0;
+  private rpc: RpcClient;
+  private stateless = false;
+  private aborted = false;
+  private useSse: boolean;
+
+  /** Starts the process, if there is one. Always end with `close` or `abort`. */
+  constructor(
+    private readonly target: ServerTarget,
+    readonly secrets: Secrets,
+    readonly timeoutSeconds: number,
+    /** Carries the messages in place of the target's own transport. */
+    private readonly via?: TransportFactory,
+  ) {
+    this.endpoint = target.kind === 'url' ? new HttpEndpoint(target, secrets) : null;
+    this.useSse = target.kind === 'url' && target.transport === 'sse';
+    this.rpc = this.start();
+  }
+
+  get transport(): Transport['kind'] {
+    return this.rpc.transport.kind;
+  }
+
+  /** Rises whenever the process or the session is replaced. */
+  get sessions(): number {
+    return this.replacements + (this.rpc.transport.renewals ?? 0);
+  }
+
+  /** Finds the protocol era and shakes hands. Throws a `ServerError` if that cannot be done. */
+  async open(): Promise<Greeting> {
+    const reply = await (this.endpoint ? this.negotiateOverHttp() : this.negotiateOverStdio());
+    this.startUpSeconds = (performance.now() - this.startedAt) / 1000;
+    return this.greet(reply);
+  }
+
+  /** Asks to be told when the tools change, where a server does not say so unasked. */
+  watchTools(): void {
+    this.watchesTools = true;
+    if (!this.announcesChanges) return;
+    const method = 'subscriptions/listen';
+    const params = statelessParams({ notifications: { toolsListChanged: true } });
+    if (this.stateless) this.rpc.subscribe(method, params, statelessHeaders(method, params));
+    else void this.rpc.transport.listen?.();
+  }
+
+  async restart(): Promise<void> {
+    await this.replace();
+    await this.greet(await (this.stateless ? this.askDiscover() : this.initialize()));
+    if (this.watchesTools) this.watchTools();
+    // A fresh process may be back at its first listing.
+    this.toolsChanged ||= this.toolsHaveChanged;
+  }
+
+  request(
+    method: string,
+    params: JsonObject,
+    options: { inputSchema?: JsonObject; seconds?: number } = {},
+  ): Promise<Reply> {
+    if (!this.interceptor?.handles(method)) return this.ask(method, params, options);
+    return this.interceptor.answer(method, params, (inner, sent, inputSchema) =>
+      this.ask(inner, sent, { ...options, inputSchema }),
+    );
+  }
+
+  private async ask(
+    method: string,
+    params: JsonObject,
+    options: { inputSchema?: JsonObject; seconds?: number },
+  ): Promise<Reply> {
+    const { inputSchema, seconds = this.timeoutSeconds } = options;
+    if (!this.stateless) return this.send(method, params, seconds);
+    const headers = this.endpoint ? statelessHeaders(method, params, inputSchema) : {};
+    const reply = await this.send(method, statelessParams(params), seconds, headers);
+    if (
+      method !== 'ping' &&
+      reply.kind === 'result' &&
+      isObject(reply.result) &&
+      reply.result.resultType === undefined
+    ) {
+      this.noteMalformed(method, `lacks resultType, which ${STATELESS_VERSION} requires`);
+    }
+    return reply;
+  }
+
+  /** Resolves to whether the process ended by itself once its stdin closed. Be `patient` if that is to be judged. */
+  close(patient = false): Promise<boolean | null> {
+    const { seconds, startUps } = EXIT_PATIENCE;
+    this.rpc.unsubscribe();
+    const grace = Math.max(seconds, Math.min(this.startUpSeconds * startUps, 60));
+    return this.rpc.transport.close(patient ? grace : undefined);
+  }
+
+  /** Ends it for good. Work that is still under way cannot start the server again. */
+  abort(): Promise<void> {
+    this.aborted = true;
+    this.retrier.abort();
+    this.rpc.unsubscribe();
+    return this.rpc.transport.abort();
+  }
+
+  /** The error to throw when `reply` means that the server cannot be assessed. */
+  failure(stage: 'start' | 'list', reply: Reply): Error {
+    const { target, secrets, strayOutput } = this;
+    return diagnose({ stage, reply, target, secrets, strayOutput, stderr: this.rpc.transport.stderr() });
+  }
+
+  private start(): RpcClient {
+    const { target, endpoint } = this;
+    const create: TransportFactory = (events) => {
+      if (target.kind === 'stdio') return new StdioTransport(target, events);
+      return new (this.useSse ? SseTransport : StreamableHttpTransport)(endpoint as HttpEndpoint, events);
+    };
+    return new RpcClient(this.via ?? create, {
+      onStrayOutput: (whole) => {
+        if (this.strayOutput.length >= MAX_OBSERVATIONS) return;
+        // A copy, since a slice would keep the whole line in memory.
+        const line = Buffer.from(whole.slice(0, MAX_STRAY_CHARS)).toString();
+        if (!this.strayOutput.includes(line)) this.strayOutput.push(line);
+      },
+      onMalformed: (method, fault) => this.noteMalformed(method, fault),
+      onUnasked: (method) => {
+        if (CLIENT_FEATURES.includes(method)) this.refusedRequest = method;
+        if (method !== 'notifications/tools/list_changed') return;
+        this.toolsChanged = true;
+        this.toolsHaveChanged = true;
+      },
+    });
+  }
+
+  private noteMalformed(method: string, fault: string): void {
+    const known = this.malformed.some((seen) => seen.fault === fault);
+    if (!known && this.malformed.length < MAX_OBSERVATIONS) this.malformed.push({ method, fault });
+  }
+
+  private async replace(): Promise<void> {
+    this.replacements = this.sessions + 1;
+    this.rpc.unsubscribe();
+    await this.rpc.transport.abort();
+    if (!this.aborted) this.rpc = this.start();
+  }
+
+  /** Signing in happens between two tries, so that a person's time is not held against the server. */
+  private async send(
+    method: string,
+    params: JsonObject,
+    seconds: number,
+    headers?: Record<string, string>,
+  ): Promise<Reply> {
+    const attempt = (): Promise<Reply> => this.rpc.request(method, params, seconds, headers);
+    const { endpoint } = this;
+    if (!endpoint) return attempt();
+    // A ping is how a caller finds out whether replies are being lost.
+    const isIdempotent = method !== 'tools/call' && method !== 'ping';
+    return this.retrier.send(() => endpoint.withSignIn(this.timeoutSeconds, attempt), isIdempotent);
+  }
+
+  private askDiscover(): Promise<Reply> {
+    const method = 'server/discover';
+    return this.send(method, statelessParams({}), this.timeoutSeconds, statelessHeaders(method, {}));
+  }
+
+  private async initialize(seconds: number = this.timeoutSeconds): Promise<Reply> {
+    const ask = (protocolVersion: string): Promise<Reply> =>
+      this.send('initialize', { protocolVersion, capabilities: CLIENT_CAPABILITIES, clientInfo: CLIENT_INFO }, seconds);
+    let reply = await ask(HANDSHAKE_VERSIONS[0]);
+    // A server should answer with a revision of its own, but some refuse the ones that they do not know.
+    for (const older of HANDSHAKE_VERSIONS.slice(1)) {
+      if (reply.kind !== 'error' || !/version/i.test(JSON.stringify(reply.error))) break;
+      reply = await ask(older);
+    }
+    return reply;
+  }
+
+  /** Notes what came of `server/discover`, and returns whether the server is to be spoken to statelessly. */
+  private settleEra(reply: Reply | undefined): boolean {
+    const versions = reply?.kind === 'result' ? arrayOr(objectOr(reply.result).supportedVersions) : [];
+    this.stateless = versions.includes(STATELESS_VERSION);
+    if (!reply || reply.kind === 'timeout') this.discover = 'silent';
+    else if (reply.kind === 'closed') this.discover = 'exited';
+    else this.discover = this.stateless ? 'answered' : 'refused';
+    return this.stateless;
+  }
+
+  private async negotiateOverStdio(): Promise<Reply> {
+    const discovering = this.askDiscover();
+    const patience = Math.min(DISCOVER_PATIENCE_MS, this.timeoutSeconds * 500);
+    const prompt = await within(patience, discovering);
+    if (prompt && this.settleEra(prompt)) return prompt;
+
+    // With no reply yet, the server is slow to start or ignores the method. Its answer to `initialize` tells which.
+    const initialized = await this.initialize();
+    const discovered = prompt ?? (await within(OUT_OF_ORDER_MS, discovering));
+    if (this.settleEra(discovered)) {
+      // `initialize` may have bound this process to the older era.
+      await this.replace();
+      return this.askDiscover();
+    }
+    if (['result', 'error', 'oversized'].includes(initialized.kind)) return initialized;
+    if (initialized.kind === 'timeout' && this.discover === 'refused') return initialized;
+
+    // The unknown method may have killed or wedged it. Only a fresh process that never sees it can tell.
+    if (initialized.kind === 'closed') this.discover = 'exited';
+    await this.replace();
+    const last = await this.initialize(
+      initialized.kind === 'timeout' ? Math.min(this.timeoutSeconds, LAST_TRY_SECONDS) : undefined,
+    );
+    return last.kind === 'timeout' ? initialized : last;
+  }
+
+  private async negotiateOverHttp(): Promise<Reply> {
+    if (this.useSse) return this.initialize();
+    const discovered = await this.askDiscover();
+    if (this.settleEra(discovered)) return discovered;
+    const initialized = await this.initialize();
+    if (!mayBeSse(initialized) || (this.target.kind === 'url' && this.target.transport)) return initialized;
+
+    this.useSse = true;
+    this.discover = 'not-asked';
+    await this.replace();
+    const overSse = await this.initialize();
+    return overSse.kind === 'http' && overSse.status !== 401 ? initialized : overSse;
+  }
+
+  private async greet(reply: Reply): Promise<Greeting> {
+    if (reply.kind !== 'result' || !isObject(reply.result)) throw this.failure('start', reply);
+    const result = this.interceptor?.greet(reply.result) ?? reply.result;
+    const protocolVersion = this.stateless ? STATELESS_VERSION : stringOr(result.protocolVersion, null);
+    this.rpc.stateless = this.stateless;
+    this.announcesChanges = objectOr(objectOr(result.capabilities).tools).listChanged === true;
+    if (!this.stateless) {
+      this.rpc.headers = versionHeader(protocolVersion);
+      await this.rpc.post({ method: 'notifications/initialized' }, this.timeoutSeconds);
+    }
+    return {
+      protocolVersion,
+      serverInfo: objectOr(result._meta)[SERVER_INFO_KEY] ?? result.serverInfo ?? null,
+      capabilities: result.capabilities ?? null,
+      instructions: stringOr(result.instructions, null),
+    };
+  }
+}

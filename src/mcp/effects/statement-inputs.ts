@@ -1,0 +1,45 @@
+import { textOf } from '../../base/schema/text-of.js';
+import { anyOf } from '../../base/text.js';
+import { stemsOf, wordSet } from '../../base/words.js';
+import { inputNodes, type Tool } from '../protocol/tool.js';
+
+const STATEMENT_NAMES = wordSet('sql statement stmt ddl dml cypher cql gql graphql sparql');
+/** These hold a statement only where the definition names a query language. */
+const OPEN_NAMES = wordSet('query q code script command expression migration');
+/** `sql_text` and `query_string` are named by their other word. */
+const FORMS = wordSet('text string str');
+const LANGUAGE =
+  /\b(?:(?:my|ms|t-|pl\/)?sql|sqlite|postgres(?:ql)?|duckdb|clickhouse|bigquery|cypher|cql|graphql|sparql|ddl|dml)/;
+const RUNS_LANGUAGE = anyOf(
+  new RegExp(`${LANGUAGE.source}\\b( \\w+){0,2} (quer(y|ies)|statements?|commands?|mutations?|scripts?)\\b`),
+  new RegExp(`\\b(runs?|executes?)( [\\w-]+){0,4} ${LANGUAGE.source}\\b`),
+  /\b(runs?|executes?)( [\w-]+){0,3} (quer(y|ies)|statements?)( \w+){0,4} database\b/,
+);
+const NAMES_LANGUAGE = anyOf(new RegExp(`${LANGUAGE.source}\\b`), /\bSELECT\b.{0,60}\b(FROM|statement|query|to run)\b/);
+const SEARCHES = /\b(search|keywords?|natural.language|question)\b/i;
+
+/** Whether an input of this name holds a statement in some tools. */
+export const mayHoldStatement = (name: string): boolean =>
+  stemsOf(name).some((word) => OPEN_NAMES.has(word) || STATEMENT_NAMES.has(word));
+
+/** The paths of the inputs, at any depth, whose text a database runs. */
+export function statementInputs(tool: Tool): string[] {
+  const toolRuns = RUNS_LANGUAGE.test(`${stemsOf(tool.name).join(' ')}. ${tool.description}`);
+  return inputNodes(tool).flatMap(({ keyword, name, path, schema }) => {
+    const type = textOf(schema.type);
+    const holdsNoText = /boolean|integer|number|object/.test(type) && !type.includes('string');
+    if (keyword !== 'properties' || schema.enum || holdsNoText) return [];
+    const words = stemsOf(name ?? '').filter((word) => !FORMS.has(word));
+    const last = words.at(-1) ?? '';
+    const description = textOf(schema.description ?? '');
+    // Unlike a bare `statement`, a `problem_statement` or a `bank_statement` needs a language to be named.
+    const isQualified = last === 'statement' && words.length > 1;
+    const isOpen =
+      isQualified ||
+      (OPEN_NAMES.has(last) &&
+        (!SEARCHES.test(description) || RUNS_LANGUAGE.test(description) || /\bSELECT\b/.test(description)));
+    if (!isOpen) return STATEMENT_NAMES.has(last) ? path : [];
+    const namesOne = words.slice(0, -1).some((word) => STATEMENT_NAMES.has(word)) || NAMES_LANGUAGE.test(description);
+    return toolRuns || namesOne ? path : [];
+  });
+}

@@ -1,0 +1,78 @@
+import { summarize } from '../eval/stats/summary.js';
+import { findRun, loadRun, readManifest, runDirectories } from '../eval/store/runs.js';
+import type { StoredRun } from '../eval/store/types.js';
+import type { Report } from '../grade/score/types.js';
+import { listingDigest } from '../mcp/protocol/listing-digest.js';
+import { metricRows } from './metric-rows.js';
+import { joinedFindings, measuredCells, readingsOf, type Scorecard } from './metrics.js';
+import { currentListing, isEditedSince, isSameListing, openProject, type ProjectState } from './project.js';
+
+export interface ScorecardOptions {
+  /** The path of the project's config. By default the project is this folder. */
+  config?: string;
+  /** The run to join. By default the latest of the same server. */
+  run?: string;
+}
+
+function runOf({ folder, newest }: ProjectState, wanted: string | undefined, load: typeof loadRun): StoredRun | null {
+  if (wanted !== undefined) return loadRun(findRun(folder, wanted));
+  const isOfServer = (directory: string): boolean =>
+    !newest || readManifest(directory).servers.some(({ name }) => name === newest.report.server.name);
+  const directories = runDirectories(folder).filter(isOfServer).reverse();
+  // A trial with a script, or a run that never got going, must not hide one that measured a real agent.
+  const isReal = (directory: string): boolean =>
+    readManifest(directory).evals.some(({ cells }) => cells.some(({ scripted }) => !scripted)) &&
+    summarize(load(directory)).cells.some(({ scripted, total }) => !scripted && total > 0);
+  const hasMeasured = (directory: string): boolean => summarize(load(directory)).cells.some(({ total }) => total > 0);
+  const directory = directories.find(isReal) ?? directories.find(hasMeasured) ?? directories[0];
+  return directory ? load(directory) : null;
+}
+
+const holdsBack = (apps: Report, test: Report): boolean =>
+  apps.findings.some(({ measuredBy }) => measuredBy === 'apps') && (apps.score ?? 1) < (test.score ?? 0);
+
+export function scorecardOf(project: ProjectState, wanted?: string, load: typeof loadRun = loadRun): Scorecard {
+  const { test, apps, folder } = project;
+  const run = runOf(project, wanted, load);
+  const cells = measuredCells(run && summarize(run));
+  const findings = joinedFindings(test?.report ?? null, apps?.report ?? null);
+  const current = currentListing(project);
+  const edited = [
+    test && listingDigest(test.evidence.listing) !== current && (test.evidence.calls ? 'test' : 'lint'),
+    apps && listingDigest(apps.evidence.listing) !== current && 'apps',
+    run && isEditedSince(run.manifest, project, current) && 'eval',
+  ].filter(Boolean);
+  // Each result has faults that the other cannot see, so the better of them must not hide the worse.
+  const isWorse = test && apps && isSameListing(test, apps) && holdsBack(apps.report, test.report);
+  const {
+    server = null,
+    grade = null,
+    score = null,
+    quality = null,
+    incomplete = null,
+    coverage = null,
+  } = (isWorse ? apps : test)?.report ?? {};
+  return {
+    format: 1,
+    server,
+    grade,
+    score,
+    quality,
+    incomplete,
+    coverage,
+    sources: { test: test?.at ?? null, apps: apps?.at ?? null, eval: run?.manifest.startedAt ?? null },
+    notes: [
+      ...(test?.report.unchecked ?? []).map(({ rule, reason }) => `The rule ${rule} could not be run: ${reason}`),
+      ...(edited.length > 0 ? [`The definitions were edited since this run of ${edited.join(', ')}.`] : []),
+      ...(!run && runDirectories(folder).length > 0 ? ['The runs here are of another server, and are left out.'] : []),
+    ],
+    metrics: metricRows(test?.report ?? null, apps?.report ?? null, cells),
+    readings: readingsOf(cells, findings),
+    findings,
+  };
+}
+
+/** Joins the latest `test`, `apps` and `eval` results into the 15 metrics. It touches no server. */
+export async function scorecard({ config, run }: ScorecardOptions = {}): Promise<Scorecard> {
+  return scorecardOf(await openProject(config), run);
+}

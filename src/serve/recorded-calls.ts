@@ -1,0 +1,27 @@
+import { UsageError } from '../base/errors.js';
+import { readText } from '../base/files.js';
+import { type JsonObject, objectOr, parseJson } from '../base/json.js';
+import { textOf } from '../base/schema/text-of.js';
+import { loadEvidence } from '../grade/evidence/stored.js';
+import { replyOf } from '../mcp/client/rpc.js';
+import { idKey, isReply, messagesIn } from '../mcp/proxy/messages.js';
+import type { RecordedCall } from '../mcp/proxy/mocks.js';
+
+/** The calls in a recording, or in saved evidence. */
+export async function readRecordedCalls(path: string): Promise<RecordedCall[]> {
+  const lines = readText(path)
+    .split('\n')
+    .map((line) => objectOr(parseJson(line)));
+  const asked = new Map<string, JsonObject>();
+  const recorded = lines.flatMap(({ connection, from, message }) =>
+    messagesIn(message).flatMap((one): RecordedCall[] => {
+      const key = `${connection} ${idKey(one.id)}`;
+      if (one.method === 'tools/call') asked.set(key, objectOr(one.params));
+      const params = from === 'server' && isReply(one) ? asked.get(key) : undefined;
+      return params ? [{ tool: textOf(params.name), arguments: objectOr(params.arguments), reply: replyOf(one) }] : [];
+    }),
+  );
+  const calls = lines.some(({ connection }) => connection) ? recorded : (await loadEvidence(path)).calls;
+  if (!calls?.length) throw new UsageError(`${path} holds no calls.`, 'Make it with serve --record or test --save.');
+  return calls;
+}

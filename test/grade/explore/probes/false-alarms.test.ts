@@ -1,0 +1,145 @@
+import { expect, it } from 'vitest';
+import { test } from '../../../../src/index.js';
+import { integer, object, rulesOf, server, string, tool, writer } from '../../../support/fixtures.js';
+
+const verdictOf = ({ probes }, name) => probes.find(({ probe }) => probe === name).verdict;
+const weather = tool('get_weather', {
+  run: () => new Promise((done) => setTimeout(done, 1100, json({ sky: 'clear' }))),
+});
+
+it.each([
+  ['an age', () => text(`NAME   AGE\nfern   4m${Math.floor(process.uptime())}s\nholly  2d3h`)],
+  [
+    'a clock in words that we cannot read',
+    () => text(`- fern, ${Math.floor(process.uptime())} sekuntia sitten\n- holly`),
+  ],
+])('does not blame a read for %s that ticks meanwhile', async (_, run) => {
+  const report = await test(server([tool('list_plants', { run }), weather]), { probes: true });
+  expect(report.probes.filter(({ probe, tool }) => probe === 'read-only' && tool === 'get_weather')).toHaveLength(1);
+  expect(rulesOf(report)).toEqual([]);
+});
+
+it('does not take the whole structured half for a page that repeats', async () => {
+  const run = ({ pageToken }) => {
+    const data = { rooms: ['hall', 'study', 'attic'].map((name) => ({ name, floor: 'ground floor east wing' })) };
+    return { ...text(pageToken ? 'no more' : JSON.stringify(data)), structuredContent: data };
+  };
+  const report = await test(server([tool('list_rooms', { inputSchema: object({ pageToken: integer() }), run })]), {
+    probes: true,
+  });
+  expect([rulesOf(report), verdictOf(report, 'paging')]).toEqual([[], 'unknown']);
+});
+
+it('counts the records of JSON after a heading, and reads the total in that heading', async () => {
+  const run = ({ maxResults = 5 }) => {
+    const bells = Array.from({ length: 30 }, (_, at) => ({ bell: `bell ${at}`, tags: ['brass'] })).slice(0, maxResults);
+    return text(`Bells (${bells.length} results, 30 total)\n\n${JSON.stringify(bells, null, 2)}`);
+  };
+  const report = await test(server([tool('list_bells', { inputSchema: object({ maxResults: integer() }), run })]), {
+    probes: true,
+  });
+  expect([rulesOf(report), verdictOf(report, 'bound')]).toEqual([[], 'pass']);
+});
+
+it.each(['nextCursor: ', '- next cursor: ', 'Weiter mit cursor='])(
+  'does not count a last line "%s…" as a record',
+  async (label) => {
+    const run = ({ limit = 50, cursor = '0' }, { label }) => {
+      const [start, bullet] = [Number(cursor) || 0, label.startsWith('-') ? '- ' : ''];
+      const page = Array.from({ length: 9 }, (_, at) => `${bullet}b${at}: bell`).slice(start, start + limit);
+      return text([...page, ...(start + limit < 9 ? [`${label}${start + limit}`] : [])].join('\n'));
+    };
+    const tools = [tool('list_bells', { inputSchema: object({ limit: integer(), cursor: string() }), run })];
+    const report = await test(server({ state: { label }, tools }), { probes: true });
+    expect([rulesOf(report), verdictOf(report, 'bound'), verdictOf(report, 'paging')]).toEqual([[], 'pass', 'pass']);
+  },
+);
+
+it.each(['A hint for how much to scan.', 'Most lines per file.'])(
+  'does not hold a reply to a count that is described as "%s"',
+  async (description) => {
+    const run = () => json([1, 2, 3, 4].map((id) => ({ id })));
+    const report = await test(
+      server([tool('list_bells', { inputSchema: object({ count: integer({ description }) }), run })]),
+      { probes: true },
+    );
+    expect([rulesOf(report), report.coverage.proved]).toEqual([[], 1]);
+  },
+);
+
+it('does not say that a write reports success when its reply says otherwise', async () => {
+  const create = writer('create_bell', 'Creates a bell.', object({ name: string() }, ['name']), {
+    run: () => text('Die Glocke wurde nicht gespeichert.'),
+  });
+  const report = await test(server([tool('list_bells', { run: () => json([]) }), create]), {
+    probes: true,
+    allowWrites: true,
+  });
+  expect([rulesOf(report), verdictOf(report, 'round-trip'), report.leftBehind, report.tools[1].state]).toEqual([
+    [],
+    'unknown',
+    [],
+    'unproved',
+  ]);
+});
+
+it('knows a record of its own by an ID in any form, and a soft delete by any mark', async () => {
+  const byId = object({ id: string() }, ['id']);
+  const target = server({
+    state: { notes: {} },
+    tools: [
+      tool('get_note', {
+        inputSchema: byId,
+        run: ({ id }, { notes }) => (notes[id] ? text(notes[id]) : refuse('Not found')),
+      }),
+      writer('create_note', 'Saves a note.', object({ title: string(), why: string() }, ['title', 'why']), {
+        run: ({ title, why }, { notes }) => {
+          const id = `d${Object.keys(notes).length + 1}`;
+          return Object.assign(notes, { [id]: `[ ] ${title} ${why}` }) && text(id);
+        },
+      }),
+      writer('delete_note', 'Deletes a note.', byId, {
+        run: ({ id }, { notes }) =>
+          notes[id]
+            ? Object.assign(notes, { [id]: notes[id].replace('[ ]', '[D]') }) && text('Done.')
+            : refuse('Not found'),
+      }),
+    ],
+  });
+  const report = await test(target, { probes: true, allowWrites: true });
+  expect([rulesOf(report), verdictOf(report, 'round-trip'), verdictOf(report, 'delete')]).toEqual([[], 'pass', 'pass']);
+});
+
+it('does not take the columns of an empty table for rows past the limit', async () => {
+  const run = () => json({ columns: ['id', 'name', 'weight', 'note'], values: [] });
+  const report = await test(server([tool('get_bells', { inputSchema: object({ limit: integer() }), run })]), {
+    probes: true,
+  });
+  expect([rulesOf(report), verdictOf(report, 'bound')]).toEqual([[], 'unknown']);
+});
+
+it('does not take the reader of one kind of record for that of another, or wrapped text for changed text', async () => {
+  const [byName, withText] = [
+    object({ name: string() }, ['name']),
+    object({ name: string(), text: string() }, ['name', 'text']),
+  ];
+  const target = server({
+    state: { pages: {} },
+    tools: [
+      tool('get_page', {
+        inputSchema: byName,
+        run: ({ name }, { pages }) => (pages[name] ? text(pages[name].replaceAll(' ', '\n')) : refuse('Not found')),
+      }),
+      writer('create_page', 'Saves a page.', withText, {
+        run: (args, { pages }) => Object.assign(pages, { [args.name]: args.text }) && text('Saved.'),
+      }),
+      writer('create_label', 'Saves a label.', byName, { run: () => text('Saved.') }),
+    ],
+  });
+  const report = await test(target, { probes: true, allowWrites: true });
+  expect(rulesOf(report)).toEqual([]);
+  expect(report.probes.filter(({ probe }) => probe === 'round-trip').map(({ verdict }) => verdict)).toEqual([
+    'pass',
+    'unknown',
+  ]);
+});
