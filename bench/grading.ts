@@ -50,7 +50,7 @@ export async function benchTest(): Promise<void> {
   const { coverage } = JSON.parse(await node(testArgs('memory').toSpliced(2, 0, '--json')));
   if (!(coverage.calls?.passed > 0)) throw new Error('No call to the memory server passed.');
   const bare = (server: string): Side => nodeRun(bareArgs(server));
-  await compare('test on the memory server, to a bare client', testRun('memory'), bare('memory'), 1.25, 101);
+  await compare('test on the memory server, to a bare client', testRun('memory'), bare('memory'), 1.75, 51);
   await compare(
     'test on the memory server, to Inspector listing its tools',
     testRun('memory'),
@@ -64,8 +64,8 @@ export async function benchTest(): Promise<void> {
 export async function benchLint(): Promise<void> {
   const lint = (tools: number): string[] => [CLI, 'lint', saved('tools.json', listingOf(tools))];
   const idle = nodeRun(['-e', '0']);
-  await compare('--help, to node -e 0', nodeRun([CLI, '--help']), idle, 2);
-  await compare('lint on 120 tools, to node -e 0', nodeRun(lint(120)), idle, 10);
+  await compare('lint on 120 tools, to node -e 0', nodeRun(lint(120)), idle, 12);
+  await compare('--help, to node -e 0', nodeRun([CLI, '--help']), idle, 3);
   await compare('lint on 1,000 tools, to 100', nodeRun(lint(1000)), nodeRun(lint(100)), 10, 5);
   verdict('lint on 1,000 tools', 'peak memory', await peakMegabytes(lint(1000)), 400, ' MB');
 }

@@ -11,7 +11,7 @@ const PHASES = {
   answered: 'Until it first answers',
   asked: 'Requests',
   ended: 'Until it has exited',
-  done: 'Printing and storing',
+  done: 'Grading, printing and storing',
 };
 
 async function phasesOf(args: string[]): Promise<number[]> {

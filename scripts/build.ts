@@ -89,8 +89,9 @@ const bundles = await Promise.all([
   // CommonJS, since an ES module would load every part of Node that any command imports.
   build({
     ...COMMON,
-    entryPoints: ['src/cli/main.ts'],
-    outfile: 'dist/cli.cjs',
+    entryPoints: { cli: 'src/cli/launcher.ts', commands: 'src/cli/main.ts' },
+    outdir: 'dist',
+    outExtension: { '.js': '.cjs' },
     external: ['jiti'],
     plugins: [onDemand],
     supported: { 'dynamic-import': false },

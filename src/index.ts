@@ -24,12 +24,13 @@ export {
 export { formatApps } from './apps/format.js';
 export { formatShown, type Shown, shownOf } from './apps/shown.js';
 export type { AppOptions } from './apps/view-apps.js';
+export type { Problem } from './base/errors.js';
 export { AppError, AssayError, ServerError, UsageError } from './base/errors.js';
 export type { Json, JsonObject } from './base/json.js';
 export type { FormatOptions } from './base/output/page.js';
 export { readArgsFile } from './config/args-file.js';
 export { type LoadedConfig, loadConfig, targetOfConfig } from './config/load.js';
-export { type Config, type ConfigTarget, defineConfig } from './config/types.js';
+export { type Config, type ConfigTarget, defineConfig } from './config/schema.js';
 export { type EvalContext, type EvalOptions, evaluate, group, type Turn } from './eval/authoring/evals.js';
 export { type Expect, expect, type Matchers } from './eval/authoring/expect.js';
 export { formatForecast } from './eval/formats/forecast.js';
@@ -42,17 +43,9 @@ export { type MergeOptions, mergeRuns, reviewAttempt, reviewQueue } from './eval
 export { differenceOf, type Rate, rateOf } from './eval/stats/statistics.js';
 export { summarize } from './eval/stats/summary.js';
 export type { CellSummary, Effect, EvalSummary, RunSummary } from './eval/stats/types.js';
+export type { Attempt, Review, ToolEvent, TranscriptEvent, Usage } from './eval/store/attempt.js';
 export { findRun, loadRun, readTranscript } from './eval/store/runs.js';
-export type {
-  Attempt,
-  Forecast,
-  Review,
-  RunManifest,
-  StoredRun,
-  ToolEvent,
-  TranscriptEvent,
-  Usage,
-} from './eval/store/types.js';
+export type { Forecast, RunManifest, StoredRun } from './eval/store/types.js';
 export { type SuggestOptions, suggestJobs } from './eval/suggest-jobs.js';
 export { judge, type LintOptions, lint } from './grade/assess.js';
 export type { AppView, Fate } from './grade/evidence/app-views.js';
@@ -63,7 +56,7 @@ export type { CallResult } from './grade/explore/call-tool.js';
 export { type CallToolOptions, callTool } from './grade/explore/call-tool.js';
 export type { Plan, PlannedTool } from './grade/explore/plan.js';
 export { plan } from './grade/explore/plan.js';
-export type { DeclaredPair, ProbeSettings } from './grade/explore/probes/probe.js';
+export type { DeclaredPair, ProbeSettings } from './grade/explore/probes/core/settings.js';
 export { formatBadge } from './grade/formats/badge.js';
 export { formatCall } from './grade/formats/call.js';
 export { formatJUnit } from './grade/formats/junit.js';
@@ -72,9 +65,12 @@ export { formatPlan } from './grade/formats/plan.js';
 export { formatSarif } from './grade/formats/sarif.js';
 export { formatReport } from './grade/formats/terminal.js';
 export { formatTool } from './grade/formats/tool.js';
-export type { AppResult, ResultFate, ToolFate } from './grade/infer/apps/app-results.js';
+export type { AppResult, ResultFate, ToolFate } from './grade/infer/apps/types.js';
+export type { ToolState } from './grade/infer/states.js';
 export type { Severity } from './grade/rules/core/rule.js';
+export { defineRule, eachTool, type Hit, type Rule, type RuleContext } from './grade/rules/core/rule.js';
 export { type Budgets, DEFAULT_BUDGETS } from './grade/rules/core/settings.js';
+export type { RuleId } from './grade/rules/index.js';
 export { baselineFailure, withBaseline } from './grade/score/baseline.js';
 export { type Gate, gateFailure, provedFailure } from './grade/score/gate.js';
 export type { Ignore, JudgeOptions } from './grade/score/judge.js';
@@ -84,23 +80,23 @@ export type {
   Comparison,
   Coverage,
   Finding,
-  Grade,
   Inconclusive,
   Metrics,
   Parts,
   Place,
   ProbeResult,
-  Problem,
   Report,
   Tally,
   ToolReport,
-  ToolState,
 } from './grade/score/types.js';
+export type { Grade } from './grade/score/weights.js';
 export type { ConnectOptions, Progress } from './mcp/client/connect.js';
 export type { Chain, ChosenOverrides, Edits, Overrides, Stale, ToolEdit } from './mcp/overlay/types.js';
+export { replyText } from './mcp/protocol/reply.js';
+export type { Tool } from './mcp/protocol/tool.js';
 export type { Listing, Reply } from './mcp/protocol/types.js';
 export type { Mock } from './mcp/proxy/mocks.js';
-export type { RecordedMessage } from './mcp/proxy/recording.js';
+export type { RecordedMessage } from './mcp/proxy/recorded-message.js';
 export { type AppConfigOptions, readAppConfig } from './mcp/target/app-config.js';
 export {
   type FileTarget,
@@ -118,14 +114,14 @@ export { loadOverrides } from './overrides/file.js';
 export { type FixOptions, fix, readChanges } from './overrides/fix.js';
 export { formatEditsMarkdown, formatFixes } from './overrides/format.js';
 export { publish, rollBack } from './overrides/publish.js';
-export type { Changes } from './overrides/stage.js';
+export type { Changes } from './overrides/schemas.js';
 export type { Question, Remedy } from './overrides/suggest.js';
 export type { FixReport, ScoreSummary, Standing, Suggestion, Workbench } from './overrides/workbench.js';
-export type { Capabilities, Capability } from './pin/capabilities.js';
 export type { Change, Diff } from './pin/diff.js';
 export { formatDiff, formatDiffMarkdown } from './pin/format.js';
-export { type Lock, type LockedTool, saveLock } from './pin/lock.js';
+export { saveLock } from './pin/lock.js';
 export { diff, pin } from './pin/pin.js';
+export type { Capabilities, Capability, Lock, LockedTool } from './pin/types.js';
 export { formatScorecard } from './project/format.js';
 export { ignore, readIgnores, restore } from './project/ignores.js';
 export type { MetricRow, Scorecard } from './project/metrics.js';

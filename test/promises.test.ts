@@ -1,8 +1,11 @@
 // What users have built on or stored must go on working. stored/interface.txt and stored/types.txt may only be added to.
+
+import { spawnSync } from 'node:child_process';
 import { cpSync, readdirSync, readFileSync, renameSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, it } from 'vitest';
 import { parse } from 'yaml';
+import { withChecker } from '../scripts/reference/types.js';
 import { EXIT } from '../src/cli/output/exit-codes.js';
 import { createProgram } from '../src/cli/program.js';
 import { RULES } from '../src/grade/rules/index.js';
@@ -18,9 +21,11 @@ import {
   withBaseline,
 } from '../src/index.js';
 import { cli, ROOT } from './support/cli.js';
-import { declarationsOf, exportsOf } from './support/declarations.js';
-import { folder } from './support/fixtures.js';
+import { asModule, compatibility } from './support/compatibility.js';
+import { file, folder } from './support/fixtures.js';
 import { evalIn } from './support/runs.js';
+
+const RELEASES = ['4d9f007'];
 
 const stored = (name) => join(ROOT, 'test/stored', name);
 
@@ -61,10 +66,31 @@ function fieldsOf(node, path) {
 const { exports } = JSON.parse(readFileSync(join(ROOT, 'package.json'), 'utf8'));
 const entries = Object.entries(exports).flatMap(([name, { types }]) => (types ? [[name, join(ROOT, types)]] : []));
 
-it('keeps every export, command, flag, exit code, rule ID, JSON field and input of the action', async () => {
+const linesOf = (text) => text.split('\n').filter(Boolean);
+const nameOf = (key) => key.split(' ')[1];
+
+/** How the exports of `paths` break the released `declarations`, for the names that are exported today. */
+function typeBreaks(declarations, paths) {
+  const released = file('released.d.mts', asModule(declarations));
+  return withChecker([released, ...paths], ({ checker, exportsOf, errorsIn }) => {
+    const [before, compare] = [exportsOf(released), compatibility(checker)];
+    const breaks = paths.flatMap((path) =>
+      [...exportsOf(path)].flatMap(([key, now]) =>
+        (before.has(key) ? compare(before.get(key), now) : [' is not in types.txt']).map((text) => nameOf(key) + text),
+      ),
+    );
+    return [...errorsIn(released), ...breaks];
+  });
+}
+
+function interfaceLines() {
   const action = parse(readFileSync(join(ROOT, 'action.yml'), 'utf8'));
-  const lines = [
-    ...entries.flatMap(([entry, path]) => exportsOf(path).map((name) => `export ${entry} ${name}`)),
+  return [
+    ...withChecker(
+      entries.map(([, path]) => path),
+      ({ exportsOf }) =>
+        entries.flatMap(([entry, path]) => [...exportsOf(path).keys()].map((key) => `export ${entry} ${nameOf(key)}`)),
+    ),
     ...flagsOf(createProgram(), ''),
     ...Object.entries(EXIT).map(([name, code]) => `exit ${code} ${name}`),
     ...RULES.map(({ id }) => `rule ${id}`),
@@ -73,11 +99,56 @@ it('keeps every export, command, flag, exit code, rule ID, JSON field and input 
     ),
     ...['inputs', 'outputs'].flatMap((kind) => Object.keys(action[kind] ?? {}).map((name) => `action ${kind} ${name}`)),
   ];
-  await expect(`${[...new Set(lines)].sort().join('\n')}\n`).toMatchFileSnapshot(stored('interface.txt'));
+}
+
+it('keeps every export, command, flag, exit code, rule ID, JSON field and input of the action', async () => {
+  const [promised, current] = [linesOf(readFileSync(stored('interface.txt'), 'utf8')), interfaceLines()];
+  // This comes first, so that -u can add lines and never drop one.
+  expect(promised.filter((line) => !current.includes(line))).toEqual([]);
+  await expect(`${[...new Set(current)].sort().join('\n')}\n`).toMatchFileSnapshot(stored('interface.txt'));
 });
 
-it('keeps every signature, option and type of the library', async () => {
-  await expect(declarationsOf(entries.map(([, path]) => path))).toMatchFileSnapshot(stored('types.txt'));
+it('keeps every signature, option and type of the library', () => {
+  expect(
+    typeBreaks(
+      readFileSync(stored('types.txt'), 'utf8'),
+      entries.map(([, path]) => path),
+    ),
+  ).toEqual([]);
+});
+
+it.each([
+  ['interface A { a: string; b: number }', 'interface A { a: string }', 'A.b is gone'],
+  ['interface A { a?: string }', 'interface A { a: string }', 'A.a is now required'],
+  ['interface A { a: { b: string }[] }', 'type A = { a: { b: string | null }[] };', 'A.a[].b may now be null'],
+  ["type A = 'x' | 'y';", "type A = 'x' | 'z';", 'A is no longer "y"'],
+  ['function f(a: string): Promise<number>;', 'function f(a: string): Promise<string>;', 'f()[] is no longer number'],
+  ['function f(a: string): void;', 'function f(a: string, b: number): void;', 'f now needs b'],
+  ['function f(a: { b?: 1 }): void;', 'function f(a: { b?: 1; c: 2 }): void;', 'f(0).c is new and required'],
+  ["function f({ a }: { a: 'x' }): void;", "function f(b: { a: 'x' | 'y'; c?: 1 }, d?: 2): void;", null],
+])('judges the change from %s to %s', (before, now, said) => {
+  expect(typeBreaks(before, [file('now.d.mts', asModule(now))])).toEqual(said ? [expect.stringContaining(said)] : []);
+});
+
+describe.each(RELEASES)('since the release %s', (commit) => {
+  const show = (name) => spawnSync('git', ['show', `${commit}:test/stored/${name}`], { cwd: ROOT, encoding: 'utf8' });
+
+  // A shallow clone lacks the commit.
+  it.skipIf(!process.env.CI && show('types.txt').status !== 0).each(['interface.txt', 'types.txt'])(
+    '%s has only gained lines',
+    (name) => {
+      const { status, stdout } = show(name);
+      expect(status).toBe(0);
+      const current = linesOf(readFileSync(stored(name), 'utf8'));
+      let at = 0;
+      const lost = linesOf(stdout).filter((line) => {
+        const found = current.indexOf(line, at);
+        if (found !== -1) at = found + 1;
+        return found === -1;
+      });
+      expect(lost).toEqual([]);
+    },
+  );
 });
 
 describe('what format 1 stored', () => {

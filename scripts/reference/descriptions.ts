@@ -1,5 +1,6 @@
 import { readFileSync } from 'node:fs';
-import { isObject, type Json, objectOr } from '../../src/base/json.js';
+import type { Checker, Type } from 'typescript/sync';
+import { arrayOr, isObject, type Json, objectOr } from '../../src/base/json.js';
 import { createProgram } from '../../src/cli/program.js';
 
 /** By key, what the tables of a page say of it. Where they point to a flag, its help. */
@@ -34,5 +35,19 @@ export function describeKeys(schema: Json | undefined, descriptions: Map<string,
     node.description ??= descriptions.get(prefix + key);
     describeKeys(node.items, descriptions, `${key}[].`);
     if (key === 'budgets') describeKeys(node, descriptions);
+  }
+}
+
+/** Gives each key of a JSON Schema the doc comment of the same key in the type that was inferred with it. */
+export function describeFromType(schema: Json | undefined, given: Type | undefined, checker: Checker): void {
+  if (!isObject(schema) || !given) return;
+  const type = given.getNonNullableType();
+  for (const form of arrayOr(schema.anyOf)) describeFromType(form, type, checker);
+  describeFromType(schema.items, type.getNumberIndexType(), checker);
+  for (const [key, node] of Object.entries(objectOr(schema.properties))) {
+    const property = type.getProperty(key);
+    if (!property || !isObject(node)) continue;
+    node.description ??= checker.getDocumentationCommentOfSymbol(property) || undefined;
+    describeFromType(node, checker.getTypeOfSymbol(property), checker);
   }
 }

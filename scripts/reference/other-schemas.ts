@@ -1,13 +1,13 @@
 import * as z from 'zod';
-import { replySchema, staleSchema } from '../../src/grade/evidence/stored-schema.js';
-import { CALL_PURPOSES } from '../../src/grade/evidence/types.js';
+import { purposeSchema } from '../../src/grade/evidence/types.js';
 import type { CallResult } from '../../src/grade/explore/call-tool.js';
 import type { Plan } from '../../src/grade/explore/plan.js';
-import { GRADES } from '../../src/grade/score/types.js';
+import { findingSchema } from '../../src/grade/score/types.js';
+import { GRADES } from '../../src/grade/score/weights.js';
+import { staleSchema } from '../../src/mcp/overlay/types.js';
+import { replySchema } from '../../src/mcp/protocol/types.js';
 import type { FixReport } from '../../src/overrides/workbench.js';
 import type { Diff } from '../../src/pin/diff.js';
-import type { Lock } from '../../src/pin/lock.js';
-import { finding } from './report-schema.js';
 
 const text = z.string();
 const format = z.literal(1);
@@ -37,21 +37,6 @@ export const publishSchema = z.object({
   doubt: text.nullable().optional(),
 });
 
-export const lockSchema: z.ZodType<Lock> = z.object({
-  format,
-  kind: z.literal('lock'),
-  serverInfo: z.object({ name: z.any() }).nullable(),
-  instructions: text.nullable(),
-  tools: z.array(
-    z.object({
-      name: text,
-      hash: text,
-      capabilities: z.partialRecord(z.enum(['read', 'write', 'delete', 'network', 'exec']), text),
-      definition: z.any(),
-    }),
-  ),
-});
-
 export const planSchema: z.ZodType<Plan> = z.object({
   format,
   tools: z.array(
@@ -61,16 +46,16 @@ export const planSchema: z.ZodType<Plan> = z.object({
       called: z.boolean(),
       reason: text,
       flag: text.nullable(),
-      purposes: z.array(z.enum(CALL_PURPOSES)),
+      purposes: z.array(purposeSchema),
       calls: z
-        .array(z.object({ purpose: z.enum(CALL_PURPOSES), arguments: z.record(text, z.any()) }))
+        .array(z.object({ purpose: purposeSchema, arguments: z.record(text, z.any()) }))
         .default([])
         .describe('What a tool that is not a read would be sent.'),
     }),
   ),
 });
 
-export const callSchema: z.ZodType<CallResult> = z.object({
+export const callResultSchema: z.ZodType<CallResult> = z.object({
   format,
   tool: text,
   arguments: z.record(text, z.any()),
@@ -81,7 +66,7 @@ export const callSchema: z.ZodType<CallResult> = z.object({
 });
 
 const figure = z.number().nullable();
-const standing = z.object({ grade: z.enum(GRADES).nullable(), score: figure, quality: figure, tokens: figure });
+const scoreSummary = z.object({ grade: z.enum(GRADES).nullable(), score: figure, quality: figure, tokens: figure });
 const question = z.object({
   tool: text.nullable(),
   wants: z.enum(['description', 'name', 'instructions', 'input']),
@@ -93,14 +78,14 @@ const question = z.object({
 export const fixSchema: z.ZodType<FixReport> = z.object({
   format,
   server: z.object({ name: text.nullable(), version: text.nullable(), protocolVersion: text.nullable() }),
-  original: standing,
-  draft: standing,
+  original: scoreSummary,
+  draft: scoreSummary,
   unpublished: z.boolean(),
-  stale: staleSchema,
+  stale: z.array(staleSchema),
   suggestions: z.array(
-    finding
+    findingSchema
       .pick({ key: true, severity: true, message: true, tools: true })
-      .extend({ does: text, mechanical: z.boolean(), questions: z.array(question), after: standing.nullable() }),
+      .extend({ does: text, mechanical: z.boolean(), questions: z.array(question), after: scoreSummary.nullable() }),
   ),
   beyondReach: z.array(text),
 });

@@ -3,13 +3,11 @@ import type { Diagnosis } from '../../src/agents/doctor.js';
 import type { Shown } from '../../src/apps/shown.js';
 import { EFFECTS } from '../../src/eval/stats/statistics.js';
 import { HABITS, type RunSummary } from '../../src/eval/stats/types.js';
-import { plannedEvalSchema, testedServerSchema } from '../../src/eval/store/schemas.js';
-import { CELL_ROLES, type Forecast } from '../../src/eval/store/types.js';
-import { FATES } from '../../src/grade/evidence/app-views.js';
-import { appSummarySchema } from '../../src/grade/evidence/stored-schema.js';
-import { GRADES } from '../../src/grade/score/types.js';
+import { cellSchema, type Forecast, plannedEvalSchema, testedServerSchema } from '../../src/eval/store/types.js';
+import { appViewSchema, fateSchema } from '../../src/grade/evidence/app-views.js';
+import { added, coverageSchema, findingSchema } from '../../src/grade/score/types.js';
+import { GRADES } from '../../src/grade/score/weights.js';
 import { type Scorecard, UNITS } from '../../src/project/metrics.js';
-import { added, coverage, finding } from './report-schema.js';
 
 const text = z.string();
 const texts = z.array(text);
@@ -36,7 +34,7 @@ export const runSchema: z.ZodType<RunSummary> = z.object({
   cells: z.array(
     rate.extend({
       ...place,
-      role: z.enum(CELL_ROLES),
+      role: cellSchema.shape.role,
       version: maybeText,
       model: maybeText,
       modes: texts,
@@ -98,7 +96,7 @@ export const scorecardSchema: z.ZodType<Scorecard> = z.object({
   score: figure,
   quality: figure,
   incomplete: added(text),
-  coverage: added(coverage),
+  coverage: added(coverageSchema),
   sources: z.object({ test: maybeText, apps: maybeText, eval: maybeText }),
   notes: texts,
   metrics: z.array(
@@ -116,10 +114,12 @@ export const scorecardSchema: z.ZodType<Scorecard> = z.object({
       subject: text,
       failed: count,
       total: count,
-      causes: z.array(habit.extend({ finding: finding.pick({ key: true, message: true, fix: true }).nullable() })),
+      causes: z.array(
+        habit.extend({ finding: findingSchema.pick({ key: true, message: true, fix: true }).nullable() }),
+      ),
     }),
   ),
-  findings: z.array(finding),
+  findings: z.array(findingSchema),
 });
 
 export const doctorSchema: z.ZodType<Diagnosis> = z.object({
@@ -133,12 +133,12 @@ export const shownSchema: z.ZodType<Shown> = z.object({
   format,
   tool: text,
   apps: z.array(
-    appSummarySchema.pick({ app: true, version: true, model: true, problem: true }).extend({
+    appViewSchema.pick({ app: true, version: true, model: true, problem: true }).extend({
       definition: z.object({ name: text, description: text, schema: z.any() }).nullable(),
       calls: z.array(
         z.object({
           arguments: z.record(text, z.any()),
-          fate: z.enum(FATES).nullable(),
+          fate: fateSchema.nullable(),
           got: z.object({ text, media: count, isError: z.boolean() }),
         }),
       ),

@@ -70,7 +70,7 @@ export async function buildImage(options: { engine?: string; tag?: string } = {}
   return inWorkspace(async ({ work }) => {
     writeFileSync(join(work, 'Dockerfile'), dockerfile());
     const child = spawn(engine, ['build', '--tag', tag, work], { stdio: ['ignore', 2, 2] });
-    const detail = await exitOf(child);
+    const { detail } = await exitOf(child);
     if (child.exitCode !== 0)
       throw new AppError(`The image could not be built: the engine ${detail}.`, 'See its output above.');
     return tag;

@@ -1,7 +1,8 @@
 import * as z from 'zod';
 import { UsageError } from './errors.js';
+import { readOwnText, requireFormat } from './files.js';
 import type { Json, JsonObject } from './json.js';
-import { isObject } from './json.js';
+import { isObject, objectOr, parseJson } from './json.js';
 import { didYouMean, listOf } from './text.js';
 
 /** An object that refuses unknown keys, and hands `checked` the known ones to suggest. */
@@ -56,7 +57,7 @@ export function checked<T>(schema: z.ZodType<T>, data: unknown, owner: string, p
   const place = issue.path.join('.');
   if (issue.code !== 'unrecognized_keys')
     throw new UsageError(
-      `${owner}${place && `, at ${place}`}: ${issue.message.replace('Invalid input: ', '').replace(/expected \w+, received undefined/, 'it is missing')}.`,
+      `${owner}${place && `, at ${place}`}: ${plainly(issue.message)}.`,
       `See docs/${page}.md for every setting.`,
     );
   const known = issue.message.split(' ').filter((key) => key !== '$schema');
@@ -68,5 +69,30 @@ export function checked<T>(schema: z.ZodType<T>, data: unknown, owner: string, p
 }
 
 export const json = z.custom<Json>((value) => value !== undefined, 'it is missing');
-export const jsonObject = z.custom<JsonObject>(isObject, 'expected names with their values').meta({ type: 'object' });
+export const jsonObject = z
+  .custom<JsonObject>(isObject, 'expected names with their values')
+  .meta({ type: 'object', additionalProperties: {} });
 export const format = z.literal(1, 'this version reads format 1, so upgrade mcp-assay').optional();
+
+/** The contents of a file that mcp-assay wrote, or a `UsageError` that names the damage. */
+export function checkedStored<T>(schema: z.ZodType<T>, data: Json | undefined, path: string, cure: string): T {
+  requireFormat(objectOr(data).format, path);
+  const parsed = schema.safeParse(data);
+  if (parsed.success) return parsed.data;
+  const { path: place, message } = telling(parsed.error.issues);
+  throw new UsageError(
+    `${path} is damaged${place.length > 0 ? ` at ${place.join('.')}` : ''}: ${plainly(message)}.`,
+    cure,
+  );
+}
+
+/** The lines of a file of JSON lines that fit the schema. One that was cut or damaged is left out. */
+export const checkedLines = <T>(schema: z.ZodType<T>, path: string): T[] =>
+  readOwnText(path)
+    .split('\n')
+    .flatMap((line) => schema.safeParse(parseJson(line)).data ?? []);
+
+const plainly = (message: string): string =>
+  message.replace('Invalid input: ', '').replace(/expected \w+, received undefined/, 'it is missing');
+
+export const problemSchema = z.object({ message: z.string(), cure: z.string(), stderr: z.array(z.string()) });

@@ -1,5 +1,6 @@
 import { readFileSync, statSync } from 'node:fs';
 import { extname, isAbsolute, relative, sep } from 'node:path';
+import { getBOMEncoding } from '@exodus/bytes/encoding-lite.js';
 import { codeOf, messageOf, UsageError } from './errors.js';
 import { isTooDeep, type Json, MAX_JSON_DEPTH, parseJson } from './json.js';
 
@@ -15,24 +16,29 @@ const REASONS: Record<string, string> = {
 
 export const reasonOf = (error: unknown): string => REASONS[codeOf(error) ?? ''] ?? messageOf(error);
 
-/** Reads text as editors and shells save it: UTF-8, UTF-16 or Windows-1252, with any line ending. */
+/** Reads a user's text: UTF-8, or UTF-16 with a byte-order mark, with any line ending. */
 export function readText(path: string): string {
-  try {
-    if (statSync(path).size > MAX_FILE_BYTES) throw new Error('it is larger than 256 MiB');
-    return decode(readFileSync(path)).replace(/\r\n?/g, '\n');
-  } catch (error) {
-    throw new UsageError(`Cannot read ${path}: ${reasonOf(error)}.`, 'Check the path.');
-  }
+  const text = read(path, true);
+  // UTF-16 with no mark is valid UTF-8, with a NUL beside each letter.
+  if (text.includes('\0')) throw notUtf8(path, 'It holds NUL bytes, so it may be UTF-16 with no byte-order mark.');
+  return text.replace(/\r\n?/g, '\n');
 }
 
-function decode(bytes: Buffer): string {
-  const [first, second] = bytes;
-  if ((first === 0xff && second === 0xfe) || (first && second === 0)) return new TextDecoder('utf-16le').decode(bytes);
-  if ((first === 0xfe && second === 0xff) || (first === 0 && second)) return new TextDecoder('utf-16be').decode(bytes);
+/** Reads a file that mcp-assay wrote. A character that a kill cut short spoils only its own line. */
+export const readOwnText = (path: string): string => read(path, false);
+
+const notUtf8 = (path: string, guess: string): UsageError =>
+  new UsageError(`${path} is not UTF-8. ${guess}`, 'Save it as UTF-8.');
+
+function read(path: string, fatal: boolean): string {
   try {
-    return new TextDecoder('utf-8', { fatal: true }).decode(bytes);
-  } catch {
-    return new TextDecoder('windows-1252').decode(bytes);
+    if (statSync(path).size > MAX_FILE_BYTES) throw new Error('it is larger than 256 MiB');
+    const bytes = readFileSync(path);
+    return new TextDecoder(getBOMEncoding(bytes) ?? 'utf-8', { fatal }).decode(bytes);
+  } catch (error) {
+    if (codeOf(error) === 'ERR_ENCODING_INVALID_ENCODED_DATA')
+      throw notUtf8(path, 'It may be in an older encoding such as Windows-1252, or be cut inside a character.');
+    throw new UsageError(`Cannot read ${path}: ${reasonOf(error)}.`, 'Check the path.');
   }
 }
 

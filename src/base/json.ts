@@ -120,3 +120,7 @@ export function stringsIn(value: unknown, found: Set<string> = new Set()): Set<s
   else if (isObject(value)) for (const key of Object.keys(value)) stringsIn(value[key], found.add(key));
   return found;
 }
+
+/** `String` for foreign JSON. `String` itself throws on an object that has a key named `toString`. */
+export const textOf = (value: unknown): string =>
+  typeof value === 'object' && value !== null ? JSON.stringify(value) : String(value);

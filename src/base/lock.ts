@@ -1,67 +1,31 @@
-import { mkdirSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
-import { hostname } from 'node:os';
+import { mkdirSync } from 'node:fs';
 import { join } from 'node:path';
-import { setTimeout as sleep } from 'node:timers/promises';
 import { codeOf, UsageError } from './errors.js';
 import { keepOutOfGit, statePath } from './state-folder.js';
 import { cannotWrite } from './write.js';
 
-function isAlive(pid: number): boolean {
-  try {
-    process.kill(pid, 0);
-    // A process that was killed stays in the table until its parent notices.
-    return process.platform !== 'linux' || !/\) Z /.test(readFileSync(`/proc/${pid}/stat`, 'latin1'));
-  } catch (error) {
-    return codeOf(error) === 'EPERM';
-  }
-}
+/** A holder renews its lock. That of a killed one lapses after this long, so a newcomer waits a little longer. */
+const STALE_MS = 5000;
+const RETRIES = { forever: true, maxRetryTime: STALE_MS + 1500, minTimeout: 20, maxTimeout: 250, randomize: true };
 
-const held = new Set<string>();
-
-/** Keeps other processes of this machine from writing to the same folder. Returns the function that lets go. */
-export function claim(directory: string, cure: string): () => void {
-  const prefix = `.claim-${hostname().replace(/\W/g, '')}-`;
-  const own = join(directory, `${prefix}${process.pid}`);
-  if (held.has(own)) throw new UsageError(`${directory} is in use.`, cure);
+/** Runs `work` while no other process may write to the folder. */
+export async function withLock<T>(directory: string, cure: string, work: () => Promise<T>): Promise<T> {
+  // Loaded late, since it listens for signals from then on.
+  const { lock } = await import('proper-lockfile');
+  let release: () => Promise<void>;
   try {
     mkdirSync(directory, { recursive: true });
-    writeFileSync(own, '');
+    // A lock lapses too while a laptop sleeps, which is no reason to end a run.
+    const options = { stale: STALE_MS, retries: RETRIES, onCompromised: (): void => {} };
+    release = await lock(directory, { ...options, lockfilePath: join(directory, '.lock') });
   } catch (error) {
-    throw cannotWrite(directory, error);
+    throw codeOf(error) === 'ELOCKED' ? new UsageError(`${directory} is in use.`, cure) : cannotWrite(directory, error);
   }
-  held.add(own);
-  const release = (): void => {
-    held.delete(own);
-    rmSync(own, { force: true });
-  };
-  // Each claims first and looks second, so two can never both miss the other.
-  for (const name of readdirSync(directory).filter((one) => one.startsWith(prefix) && join(directory, one) !== own)) {
-    const pid = Number(name.slice(prefix.length));
-    if (!isAlive(pid)) rmSync(join(directory, name), { force: true });
-    else {
-      release();
-      throw new UsageError(
-        `${directory} is in use by process ${pid}.`,
-        `${cure} If that is no mcp-assay, delete ${join(directory, name)}.`,
-      );
-    }
-  }
-  return release;
+  return work().finally(() => release().catch(() => {}));
 }
-
-const PATIENCE_MS = 5000;
 
 /** Runs `work` once no other process is changing the files of the project in `folder`. */
 export async function exclusively<T>(folder: string, work: () => Promise<T>): Promise<T> {
   keepOutOfGit(folder);
-  for (const deadline = Date.now() + PATIENCE_MS; ; await sleep(Math.random() * 50)) {
-    let release: () => void;
-    try {
-      release = claim(statePath(folder, 'editing'), 'Try again when that command has ended.');
-    } catch (error) {
-      if (Date.now() > deadline || !/is in use/.test(String(error))) throw error;
-      continue;
-    }
-    return work().finally(release);
-  }
+  return withLock(statePath(folder, 'editing'), 'Try again when that command has ended.', work);
 }

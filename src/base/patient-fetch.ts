@@ -1,3 +1,4 @@
+// undici's own Agent could lift the time limits too, but it would pass by a proxy that the user has set for `fetch`.
 interface Dispatcher {
   dispatch(options: object, handler: object): boolean;
 }

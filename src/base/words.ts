@@ -1,16 +1,5 @@
-/**
- * Unicode classes are slow to compile and to match. ASCII ones do for English with its dashes, quotes, arrows and signs,
- * none of which is a letter, a digit or a space.
- */
-export const needsUnicode = (text: string): boolean =>
-  /[\u0080-\u00af\u00b2-\u00d6\u00d8-\u200f\u2028-\u218f\u2300-\uffff]/.test(text);
-
 /** Splits `getHTTPStatus`, `get-http_status` and prose alike into lower-case words. */
 export function wordsOf(text: string): string[] {
-  if (!needsUnicode(text)) {
-    const parted = text.replace(/([a-z\d])([A-Z])/g, '$1 $2').replace(/([A-Z])([A-Z][a-z]{2})/g, '$1 $2');
-    return parted.toLowerCase().match(/[a-z\d]+/g) ?? [];
-  }
   const spaced = text.replace(/(\p{Ll}|\d)(\p{Lu})/gu, '$1 $2').replace(/(\p{Lu})(\p{Lu}\p{Ll}{2})/gu, '$1 $2');
   return spaced.toLowerCase().match(/[\p{L}\p{M}\p{N}]+/gu) ?? [];
 }

@@ -30,11 +30,7 @@ function addRunOutputFlags(command: Command): Command {
 
 /** The commands that run jobs, and those that read the runs. */
 export function defineEvalCommands(program: Command, define: Define): void {
-  const evaluate = define(
-    'eval',
-    'run jobs through real agents; needs a key unless the harness is fake',
-    () => import('./commands/eval.js'),
-  )
+  const evaluate = define('eval', 'run jobs through real agents; needs a key unless the harness is fake')
     .alias('run')
     .argument('[filters...]', "files of evals, parts of an eval's name, or names of environments")
     .optionsGroup('Run:')
@@ -56,12 +52,7 @@ export function defineEvalCommands(program: Command, define: Define): void {
     .addOption(new Option('--output-logs <which>', "print the attempts' logs").choices(['none', 'failed', 'full']));
   addTargetFlags(addVersionFlags(addRunOutputFlags(evaluate)));
 
-  const init = define(
-    'init',
-    'write a starter file of jobs; needs no model',
-    () => import('./commands/eval-init.js'),
-    evaluate,
-  )
+  const init = define('eval init', 'write a starter file of jobs; needs no model', evaluate)
     .argument('[target]', TARGET)
     .allowExcessArguments()
     .option('--out <file>', 'the file to write (default: mcp-assay.jobs.yaml)');
@@ -69,7 +60,7 @@ export function defineEvalCommands(program: Command, define: Define): void {
 
   const beside = ['--config <file>', 'use the results beside this config'] as const;
   const runFlag = ['--run <run>', 'this run, and not the latest'] as const;
-  define('review', 'read the failures and a few passes, and overturn verdicts', () => import('./commands/review.js'))
+  define('review', 'read the failures and a few passes, and overturn verdicts')
     .argument('[attempt]', 'show this attempt alone')
     .option(...runFlag)
     .option('--list', 'list the attempts')
@@ -78,29 +69,25 @@ export function defineEvalCommands(program: Command, define: Define): void {
     .option('-v, --verbose', 'show results in full')
     .option(...beside);
 
-  define(
-    'scorecard',
-    'join the latest test, apps and eval results into the 15 metrics',
-    () => import('./commands/scorecard.js'),
-  )
+  define('scorecard', 'join the latest test, apps and eval results into the 15 metrics')
     .option(...runFlag)
     .option(...beside)
     .option('-v, --verbose', 'explain the failures of every cell')
     .option('--json', 'print the scorecard as JSON');
 
   addRunOutputFlags(
-    define('merge', 'join the shards of a run, and apply its gates', () => import('./commands/merge.js')).argument(
+    define('merge', 'join the shards of a run, and apply its gates').argument(
       '<folders...>',
       'runs, or folders that hold them',
     ),
   );
 
-  define('doctor', 'say which sandboxes, apps and keys are at hand', () => import('./commands/doctor.js'))
+  define('doctor', 'say which sandboxes, apps and keys are at hand')
     .option('--config <file>', 'read the .env.local beside this config')
     .option('--json', 'print the checks as JSON');
 
   const image = program.command('image').description("manage the container sandbox's image");
-  define('build', 'build the image with the five apps', () => import('./commands/image-build.js'), image)
+  define('image build', 'build the image with the five apps', image)
     .option('--engine <command>', 'docker or podman (default: whichever is on PATH)')
     .option('--tag <name>', "the image's name")
     .option('--print', 'print the Dockerfile, and build nothing');

@@ -1,4 +1,3 @@
-#!/usr/bin/env node
 import { CommanderError } from 'commander';
 import { AssayError, messageOf, UsageError } from '../base/errors.js';
 import { EXIT, type ExitCode } from './output/exit-codes.js';

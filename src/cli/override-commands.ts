@@ -2,18 +2,14 @@ import { InvalidArgumentError } from 'commander';
 import { type Define, TARGET } from './define.js';
 import { addTargetFlags, addVersionFlags, collect, OVERRIDES_FLAG, portFlag } from './options/flags.js';
 
-/** The commands that mend definitions without touching the server, and the studio. */
 function onlyOnce(name: string, earlier: string | undefined): string {
   if (earlier !== undefined) throw new InvalidArgumentError('Edit one tool at a time, or several with --apply FILE.');
   return name;
 }
 
+/** The commands that mend definitions without touching the server, and the studio. */
 export function defineOverrideCommands(define: Define): void {
-  const fix = define(
-    'fix',
-    "suggest fixes to a server's definitions, and stage them as overrides",
-    () => import('./commands/fix.js'),
-  )
+  const fix = define('fix', "suggest fixes to a server's definitions, and stage them as overrides")
     .argument('[target]', TARGET)
     .allowExcessArguments()
     .optionsGroup('Fixes:')
@@ -40,7 +36,7 @@ export function defineOverrideCommands(define: Define): void {
     .option('--json', 'print the suggestions as JSON');
   addTargetFlags(fix);
 
-  const publish = define('publish', 'make the draft what serve gives agents', () => import('./commands/publish.js'))
+  const publish = define('publish', 'make the draft what serve gives agents')
     .argument('[target]', `${TARGET}; by default the listing that was last seen`)
     .allowExcessArguments()
     .option('-y, --yes', "do not ask, even if the draft's jobs fail or were not run")
@@ -49,11 +45,7 @@ export function defineOverrideCommands(define: Define): void {
     .option('--json', 'print the outcome as JSON');
   addTargetFlags(publish);
 
-  const serve = define(
-    'serve',
-    'pass a server on to an app, with the published overrides',
-    () => import('./commands/serve.js'),
-  )
+  const serve = define('serve', 'pass a server on to an app, with the published overrides')
     .argument('[target]', TARGET)
     .allowExcessArguments()
     .option('--print-config', "print the lines for each app's config, and serve nothing")
@@ -65,11 +57,7 @@ export function defineOverrideCommands(define: Define): void {
     .option('--cwd <folder>', 'work in this folder');
   addTargetFlags(addVersionFlags(serve));
 
-  define(
-    'studio',
-    "see the project's results in a browser, and edit and publish there",
-    () => import('./commands/studio.js'),
-  )
+  define('studio', "see the project's results in a browser, and edit and publish there")
     .option('--port <port>', 'the loopback port (default: any that is free)', portFlag(0))
     .option('--no-open', 'print the address, and open no browser')
     .option('--html <file>', 'write the same views, read-only, as one file')

@@ -23,7 +23,6 @@ Examples:
   mcp-assay apps "node server.js" --install
   mcp-assay lint http://localhost:3000/mcp --fail-under 7`;
 
-/** Declares the commands. Each one's code is loaded only when it runs, which keeps `--help` and start-up quick. */
 export function createProgram(serverCommand: string[] = []): Command {
   const program = new Command('mcp-assay')
     .description('Tells whether an MCP server works for agents, what it costs them, and what to fix first.')
@@ -34,7 +33,7 @@ export function createProgram(serverCommand: string[] = []): Command {
 
   const define = definerFor(program, serverCommand);
 
-  const test = define('test', 'lint a server, call its tools and grade it', () => import('./commands/test.js'))
+  const test = define('test', 'lint a server, call its tools and grade it')
     .argument('[target]', TARGET)
     .allowExcessArguments();
   addValueFlags(test)
@@ -50,11 +49,7 @@ export function createProgram(serverCommand: string[] = []): Command {
   addAppFlags(test).option('--apps', 'also find out what agent apps give their model, as the apps command does');
   addTargetFlags(addReportFlags(test));
 
-  const apps = define(
-    'apps',
-    'show what each agent app gives its model; needs no key',
-    () => import('./commands/apps.js'),
-  )
+  const apps = define('apps', 'show what each agent app gives its model; needs no key')
     .argument('[target]', TARGET)
     .allowExcessArguments();
   addTargetFlags(
@@ -64,14 +59,10 @@ export function createProgram(serverCommand: string[] = []): Command {
   defineEvalCommands(program, define);
   defineOverrideCommands(define);
 
-  const lint = define('lint', "grade a server's definitions, and call no tool", () => import('./commands/lint.js'));
+  const lint = define('lint', "grade a server's definitions, and call no tool");
   addTargetFlags(addReportFlags(lint.argument('[target]', TARGET).allowExcessArguments()));
 
-  const call = define(
-    'call',
-    'make one call, whatever the tool does, and show the reply',
-    () => import('./commands/call.js'),
-  )
+  const call = define('call', 'make one call, whatever the tool does, and show the reply')
     .argument('[target]', 'a quoted command or a URL; or put the command after --')
     .argument('[tool]', 'the tool to call')
     .allowExcessArguments()
@@ -83,22 +74,14 @@ export function createProgram(serverCommand: string[] = []): Command {
   addTargetFlags(addVersionFlags(call));
 
   const lockFlag = ['--lock <file>', 'the lock file (default: mcp-assay.lock.json)'] as const;
-  const pin = define(
-    'pin',
-    "write the server's tools and instructions to a lock file",
-    () => import('./commands/pin.js'),
-  )
+  const pin = define('pin', "write the server's tools and instructions to a lock file")
     .argument('[target]', TARGET)
     .allowExcessArguments()
     .option(...lockFlag)
     .option('--json', 'also print the lock');
   addTargetFlags(pin);
 
-  const diff = define(
-    'diff',
-    'say what changed since the lock, or between two targets',
-    () => import('./commands/diff.js'),
-  )
+  const diff = define('diff', 'say what changed since the lock, or between two targets')
     .argument('[old]', 'a lock, a saved listing, a quoted command or a URL; by default the lock')
     .argument('[new]', TARGET)
     .allowExcessArguments()
@@ -109,16 +92,16 @@ export function createProgram(serverCommand: string[] = []): Command {
   addTargetFlags(diff);
 
   const beside = 'keep the ignore file beside this config';
-  define('ignore', 'dismiss a finding', () => import('./commands/ignore.js'))
+  define('ignore', 'dismiss a finding')
     .argument('<key>', "the finding's key, or RULE:* for every finding of a rule")
     .requiredOption('--reason <text>', 'why it does not apply')
     .option('--config <file>', beside);
-  define('restore', 'bring back a dismissed finding', () => import('./commands/restore.js'))
+  define('restore', 'bring back a dismissed finding')
     .argument('<key>', 'the key that was ignored')
     .option('--config <file>', beside);
 
   const bugs = Object.entries(BUGS).map(([name, effect]) => `  ${name.padEnd(20)}${effect}`);
-  define('sample', 'run the sample notes server on stdio', () => import('./commands/sample.js'))
+  define('sample', 'run the sample notes server on stdio')
     .addOption(bugOption('switch on a fault (repeatable)'))
     .addHelpText('after', `\nFaults:\n${bugs.join('\n')}`);
   return program;

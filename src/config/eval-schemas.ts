@@ -5,7 +5,7 @@ import { SANDBOX_NAMES } from '../agents/specs/sandboxes.js';
 import { jsonObject, keyed, numeric, text } from '../base/checked.js';
 import { isObject } from '../base/json.js';
 
-export const MOST_RUNS = 10_000;
+const MOST_RUNS = 10_000;
 const word = text.optional();
 const texts = z.record(z.string(), text);
 const dollars = z.coerce.number().min(0);

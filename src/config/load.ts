@@ -4,9 +4,10 @@ import { UsageError } from '../base/errors.js';
 import { readData } from '../base/files.js';
 import { mapStrings } from '../base/json.js';
 import { listOf } from '../base/text.js';
+import type { Rule } from '../grade/rules/core/rule.js';
 import { expandVariables, type Scope } from '../mcp/target/config-variables.js';
 import { checkedUrl, parseTarget, sampleTarget, type Target } from '../mcp/target/target.js';
-import type { Config, ConfigTarget } from './types.js';
+import type { Config, ConfigTarget } from './schema.js';
 
 const NAMES = ['ts', 'mts', 'js', 'mjs', 'yaml', 'yml', 'json'].map((extension) => `mcp-assay.config.${extension}`);
 
@@ -23,14 +24,19 @@ export async function loadConfig(path?: string, folder = '.'): Promise<LoadedCon
     throw new UsageError(`There are several configs here: ${listOf(found, 4)}.`, 'Keep one, or choose with --config.');
   const [file] = found;
   if (file === undefined) return { config: {}, path: null };
-  const data = /\.[cm]?[jt]s$/.test(file) ? await defaultExportOf(file) : await readData(file);
+  const data = /\.[cm]?[jt]s$/.test(file) ? await defaultExportOf(file, 'defineConfig') : await readData(file);
   return { config: (await import('./schema.js')).checkConfig(data, file), path: file };
 }
 
-async function defaultExportOf(path: string): Promise<unknown> {
+/** The rule, or the list of rules, that a file exports. */
+export async function loadRules(path: string): Promise<Rule[]> {
+  return (await import('./schema.js')).checkRules(await defaultExportOf(path, 'defineRule'), path);
+}
+
+async function defaultExportOf(path: string, definer: string): Promise<unknown> {
   const exported = await (await import('./module.js')).runModule(path);
   if (Object.hasOwn(exported, 'default')) return exported.default;
-  throw new UsageError(`${path} has no default export.`, 'End it with: export default defineConfig({ … })');
+  throw new UsageError(`${path} has no default export.`, `End it with: export default ${definer}({ … })`);
 }
 
 /** The target that a config names. Its paths are relative to the config, and `${NAME}` reads the environment. */

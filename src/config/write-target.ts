@@ -3,7 +3,7 @@ import { isSecretName } from '../base/secrets/credential-names.js';
 import { MASK } from '../base/secrets/secrets.js';
 import type { Target } from '../mcp/target/target.js';
 import { secretsOf } from '../mcp/target/target-secrets.js';
-import type { ConfigTarget } from './types.js';
+import type { ConfigTarget } from './schema.js';
 
 /** A target as a file in `folder` would name it, with a variable in the place of each secret. */
 export function writtenTarget(target: Target, folder: string): ConfigTarget {

@@ -1,7 +1,7 @@
 import { join } from 'node:path';
 import { UsageError } from '../base/errors.js';
 import { type Json, objectOr } from '../base/json.js';
-import { claim } from '../base/lock.js';
+import { withLock } from '../base/lock.js';
 import { folderOf } from '../base/state-folder.js';
 import { writeAtomically, writeJson } from '../base/write.js';
 import { DEFAULT_TIMEOUT_SECONDS } from '../mcp/client/connect.js';
@@ -181,14 +181,7 @@ export async function runEvals(options: RunOptions = {}): Promise<RunSummary> {
   const directory = resumed ?? out ?? newRunDirectory(folder);
   if (before) requireSameListings(before, manifest, directory);
 
-  const release = claim(directory, 'Wait for that run to end.');
-  const onExit = (): void => {
-    release();
-    concludeRun(directory, since);
-  };
-  const budget = new Budget(maxCost, directory);
-  const stop = (): void => budget.halt();
-  try {
+  return withLock(directory, 'Wait for that run to end.', async () => {
     // Another run may have come and gone while the servers were checked.
     if (!resumed) requireNoRun(directory, RESUME_OR_MOVE);
     writeManifest(directory, manifest);
@@ -196,18 +189,22 @@ export async function runEvals(options: RunOptions = {}): Promise<RunSummary> {
       format: 1,
       listings: Object.fromEntries(tested.map(([{ listing }, whole]) => [listing, whole])),
     });
-    process.once('exit', onExit);
-    signal?.addEventListener('abort', stop);
-    if (signal?.aborted) stop();
-    const [planned, slots] = [slotsOf(plan, shards).length, slotsLeft(plan, shards, directory)];
-    onEvent({ type: 'begun', directory, planned, done: planned - slots.length });
-    await runSlots(suite, { broken, directory, slots, budget, concurrency, timeoutSeconds, onEvent });
-    const summary = concludeRun(directory, since);
-    if (budget.fault) throw budget.fault;
-    return summary;
-  } finally {
-    signal?.removeEventListener('abort', stop);
-    process.off('exit', onExit);
-    release();
-  }
+    const budget = new Budget(maxCost, directory);
+    const stop = (): void => budget.halt();
+    const onExit = (): void => void concludeRun(directory, since);
+    try {
+      process.once('exit', onExit);
+      signal?.addEventListener('abort', stop);
+      if (signal?.aborted) stop();
+      const [planned, slots] = [slotsOf(plan, shards).length, slotsLeft(plan, shards, directory)];
+      onEvent({ type: 'begun', directory, planned, done: planned - slots.length });
+      await runSlots(suite, { broken, directory, slots, budget, concurrency, timeoutSeconds, onEvent });
+      const summary = concludeRun(directory, since);
+      if (budget.fault) throw budget.fault;
+      return summary;
+    } finally {
+      signal?.removeEventListener('abort', stop);
+      process.off('exit', onExit);
+    }
+  });
 }

@@ -3,11 +3,11 @@ import { join, resolve } from 'node:path';
 import { digestOf } from '../base/digest.js';
 import { UsageError } from '../base/errors.js';
 import { groupBy, sum, unique, uniqueBy } from '../base/lists.js';
-import { claim } from '../base/lock.js';
 import { didYouMean } from '../base/text.js';
 import { concludeRun } from './run-evals.js';
 import { outcomeOf } from './stats/summary.js';
 import type { RunSummary } from './stats/types.js';
+import type { Review } from './store/attempt.js';
 import {
   isRun,
   loadRun,
@@ -21,7 +21,7 @@ import {
   saveReviews,
   writeManifest,
 } from './store/runs.js';
-import type { Review, RunManifest, StoredRun } from './store/types.js';
+import type { RunManifest, StoredRun } from './store/types.js';
 
 const SAMPLED_PASSES = 3;
 const SEARCH_DEPTH = 4;
@@ -123,14 +123,9 @@ export function mergeRuns(paths: string[], { out, failUnder, since }: MergeOptio
   ).map(loadRun);
   const { manifest } = requireOnePlan(runs);
   const directory = out ?? newRunDirectory('.');
-  const release = claim(directory, 'Name another folder.');
-  try {
-    requireNoRun(directory, 'Name another folder.');
-    writeMerged(directory, runs, { ...manifest, failUnder: failUnder ?? manifest.failUnder });
-    return concludeRun(directory, since);
-  } finally {
-    release();
-  }
+  requireNoRun(directory, 'Name another folder.');
+  writeMerged(directory, runs, { ...manifest, failUnder: failUnder ?? manifest.failUnder });
+  return concludeRun(directory, since);
 }
 
 function writeMerged(directory: string, runs: StoredRun[], manifest: RunManifest): void {

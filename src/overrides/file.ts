@@ -1,5 +1,6 @@
 import { existsSync } from 'node:fs';
 import { dirname } from 'node:path';
+import { checked } from '../base/checked.js';
 import { UsageError } from '../base/errors.js';
 import { readData, requireFormat } from '../base/files.js';
 import { objectOr } from '../base/json.js';
@@ -7,6 +8,7 @@ import { exclusively } from '../base/lock.js';
 import { writeJson } from '../base/write.js';
 import type { ChosenOverrides, Overrides, Version } from '../mcp/overlay/types.js';
 import type { OverridesFile, PublishedVersion } from './schemas.js';
+import { overridesFileSchema } from './schemas.js';
 
 export const OVERRIDES_FILE = 'mcp-assay.overrides.json';
 
@@ -16,10 +18,6 @@ export async function readOverridesFile(path: string = OVERRIDES_FILE): Promise<
   if (!existsSync(path)) return noFile();
   const data = await readData(path);
   requireFormat(objectOr(data).format, path);
-  const [{ checked }, { overridesFileSchema }] = await Promise.all([
-    import('../base/checked.js'),
-    import('./schemas.js'),
-  ]);
   return checked(overridesFileSchema, data, path, 'overrides');
 }
 

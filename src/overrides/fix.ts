@@ -1,3 +1,4 @@
+import { checked } from '../base/checked.js';
 import { UsageError } from '../base/errors.js';
 import { readData } from '../base/files.js';
 import type { LintOptions } from '../grade/assess.js';
@@ -6,8 +7,9 @@ import { gather } from '../grade/explore/gather.js';
 import type { Target } from '../mcp/target/target.js';
 import { toTarget } from '../mcp/target/target.js';
 import { secretsOf } from '../mcp/target/target-secrets.js';
-import type { Changes } from './stage.js';
-import type { Workbench } from './workbench.js';
+import type { Changes } from './schemas.js';
+import { changesSchema } from './schemas.js';
+import { Workbench } from './workbench.js';
 
 export interface FixOptions extends LintOptions {
   /** The file of overrides. */
@@ -24,11 +26,10 @@ export async function fix(target: Target | string, options: FixOptions = {}): Pr
   options.onEvidence?.(evidence);
   const secrets = secretsOf(toTarget(target));
   const mask = <T>(value: T): T => secrets.maskDefinitions(value);
-  return (await import('./workbench.js')).Workbench.open(evidence, options.overrides, { ...options, mask });
+  return Workbench.open(evidence, options.overrides, { ...options, mask });
 }
 
 /** Reads a file of edits, as `fix --apply` does. */
 export async function readChanges(path: string): Promise<Changes> {
-  const [{ checked }, { changesSchema }] = await Promise.all([import('../base/checked.js'), import('./schemas.js')]);
   return checked(changesSchema, (await readData(path)) ?? {}, path, 'overrides');
 }

@@ -1,13 +1,14 @@
-import { arrayOr, canonicalJson, isObject, type Json, type JsonObject, objectOr } from '../base/json.js';
+import { arrayOr, canonicalJson, isObject, type Json, type JsonObject, objectOr, textOf } from '../base/json.js';
 import { groupBy, unique, uniqueBy } from '../base/lists.js';
 import { patchBetween } from '../base/merge-patch.js';
 import { resolveRef, withoutUnusedDefinitions } from '../base/schema/refs.js';
 import { nestsItself } from '../base/schema/rename.js';
 import { facetsOf, ownTypes } from '../base/schema/shape.js';
-import { textOf } from '../base/schema/text-of.js';
 import { objectNodes, walk } from '../base/schema/walk.js';
 import { listOf } from '../base/text.js';
 import { LIMITS } from '../grade/rules/core/limits.js';
+import { repeatsItsEffect } from '../grade/rules/definitions/hints-understated.js';
+import type { RuleId } from '../grade/rules/index.js';
 import { isUnmarkedRead } from '../mcp/effects/tool-class.js';
 import type { ToolEdit } from '../mcp/overlay/types.js';
 import type { Tool } from '../mcp/protocol/tool.js';
@@ -21,7 +22,6 @@ export interface FixSubject {
   inputs: Record<string, string>;
   /** The names that other tools have. */
   taken: Set<string>;
-  message: string;
 }
 
 /** A fix that needs no knowledge of what the tool does, and leaves every valid call valid. */
@@ -146,7 +146,7 @@ function flattenRoot({ schema: original, tool, inputs }: FixSubject): ToolEdit {
 }
 
 /** By the rule whose findings each one mends. */
-export const FIXES: Record<string, Fix> = {
+export const FIXES: Partial<Record<RuleId, Fix>> = {
   'schema-root-union': { does: 'Make the root one object with all the inputs.', edit: flattenRoot },
   'schema-root-type': {
     does: 'Add "type": "object" to the root.',
@@ -190,11 +190,11 @@ export const FIXES: Record<string, Fix> = {
   },
   'hints-understated': {
     does: 'Mark the tool as destructive, and take back any hint that says otherwise.',
-    edit: ({ tool: { hints }, message }) => ({
+    edit: ({ tool }) => ({
       annotations: {
         destructiveHint: true,
-        readOnlyHint: hints.readOnly ? false : undefined,
-        idempotentHint: message.endsWith('idempotent.') ? false : undefined,
+        readOnlyHint: tool.hints.readOnly ? false : undefined,
+        idempotentHint: tool.hints.idempotent && repeatsItsEffect(tool) ? false : undefined,
       },
     }),
   },
@@ -211,8 +211,10 @@ export const FIXES: Record<string, Fix> = {
   },
 };
 
+export type WordsFor = 'description' | 'inputs' | 'name' | 'instructions';
+
 /** Findings that only words can mend, by what the words are for. */
-export const WORDED: Record<string, 'description' | 'inputs' | 'name' | 'instructions'> = {
+export const WORDED: Partial<Record<RuleId, WordsFor>> = {
   'description-missing': 'description',
   'description-repeats-name': 'description',
   'description-is-route': 'description',

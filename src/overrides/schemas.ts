@@ -1,70 +1,31 @@
 import * as z from 'zod';
-import { format, jsonObject, keyed, text } from '../base/checked.js';
-import type { Overrides } from '../mcp/overlay/types.js';
-import type { Changes } from './stage.js';
+import { format, keyed, text } from '../base/checked.js';
+import { chainSchema, overridesSchema, toolEditSchema } from '../mcp/overlay/types.js';
 
-const words = text.optional();
-
-export const toolEditSchema = keyed({
-  name: words,
-  hidden: z.boolean().optional(),
-  description: words,
-  approval: words,
-  annotations: jsonObject.optional(),
-  inputSchema: jsonObject.optional(),
-  inputs: z.record(z.string(), text).optional(),
-});
-
-const step = keyed({
-  tool: z.string(),
-  as: z
-    .string()
-    .regex(/^(?!input$)[\w-]+$/, 'expected a plain name other than input')
-    .optional(),
-  arguments: jsonObject.optional(),
-});
-const chain = keyed({
-  description: text,
-  inputSchema: jsonObject.optional(),
-  approval: words,
-  steps: z.array(step).min(1).max(50),
-});
-
-/** What `fix --apply` reads. */
-export const changesSchema: z.ZodType<Changes> = keyed({
-  $schema: words,
+export const changesSchema = keyed({
+  $schema: text.optional(),
   format,
   instructions: text.nullable().optional(),
   tools: z.record(z.string(), toolEditSchema.nullable()).optional(),
-  chains: z.record(z.string(), chain.nullable()).optional(),
+  chains: z.record(z.string(), chainSchema.nullable()).optional(),
 });
+/** What `fix --apply` reads. It is like `Edits`, where `null` takes an earlier edit back. */
+export type Changes = z.infer<typeof changesSchema>;
 
-const overrides = keyed({
-  server: z.string().nullable(),
-  instructions: words,
-  tools: z.record(z.string(), toolEditSchema).optional(),
-  chains: z.record(z.string(), chain).optional(),
-  basis: keyed({ instructions: words, tools: z.record(z.string(), z.string()) }),
+const version = keyed({
+  number: z.int(),
+  at: z.string(),
+  rolledBack: z.boolean().optional(),
+  overrides: overridesSchema,
 });
+export type PublishedVersion = z.infer<typeof version>;
 
-export const overridesFileSchema: z.ZodType<OverridesFile> = keyed({
-  $schema: words,
+export const overridesFileSchema = keyed({
+  $schema: text.optional(),
   format: z.literal(1),
-  draft: overrides.nullable(),
-  published: z.array(keyed({ number: z.int(), at: z.string(), rolledBack: z.boolean().optional(), overrides })),
-});
-
-export interface OverridesFile {
-  format: 1;
   /** `null` when nothing is staged beyond what is published. */
-  draft: Overrides | null;
+  draft: overridesSchema.nullable(),
   /** The oldest first. The last that has not been rolled back is served. */
-  published: PublishedVersion[];
-}
-
-export interface PublishedVersion {
-  number: number;
-  at: string;
-  rolledBack?: boolean;
-  overrides: Overrides;
-}
+  published: z.array(version),
+});
+export type OverridesFile = z.infer<typeof overridesFileSchema>;

@@ -1,25 +1,19 @@
 import { digestOf } from '../base/digest.js';
 import { UsageError } from '../base/errors.js';
-import { canonicalJson, type Json, type JsonObject, objectOr } from '../base/json.js';
+import { canonicalJson, type Json, type JsonObject, objectOr, ownValue } from '../base/json.js';
 import { groupBy, unique } from '../base/lists.js';
 import { applyPatch, patchBetween } from '../base/merge-patch.js';
 import { nestsItself } from '../base/schema/rename.js';
 import { fieldsOf } from '../base/schema/shape.js';
 import { didYouMean, listOf, quote } from '../base/text.js';
 import { LIMITS } from '../grade/rules/core/limits.js';
-import { applyOverrides, basisOf, entryOf, serverNameOf } from '../mcp/overlay/apply.js';
+import { applyOverrides, basisOf, serverNameOf } from '../mcp/overlay/apply.js';
 import { nameOfStep, referencesIn } from '../mcp/overlay/chain.js';
 import type { Chain, Edits, Overrides, ToolEdit } from '../mcp/overlay/types.js';
 import { requireTools } from '../mcp/protocol/require.js';
 import { type Tool, toolsOf } from '../mcp/protocol/tool.js';
 import type { Listing } from '../mcp/protocol/types.js';
-
-/** Like `Edits`, where `null` takes an earlier edit back. */
-export interface Changes {
-  instructions?: string | null;
-  tools?: Record<string, ToolEdit | null>;
-  chains?: Record<string, Chain | null>;
-}
+import type { Changes } from './schemas.js';
 
 export const noOverrides = (listing: Listing): Overrides => ({ server: serverNameOf(listing), basis: { tools: {} } });
 export const isEmpty = ({ instructions, tools = {}, chains = {} }: Edits): boolean =>
@@ -83,7 +77,7 @@ function requireSoundEdit(tool: Tool, { name, inputs = {}, inputSchema = {} }: T
       `${didYouMean(unknown, names)}It has ${listOf(names, 8) || 'none'}.`,
     );
   const [twice] =
-    [...groupBy(names, (input) => entryOf(inputs, input) ?? input)].find(([, group]) => group.length > 1) ?? [];
+    [...groupBy(names, (input) => ownValue(inputs, input) ?? input)].find(([, group]) => group.length > 1) ?? [];
   if (twice !== undefined)
     throw new UsageError(`Two inputs of ${tool.name} would be named ${twice}.`, 'Choose another name.');
 }
@@ -102,7 +96,7 @@ function requireSoundChain(name: string, { steps, inputSchema }: Chain, tools: T
         (field) =>
           field.required &&
           objectOr(field.schema).default === undefined &&
-          entryOf(step.arguments, field.name) === undefined,
+          ownValue(step.arguments, field.name) === undefined,
       );
     if (lacking)
       throw new UsageError(

@@ -1,16 +1,16 @@
 import { UsageError } from '../base/errors.js';
-import { objectOr } from '../base/json.js';
-import { uniqueBy } from '../base/lists.js';
+import { objectOr, ownValue } from '../base/json.js';
 import { applyPatch } from '../base/merge-patch.js';
 import { descriptionOf } from '../base/schema/shape.js';
 import { MASK } from '../base/secrets/secrets.js';
 import type { Finding } from '../grade/score/types.js';
-import { applyOverrides, entryOf } from '../mcp/overlay/apply.js';
+import { applyOverrides } from '../mcp/overlay/apply.js';
 import type { Overrides, ToolEdit } from '../mcp/overlay/types.js';
 import { type Tool, toolsOf } from '../mcp/protocol/tool.js';
 import type { Listing } from '../mcp/protocol/types.js';
+import type { WordsFor } from './fixes.js';
 import { FIXES, type FixSubject, WORDED } from './fixes.js';
-import type { Changes } from './stage.js';
+import type { Changes } from './schemas.js';
 
 /** Words that a fix needs from the author. */
 export interface Question {
@@ -30,32 +30,20 @@ function subjectsOf(finding: Finding, original: Listing, draft: Overrides): [str
   const { listing, routes, stale } = applyOverrides(original, draft);
   const served = new Map(toolsOf(listing).map((tool) => [tool.name, tool]));
   const taken = new Set(served.keys());
-  const picks = entryOf(FIXES, finding.rule)?.picks;
-  const places: { tool: string | null; message: string }[] = picks
-    ? [...served.values()].filter(picks).map(({ name }) => ({ tool: name, message: finding.message }))
-    : finding.places;
-  return uniqueBy(places, ({ tool }) => tool).flatMap(({ tool: name, message }): [string, FixSubject][] => {
-    const [route, tool] = [routes.get(name ?? ''), served.get(name ?? '')];
+  const picks = ownValue(FIXES, finding.rule)?.picks;
+  const names = picks ? [...served.values()].filter(picks).map(({ name }) => name) : finding.tools;
+  return names.flatMap((name): [string, FixSubject][] => {
+    const [route, tool] = [routes.get(name), served.get(name)];
     if (!route || !tool || !('tool' in route) || stale.some((one) => one.tool === route.tool.name)) return [];
-    const edit = entryOf(draft.tools, route.tool.name) ?? {};
+    const edit = ownValue(draft.tools, route.tool.name) ?? {};
     // Without the approval note, which is added when the tool is served.
     const plain: Tool = { ...tool, description: edit.description ?? route.tool.description };
-    return [
-      [
-        route.tool.name,
-        {
-          tool: plain,
-          schema: applyPatch(route.tool.inputSchema, edit.inputSchema ?? {}),
-          inputs: route.inputs,
-          taken,
-          message,
-        },
-      ],
-    ];
+    const schema = applyPatch(route.tool.inputSchema, edit.inputSchema ?? {});
+    return [[route.tool.name, { tool: plain, schema, inputs: route.inputs, taken }]];
   });
 }
 
-function questionsFor(wants: (typeof WORDED)[string], name: string, { tool, schema }: FixSubject): Question[] {
+function questionsFor(wants: WordsFor, name: string, { tool, schema }: FixSubject): Question[] {
   if (wants === 'name')
     return [{ tool: name, wants, text: `A short name for ${tool.name}, with a verb in it`, current: tool.name }];
   if (wants !== 'inputs')
@@ -79,7 +67,7 @@ function questionsFor(wants: (typeof WORDED)[string], name: string, { tool, sche
 
 /** How an override could mend a finding on the draft's listing, or `null` if none can. */
 export function remedyFor(finding: Finding, original: Listing, draft: Overrides): Remedy | null {
-  const [fix, wants] = [entryOf(FIXES, finding.rule), entryOf(WORDED, finding.rule)];
+  const [fix, wants] = [ownValue(FIXES, finding.rule), ownValue(WORDED, finding.rule)];
   if (!fix && !wants) return null;
   const subjects = subjectsOf(finding, original, draft);
   if (fix && (!fix.errorsOnly || finding.severity === 'error')) {

@@ -1,4 +1,5 @@
 import { UsageError } from '../base/errors.js';
+import { ownValue } from '../base/json.js';
 import { memoize } from '../base/lists.js';
 import { didYouMean } from '../base/text.js';
 import { withoutCalls } from '../grade/evidence/builders.js';
@@ -10,8 +11,8 @@ import type { Overrides, Stale } from '../mcp/overlay/types.js';
 import type { Listing } from '../mcp/protocol/types.js';
 import { draftOf, OVERRIDES_FILE, publishedOf, readOverridesFile, updateOverridesFile } from './file.js';
 import { FIXES } from './fixes.js';
-import type { OverridesFile } from './schemas.js';
-import { type Changes, isEmpty, isSame, noOverrides, overridesDigest, servedListing, stage } from './stage.js';
+import type { Changes, OverridesFile } from './schemas.js';
+import { isEmpty, isSame, noOverrides, overridesDigest, servedListing, stage } from './stage.js';
 import { changesFrom, type Question, type Remedy, remedyFor } from './suggest.js';
 
 /** Scoring a fix grades every tool again, so this bounds the tools graded for one list of suggestions. */
@@ -141,7 +142,7 @@ export class Workbench {
       const remedy = remedyFor(finding, this.original, this.draft);
       if (!remedy) return [];
       const { key, severity, message, tools } = finding;
-      const mechanical = 'changes' in remedy && !FIXES[finding.rule]?.needsConsent;
+      const mechanical = 'changes' in remedy && !ownValue(FIXES, finding.rule)?.needsConsent;
       const common = { key, severity, message, tools, does: remedy.does, mechanical };
       return [
         'questions' in remedy
@@ -194,7 +195,7 @@ export class Workbench {
     const mended: string[] = [];
     // One fix can uncover the next, and one rule's fix can rename the tools of another's finding.
     let { findings } = this.lint();
-    for (const rule of Object.keys(FIXES).filter((id) => !FIXES[id]?.needsConsent)) {
+    for (const rule of Object.keys(FIXES).filter((id) => !ownValue(FIXES, id)?.needsConsent)) {
       for (let left = findings.filter((one) => one.rule === rule).length, index = 0; left > 0; left--) {
         const finding = findings.filter((one) => one.rule === rule)[index];
         const remedy = finding && remedyFor(finding, this.original, this.draft);

@@ -4,11 +4,7 @@ import { sideEffectsOf } from '../mcp/effects/side-effects.js';
 import { classify } from '../mcp/effects/tool-class.js';
 import type { Action } from '../mcp/effects/verbs.js';
 import type { Tool } from '../mcp/protocol/tool.js';
-
-export type Capability = 'read' | 'write' | 'delete' | 'network' | 'exec';
-
-/** What a tool can do by its own definition, each with the reason. */
-export type Capabilities = Partial<Record<Capability, string>>;
+import type { Capabilities, Capability } from './types.js';
 
 const BY_ACTION: Record<Action, Capability[]> = {
   read: ['read'],

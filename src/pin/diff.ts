@@ -4,7 +4,7 @@ import { compareSchemas } from '../base/schema/compare.js';
 import { excerpt, listOf, visible, wordChange } from '../base/text.js';
 import { jsonTokens } from '../mcp/protocol/tokens.js';
 import { type Tool, toolOf } from '../mcp/protocol/tool.js';
-import type { Lock, LockedTool } from './lock.js';
+import type { Lock, LockedTool } from './types.js';
 
 export interface Change {
   /** `null` for the instructions. */

@@ -6,26 +6,10 @@ import { printableJson } from '../base/text.js';
 import { writeAtomically } from '../base/write.js';
 import { toolOf } from '../mcp/protocol/tool.js';
 import type { Listing } from '../mcp/protocol/types.js';
-import { type Capabilities, capabilitiesOf } from './capabilities.js';
+import { capabilitiesOf } from './capabilities.js';
+import type { Lock, LockedTool } from './types.js';
 
 export const LOCK_FILE = 'mcp-assay.lock.json';
-
-export interface LockedTool {
-  name: string;
-  /** Of the definition, whatever the order of its keys. */
-  hash: string;
-  capabilities: Capabilities;
-  definition: Json;
-}
-
-/** What a release serves. It holds no version and no date, so it changes only when the listing does. */
-export interface Lock {
-  format: 1;
-  kind: 'lock';
-  serverInfo: { name: Json } | null;
-  instructions: string | null;
-  tools: LockedTool[];
-}
 
 /** The definition with its keys sorted, and the lists whose order means nothing. */
 function canonicalDefinition(raw: Json): Json {

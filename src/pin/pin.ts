@@ -4,7 +4,8 @@ import type { ConnectOptions } from '../mcp/client/connect.js';
 import type { Target } from '../mcp/target/target.js';
 import { toTarget } from '../mcp/target/target.js';
 import { type Diff, diffLocks } from './diff.js';
-import { type Lock, lockOf } from './lock.js';
+import { lockOf } from './lock.js';
+import type { Lock } from './types.js';
 
 async function readLock(target: Target | string, options: ConnectOptions): Promise<Lock> {
   return lockOf((await gather(toTarget(target), options)).listing);

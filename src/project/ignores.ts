@@ -1,26 +1,20 @@
 import { existsSync } from 'node:fs';
 import { dirname } from 'node:path';
 import { UsageError } from '../base/errors.js';
-import { readData, requireFormat } from '../base/files.js';
-import { isObject, objectOr } from '../base/json.js';
+import { readData } from '../base/files.js';
+import { objectOr } from '../base/json.js';
 import { exclusively } from '../base/lock.js';
 import { didYouMean, listOf } from '../base/text.js';
 import { writeAtomically } from '../base/write.js';
+import type { Rule } from '../grade/rules/core/rule.js';
 import type { Ignore } from '../grade/score/judge.js';
 
 export const IGNORE_FILE = 'mcp-assay.ignore.json';
 
 export async function readIgnores(path: string = IGNORE_FILE): Promise<Ignore[]> {
   if (!existsSync(path)) return [];
-  const { format, ignored } = objectOr(await readData(path));
-  requireFormat(format, path);
-  if (!isObject(ignored) || Object.values(ignored).some((reason) => typeof reason !== 'string')) {
-    throw new UsageError(
-      `${path} is not a list of ignored findings.`,
-      'Its form is {"format": 1, "ignored": {"KEY": "reason"}}.',
-    );
-  }
-  return Object.entries(ignored).map(([key, reason]) => ({ key, reason: String(reason) }));
+  const { ignored } = (await import('./ignore-schema.js')).checkIgnores(await readData(path), path);
+  return Object.entries(ignored).map(([key, reason]) => ({ key, reason }));
 }
 
 async function writeIgnores(path: string, ignores: Ignore[]): Promise<void> {
@@ -31,10 +25,15 @@ async function writeIgnores(path: string, ignores: Ignore[]): Promise<void> {
 }
 
 /** Dismisses the finding with this key in later runs. */
-export async function ignore(key: string, reason: string, path: string = IGNORE_FILE): Promise<void> {
-  const ids = (await import('../grade/rules/index.js')).RULES.map(({ id }) => id);
+export async function ignore(
+  key: string,
+  reason: string,
+  path: string = IGNORE_FILE,
+  customRules: Rule[] = [],
+): Promise<void> {
+  const ids = [...(await import('../grade/rules/index.js')).RULES, ...customRules].map(({ id }) => id);
   const [rule = ''] = key.split(':');
-  if (!ids.includes(rule) || !/^[\w-]+(:(\*|@[\da-f]{8}|[\w.%,-]+))?$/.test(key)) {
+  if (!ids.includes(rule) || !/^[\w/-]+(:(\*|@[\da-f]{8}|[\w.%,-]+))?$/.test(key)) {
     const suggestion = ids.includes(rule) ? '' : didYouMean(rule, ids);
     throw new UsageError(
       `${key} is not the key of a finding.`,

@@ -1,8 +1,9 @@
 import { formatNumber, percent } from '../base/text.js';
 import type { Rate } from '../eval/stats/statistics.js';
 import type { CellSummary } from '../eval/stats/types.js';
+import type { Budgets } from '../grade/rules/core/settings.js';
 import { DEFAULT_BUDGETS } from '../grade/rules/core/settings.js';
-import type { Report } from '../grade/score/types.js';
+import type { Metrics, Report } from '../grade/score/types.js';
 import { appCosts, cellLabel, type Measure, type MetricRow } from './metrics.js';
 
 type Entry = [name: string, target: string, measures: Measure[], command: string];
@@ -10,89 +11,43 @@ type Entry = [name: string, target: string, measures: Measure[], command: string
 const TEST = 'mcp-assay test';
 const EVAL = 'mcp-assay eval';
 
+type Figure = Exclude<keyof Metrics, 'heaviestTools'>;
+type Bound = [side: 'at most' | 'at least', value: number];
+
 function serverEntries(report: Report | null): Entry[] {
   const { metrics, budgets = DEFAULT_BUDGETS } = report ?? {};
-  const entry = (
-    name: string,
-    unit: Measure['unit'],
-    value: number | null | undefined,
-    bound: ['at most' | 'at least', number] | null,
-    none: string,
-  ): Entry => {
+  const most = (budget: keyof Budgets): Bound => ['at most', budgets[budget]];
+  const least = (budget: keyof Budgets): Bound => ['at least', budgets[budget]];
+  const entry = (name: string, unit: Measure['unit'], figure: Figure, bound: Bound | null, advice = ''): Entry => {
+    const value = metrics?.[figure] ?? null;
     const target = bound ? `${bound[0]} ${unit === 'share' ? percent(bound[1]) : formatNumber(bound[1])}` : 'know it';
-    const met = bound && value != null ? (bound[0] === 'at most' ? value <= bound[1] : value >= bound[1]) : null;
+    const met = bound && value !== null ? (bound[0] === 'at most' ? value <= bound[1] : value >= bound[1]) : null;
+    const measures = value === null ? [] : [{ subject: null, unit, value, rate: null, met }];
     // Where test has run and found nothing to measure, running it again would not help.
-    return [
-      name,
-      target,
-      value == null ? [] : [{ subject: null, unit, value, rate: null, met }],
-      report?.coverage.calls ? none : TEST,
-    ];
+    return [name, target, measures, report?.coverage.calls ? TEST + advice : TEST];
   };
-  const withValues = `${TEST} --arg NAME=VALUE`;
+  const once = (condition: string): string => `, once ${condition}`;
+  const [answers, annotated] = [once('a read tool answers {}'), once('tools have annotations')];
+  const duplicates = budgets.duplicatePayload < 1 ? most('duplicatePayload') : null;
   return [
-    entry('Tool-list size', 'tokens', metrics?.toolListTokens, null, TEST),
-    entry('Instruction length', 'characters', metrics?.instructionChars, ['at most', budgets.instructionChars], TEST),
-    entry(
-      'Default response size',
-      'tokens',
-      metrics?.defaultResponseTokens,
-      ['at most', budgets.responseTokens],
-      `${TEST}, once a read tool answers {}`,
-    ),
-    entry(
-      'Duplicate payload',
-      'share',
-      metrics?.duplicatePayload,
-      budgets.duplicatePayload < 1 ? ['at most', budgets.duplicatePayload] : null,
-      withValues,
-    ),
-    entry(
-      'Error size',
-      'tokens',
-      metrics?.errorTokens,
-      ['at most', budgets.errorTokens],
-      `${TEST}, once a read tool takes input`,
-    ),
-    entry(
-      'Error guidance',
-      'share',
-      metrics?.errorGuidance,
-      ['at least', budgets.errorGuidance],
-      `${TEST}, once a read tool takes input`,
-    ),
-    entry(
-      'Annotation accuracy',
-      'share',
-      metrics?.annotationAccuracy,
-      ['at least', budgets.annotationAccuracy],
-      `${TEST}, once tools have annotations`,
-    ),
-    entry(
-      'Self-noise',
-      'share',
-      metrics?.selfNoise,
-      ['at most', budgets.selfNoise],
-      `${TEST}, if the server has a feed or a log`,
-    ),
+    entry('Tool-list size', 'tokens', 'toolListTokens', null),
+    entry('Instruction length', 'characters', 'instructionChars', most('instructionChars')),
+    entry('Default response size', 'tokens', 'defaultResponseTokens', most('responseTokens'), answers),
+    entry('Duplicate payload', 'share', 'duplicatePayload', duplicates, ' --arg NAME=VALUE'),
+    entry('Error size', 'tokens', 'errorTokens', most('errorTokens'), once('a read tool takes input')),
+    entry('Error guidance', 'share', 'errorGuidance', least('errorGuidance'), once('a read tool takes input')),
+    entry('Annotation accuracy', 'share', 'annotationAccuracy', least('annotationAccuracy'), annotated),
+    entry('Self-noise', 'share', 'selfNoise', most('selfNoise'), ', if the server has a feed or a log'),
   ];
 }
 
-function agentEntries(apps: Report | null, cells: CellSummary[]): Entry[] {
+function agentEntries(apps: Report | null, cells: CellSummary[]): Record<'behaviour' | 'outcome', Entry[]> {
   const rates = (pick: (cell: CellSummary) => Rate, wanted: 0 | 1): Measure[] =>
     cells.flatMap((cell): Measure[] => {
       const { passed, total, interval } = pick(cell);
-      return total === 0
-        ? []
-        : [
-            {
-              subject: cellLabel(cell, cells),
-              unit: 'rate',
-              value: passed / total,
-              rate: { passed, total, interval },
-              met: cell.scripted ? null : passed / total === wanted,
-            },
-          ];
+      const [value, rate] = [passed / total, { passed, total, interval }];
+      const met = cell.scripted ? null : value === wanted;
+      return total === 0 ? [] : [{ subject: cellLabel(cell, cells), unit: 'rate', value, rate, met }];
     });
   const figures = (unit: Measure['unit'], key: 'tokensPerTask' | 'costPerSuccess', suffix = ''): Measure[] =>
     cells.flatMap((cell) =>
@@ -101,7 +56,7 @@ function agentEntries(apps: Report | null, cells: CellSummary[]): Entry[] {
       ),
     );
   const withModel = `${EVAL} --harness claude-code`;
-  return [
+  const behaviour: Entry[] = [
     [
       'Up-front cost',
       'know it',
@@ -117,6 +72,8 @@ function agentEntries(apps: Report | null, cells: CellSummary[]): Entry[] {
     ],
     ['Unusable results', 'none', rates(({ metrics }) => metrics.unusableResults, 0), withModel],
     ['Repeat calls', 'none', rates(({ metrics }) => metrics.repeatCalls, 0), EVAL],
+  ];
+  const outcome: Entry[] = [
     ['Task pass rate', 'every run', rates((cell) => cell, 1), EVAL],
     [
       'Tokens per task',
@@ -125,16 +82,14 @@ function agentEntries(apps: Report | null, cells: CellSummary[]): Entry[] {
       withModel,
     ],
   ];
+  return { behaviour, outcome };
 }
 
 /** The 15 metrics, in their three layers. */
 export function metricRows(test: Report | null, apps: Report | null, cells: CellSummary[]): MetricRow[] {
-  return [...serverEntries(test), ...agentEntries(apps, cells)].map(([name, target, measures, command], index) => ({
-    number: index + 1,
-    layer: index < 8 ? 1 : index < 13 ? 2 : 3,
-    name,
-    target,
-    measures,
-    command,
-  }));
+  const { behaviour, outcome } = agentEntries(apps, cells);
+  const inLayer = (layer: MetricRow['layer'], entries: Entry[]): Omit<MetricRow, 'number'>[] =>
+    entries.map(([name, target, measures, command]) => ({ layer, name, target, measures, command }));
+  const rows = [...inLayer(1, serverEntries(test)), ...inLayer(2, behaviour), ...inLayer(3, outcome)];
+  return rows.map((row, index) => ({ number: index + 1, ...row }));
 }

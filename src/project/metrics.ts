@@ -2,6 +2,8 @@ import { compareRanks, uniqueBy } from '../base/lists.js';
 import type { Rate } from '../eval/stats/statistics.js';
 import type { CellSummary, Habit, RunSummary } from '../eval/stats/types.js';
 import { titleAmong } from '../grade/infer/apps/app-results.js';
+import { isAmong } from '../grade/rules/findings.js';
+import type { RuleId } from '../grade/rules/index.js';
 import { harmRank } from '../grade/score/ranking.js';
 import type { Finding, Report } from '../grade/score/types.js';
 
@@ -55,7 +57,7 @@ export interface Scorecard extends Pick<Report, 'format' | 'grade' | 'score' | '
 }
 
 /** For each habit, the rules whose findings could explain it, the likeliest first. */
-const SUSPECTS: Record<Habit, string[]> = {
+const SUSPECTS: Record<Habit, RuleId[]> = {
   'missed the server': [
     'app-server-lost',
     'app-tool-lost',
@@ -94,11 +96,14 @@ const SUSPECTS: Record<Habit, string[]> = {
   ],
 };
 
+/** An agent cannot call a tool that it never sees, so these count whichever tools it called. */
+const HIDES_A_TOOL: RuleId[] = ['app-tool-lost'];
+
 function suspectFor(habit: Habit, tools: string[], findings: Finding[]): Finding | undefined {
   const concerns = (finding: Finding): boolean =>
     tools.length === 0 ||
     finding.tools.length === 0 ||
-    finding.rule === 'app-tool-lost' ||
+    isAmong(HIDES_A_TOOL, finding.rule) ||
     finding.tools.some((tool) => tools.includes(tool));
   return SUSPECTS[habit].flatMap((rule) => findings.filter((finding) => finding.rule === rule && concerns(finding)))[0];
 }

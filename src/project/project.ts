@@ -1,6 +1,5 @@
 import { join } from 'node:path';
 import { folderOf } from '../base/state-folder.js';
-import { loadConfig } from '../config/load.js';
 import type { RunManifest } from '../eval/store/types.js';
 import { type JudgeOptions, reportOf } from '../grade/score/judge.js';
 import type { Overrides } from '../mcp/overlay/types.js';
@@ -8,8 +7,9 @@ import { listingDigest } from '../mcp/protocol/listing-digest.js';
 import { draftOf, OVERRIDES_FILE, readOverridesFile } from '../overrides/file.js';
 import type { OverridesFile } from '../overrides/schemas.js';
 import { overridesDigest, servedListing } from '../overrides/stage.js';
-import { IGNORE_FILE, readIgnores } from './ignores.js';
-import { latestResult, type StoredResult } from './results.js';
+import { judgingOf } from './judging.js';
+import { latestResult } from './read-results.js';
+import type { ResultKind, StoredResult } from './result-types.js';
 
 /** A project's latest results for one server, graded with today's budgets and ignores. */
 export interface ProjectState {
@@ -23,23 +23,15 @@ export interface ProjectState {
   draft: Overrides | null;
 }
 
-export async function judgingOf(configPath?: string): Promise<JudgeOptions> {
-  const { budgets, profiles, listingMode } = (await loadConfig(configPath)).config;
-  return { budgets, profiles, listingMode, ignores: await readIgnores(join(folderOf(configPath), IGNORE_FILE)) };
-}
-
-async function latestResults(
-  folder: string,
-): Promise<Record<'lint' | 'test' | 'apps' | 'newest', StoredResult | null>> {
-  const [lint = null, test = null, apps = null] = await Promise.all(
-    (['lint', 'test', 'apps'] as const).map((kind) => latestResult(folder, kind)),
+function latestResults(folder: string): Record<ResultKind | 'newest', StoredResult | null> {
+  const [lint = null, test = null, apps = null] = (['lint', 'test', 'apps'] as const).map((kind) =>
+    latestResult(folder, kind),
   );
   const [newest = null] = [test, apps, lint].filter((one) => one !== null).sort((a, b) => b.at.localeCompare(a.at));
   return { lint, test, apps, newest };
 }
 
-export const newestResult = async (configPath?: string): Promise<StoredResult | null> =>
-  (await latestResults(folderOf(configPath))).newest;
+export const newestResult = (configPath?: string): StoredResult | null => latestResults(folderOf(configPath)).newest;
 
 export const isSameListing = (one: StoredResult, other: StoredResult): boolean =>
   listingDigest(one.evidence.listing) === listingDigest(other.evidence.listing);
@@ -53,7 +45,7 @@ function calledIn(test: StoredResult | null, apps: StoredResult | null): StoredR
 export async function openProject(configPath?: string): Promise<ProjectState> {
   const folder = folderOf(configPath);
   const judging = await judgingOf(configPath);
-  const { lint, test, apps, newest } = await latestResults(folder);
+  const { lint, test, apps, newest } = latestResults(folder);
   const current = (result: StoredResult | null): StoredResult | null =>
     result && result.report.server.name === newest?.report.server.name
       ? { ...result, report: reportOf(result.evidence, judging) }

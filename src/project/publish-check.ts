@@ -1,10 +1,10 @@
 import { UsageError } from '../base/errors.js';
+import { ownValue } from '../base/json.js';
 import { sum } from '../base/lists.js';
 import { plural } from '../base/text.js';
 import { summarize } from '../eval/stats/summary.js';
 import { loadRun, readManifest, runDirectories } from '../eval/store/runs.js';
 import type { Finding } from '../grade/score/types.js';
-import { entryOf } from '../mcp/overlay/apply.js';
 import type { Overrides } from '../mcp/overlay/types.js';
 import { toolsOf } from '../mcp/protocol/tool.js';
 import { publishedOf } from '../overrides/file.js';
@@ -52,7 +52,7 @@ export function checkPublish(workbench: Workbench, folder = '.'): PublishCheck {
   if (stale[0]) throw new UsageError(stale[0].message, 'Run mcp-assay fix, and keep or reset that override.');
   const published = publishedOf(file);
   const [before, after] = [lockOf(servedListing(original, published)), lockOf(servedListing(original, draft))];
-  const nameIn = (overrides: Overrides | null, name: string): string => entryOf(overrides?.tools, name)?.name ?? name;
+  const nameIn = (overrides: Overrides | null, name: string): string => ownValue(overrides?.tools, name)?.name ?? name;
   const renames = new Map(toolsOf(original).map(({ name }) => [nameIn(published, name), nameIn(draft, name)]));
   return {
     diff: diffLocks(before, after, renames),

@@ -1,34 +1,14 @@
 import { existsSync } from 'node:fs';
 import { messageOf } from '../base/errors.js';
-import { readText, requireFormat } from '../base/files.js';
-import { isObject, objectOr, parseJson } from '../base/json.js';
 import { unique } from '../base/lists.js';
 import { keepOutOfGit, statePath } from '../base/state-folder.js';
 import { appendLine, writeAtomically } from '../base/write.js';
 import type { Evidence } from '../grade/evidence/types.js';
-import { withNewFields } from '../grade/score/stored-report.js';
 import type { Report } from '../grade/score/types.js';
+import type { ResultKind, StoredResult, TrendPoint } from './result-types.js';
 
-export type ResultKind = 'lint' | 'test' | 'apps';
-
-/** The latest result of a command, for `scorecard` and the studio. */
-export interface StoredResult {
-  format: 1;
-  at: string;
-  report: Report;
-  evidence: Evidence;
-}
-
-export interface TrendPoint extends Pick<Report, 'grade' | 'score' | 'quality'> {
-  format: 1;
-  at: string;
-  kind: ResultKind;
-  server: string | null;
-  modelTokens: number | null;
-}
-
-const resultPath = (folder: string, kind: ResultKind): string => statePath(folder, 'latest', `${kind}.json`);
-const trendPath = (folder: string): string => statePath(folder, 'trend.jsonl');
+export const resultPath = (folder: string, kind: ResultKind): string => statePath(folder, 'latest', `${kind}.json`);
+export const trendPath = (folder: string): string => statePath(folder, 'trend.jsonl');
 
 /**
  * Keeps a result as the latest of its kind. A folder that cannot be written to is no reason to fail a run.
@@ -58,19 +38,4 @@ export function keepResult(folder: string, report: Report, evidence: Evidence, o
     if (paths.some(existsSync)) return `${messageOf(error)} The scorecard and the studio may show an earlier result.`;
   }
   return null;
-}
-
-export async function latestResult(folder: string, kind: ResultKind): Promise<StoredResult | null> {
-  const path = resultPath(folder, kind);
-  const data = objectOr(existsSync(path) ? parseJson(readText(path)) : null);
-  requireFormat(data.format, path);
-  if (!isObject(data.report) || !isObject(data.evidence)) return null;
-  const { checkEvidence } = await import('../grade/evidence/stored-schema.js');
-  const stored = data as unknown as StoredResult;
-  return { ...stored, report: withNewFields(stored.report), evidence: checkEvidence(data.evidence, path) };
-}
-
-export function readTrend(folder: string): TrendPoint[] {
-  const lines = existsSync(trendPath(folder)) ? readText(trendPath(folder)).split('\n') : [];
-  return lines.map(parseJson).filter(isObject) as unknown as TrendPoint[];
 }

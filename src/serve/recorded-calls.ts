@@ -1,17 +1,15 @@
+import { checkedLines } from '../base/checked.js';
 import { UsageError } from '../base/errors.js';
-import { readText } from '../base/files.js';
-import { type JsonObject, objectOr, parseJson } from '../base/json.js';
-import { textOf } from '../base/schema/text-of.js';
+import { type JsonObject, objectOr, textOf } from '../base/json.js';
 import { loadEvidence } from '../grade/evidence/stored.js';
 import { replyOf } from '../mcp/client/rpc.js';
 import { idKey, isReply, messagesIn } from '../mcp/proxy/messages.js';
 import type { RecordedCall } from '../mcp/proxy/mocks.js';
+import { recordedMessageSchema } from '../mcp/proxy/recorded-message.js';
 
 /** The calls in a recording, or in saved evidence. */
 export async function readRecordedCalls(path: string): Promise<RecordedCall[]> {
-  const lines = readText(path)
-    .split('\n')
-    .map((line) => objectOr(parseJson(line)));
+  const lines = checkedLines(recordedMessageSchema, path);
   const asked = new Map<string, JsonObject>();
   const recorded = lines.flatMap(({ connection, from, message }) =>
     messagesIn(message).flatMap((one): RecordedCall[] => {
@@ -21,7 +19,7 @@ export async function readRecordedCalls(path: string): Promise<RecordedCall[]> {
       return params ? [{ tool: textOf(params.name), arguments: objectOr(params.arguments), reply: replyOf(one) }] : [];
     }),
   );
-  const calls = lines.some(({ connection }) => connection) ? recorded : (await loadEvidence(path)).calls;
+  const calls = lines.length > 0 ? recorded : (await loadEvidence(path)).calls;
   if (!calls?.length) throw new UsageError(`${path} holds no calls.`, 'Make it with serve --record or test --save.');
   return calls;
 }

@@ -111,7 +111,8 @@ export function actionsOf(session: Session, runner: StudioRunner): Handlers<Acti
     save: (name, given) =>
       editing((workbench) => Object.assign(workbench, { draft: draftWith(workbench, name, given) })),
     accept: (key, answers) => editing((workbench) => workbench.accept(workbench.remedy(key), answers)),
-    ignore: (key, reason) => ignore(key, reason, join(folder, IGNORE_FILE)).then(done),
+    ignore: async (key, reason) =>
+      ignore(key, reason, join(folder, IGNORE_FILE), (await session.open()).project.judging.customRules).then(done),
     restore: (key) => restore(key, join(folder, IGNORE_FILE)).then(done),
     async checkPublish() {
       const workbench = await session.workbench();

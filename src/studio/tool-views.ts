@@ -1,10 +1,10 @@
 import { UsageError } from '../base/errors.js';
-import { isObject, objectOr, parseJson } from '../base/json.js';
+import { isObject, objectOr, ownValue, parseJson } from '../base/json.js';
 import { groupBy, memoize } from '../base/lists.js';
 import { applyPatch, patchBetween } from '../base/merge-patch.js';
 import type { Report } from '../grade/score/types.js';
 import { TOOL_CHECKS } from '../grade/score/weights.js';
-import { applyOverrides, entryOf } from '../mcp/overlay/apply.js';
+import { applyOverrides } from '../mcp/overlay/apply.js';
 import type { Overrides } from '../mcp/overlay/types.js';
 import { type Tool, toolsOf } from '../mcp/protocol/tool.js';
 import { servedVersion } from '../overrides/file.js';
@@ -37,9 +37,9 @@ function toolRows(workbench: Workbench, findings: { tools: string[] }[], tested:
   );
   return [...originalsOf(workbench).keys(), ...Object.keys(draft.chains ?? {})].map((name) => {
     const servedAs = servedNames(workbench).get(name) ?? name;
-    const edit = entryOf(draft.tools, name);
+    const edit = ownValue(draft.tools, name);
     const rated = edit?.hidden ? undefined : byName(workbench.lint()).get(servedAs);
-    const state = entryOf(draft.chains, name) ? 'chained' : edit?.hidden ? 'hidden' : edit ? 'edited' : 'original';
+    const state = ownValue(draft.chains, name) ? 'chained' : edit?.hidden ? 'hidden' : edit ? 'edited' : 'original';
     const called = tested && (byName(tested).get(servedAs) ?? byName(tested).get(name));
     return {
       name,
@@ -110,8 +110,8 @@ function requireOriginal(workbench: Workbench, name: string): Tool {
 }
 
 export function toolView(workbench: Workbench, name: string): ToolPageData {
-  const chain = entryOf(workbench.draft.chains, name);
-  const edit = entryOf(workbench.draft.tools, name) ?? {};
+  const chain = ownValue(workbench.draft.chains, name);
+  const edit = ownValue(workbench.draft.tools, name) ?? {};
   const own = chain ? { ...chain, raw: null, inputSchema: chain.inputSchema ?? {} } : requireOriginal(workbench, name);
   const form: ToolForm = {
     name: edit.name ?? name,
@@ -133,7 +133,7 @@ export function toolView(workbench: Workbench, name: string): ToolPageData {
 export function draftWith(workbench: Workbench, name: string, form: ToolForm | null): Overrides {
   if (!form)
     return workbench.staged(
-      entryOf(workbench.draft.chains, name) ? { chains: { [name]: null } } : { tools: { [name]: null } },
+      ownValue(workbench.draft.chains, name) ? { chains: { [name]: null } } : { tools: { [name]: null } },
     );
   const tool = requireOriginal(workbench, name);
   const schema = parseJson(form.inputSchema);

@@ -4,13 +4,14 @@ import type { JsonObject } from '../base/json.js';
 import type { Stretch } from '../base/text-overlap.js';
 import type { Count } from '../eval/stats/statistics.js';
 import type { RunSummary } from '../eval/stats/types.js';
-import type { Outcome, StoredRun, TranscriptEvent } from '../eval/store/types.js';
+import type { Outcome, TranscriptEvent } from '../eval/store/attempt.js';
+import type { StoredRun } from '../eval/store/types.js';
 import type { Fate } from '../grade/evidence/app-views.js';
 import type { Finding, ToolReport } from '../grade/score/types.js';
 import type { Stale } from '../mcp/overlay/types.js';
 import type { ScoreSummary, Suggestion } from '../overrides/workbench.js';
 import type { Scorecard } from '../project/metrics.js';
-import type { TrendPoint } from '../project/results.js';
+import type { TrendPoint } from '../project/result-types.js';
 
 export interface Fixable extends Pick<Finding, 'key' | 'severity' | 'message' | 'fix' | 'evidence' | 'tools'> {
   suggestion: Pick<Suggestion, 'does' | 'questions' | 'after'> | null;

@@ -9,7 +9,7 @@ import type { RunSummary } from '../eval/stats/types.js';
 import { loadRun, readTranscript } from '../eval/store/runs.js';
 import type { StoredRun } from '../eval/store/types.js';
 import { currentListing, isEditedSince } from '../project/project.js';
-import { readTrend } from '../project/results.js';
+import { readTrend } from '../project/read-results.js';
 import { scorecardOf } from '../project/scorecard.js';
 import { appColumns, appsView, clipped } from './app-views.js';
 import { type Session, stampOf } from './session.js';

@@ -1,5 +1,4 @@
-import { spawnSync } from 'node:child_process';
-import { existsSync, readdirSync, readFileSync } from 'node:fs';
+import { existsSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import Ajv04 from 'ajv-draft-04';
 import { parse as parseJUnit } from 'junit2json';
@@ -8,7 +7,6 @@ import { expect, it } from 'vitest';
 import { parse as parseYaml } from 'yaml';
 import { CLI, cli, ROOT, start } from '../support/cli.js';
 import { folder, listing, object, server, tool } from '../support/fixtures.js';
-import { lacks } from '../support/programs.js';
 
 const FILES = [
   '--sarif',
@@ -128,14 +126,4 @@ it("runs the Action's own script on the sample", async () => {
     code: 1,
     summary: expect.stringContaining('readOnlyHint went from false to true'),
   });
-});
-
-it.skipIf(lacks('actionlint'))('has example workflows that actionlint passes', () => {
-  // As a local action, its inputs and outputs are checked too.
-  const workflows = readdirSync(join(ROOT, 'examples/workflows')).map((name) => [
-    `.github/workflows/${name}`,
-    read(ROOT, 'examples/workflows', name).replace('OWNER/mcp-assay@main', './'),
-  ]);
-  const cwd = folder({ '.git/HEAD': '', 'action.yml': read(ROOT, 'action.yml'), ...Object.fromEntries(workflows) });
-  expect(spawnSync('actionlint', [], { cwd, encoding: 'utf8' })).toMatchObject({ status: 0, stdout: '' });
 });

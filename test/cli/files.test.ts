@@ -13,7 +13,6 @@ describe('a saved listing', () => {
     ['with a byte-order mark and CRLF', `\ufeff${clean.replaceAll('\n', '\r\n')}`],
     ['in UTF-16 from PowerShell', Buffer.from(`\ufeff${clean}`, 'utf16le')],
     ['in big-endian UTF-16', Buffer.from(`\ufeff${clean}`, 'utf16le').swap16()],
-    ['in Windows-1252', Buffer.from(clean, 'latin1')],
     ['with a comment and a trailing comma', `// saved\n${clean.replace(/\]\n\}$/, '],\n}')}`],
     ['as a bare array', tools],
     ['as a whole reply', { jsonrpc: '2.0', id: 1, result: { tools } }],

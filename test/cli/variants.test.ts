@@ -14,7 +14,7 @@ const SAVED = {
   'with blank lines': (text) => `\n${text.replaceAll('\n', '\n\n')}\n`,
   'with comments': (text) =>
     /^(\{|export default)/.test(text) ? `// mine\n${text} /* end */` : `# mine\n${text}# end`,
-  'with trailing commas, if it is JSON': (text) => text.replace(/(?<=[^[{])(\n *[\]}])/g, ',$1'),
+  'with trailing commas': (text) => text.replace(/(?<=[^[{])(\n *[\]}])/g, ',$1'),
 };
 
 const KINDS = [
@@ -54,11 +54,15 @@ describe.each([
     return JSON.stringify(await read(path)).replaceAll(join(path, '..'), '');
   };
 
-  it.each(Object.entries(SAVED))('reads like the clean file %s', async (_, save) => {
-    const expected = await reading(clean);
-    expect(expected).toContain('café');
-    expect(await reading(save(clean))).toBe(expected);
-  });
+  // YAML, TOML and .env have no place for a trailing comma.
+  it.each(Object.entries(SAVED).filter(([, save]) => save(clean) !== clean))(
+    'reads like the clean file %s',
+    async (_, save) => {
+      const expected = await reading(clean);
+      expect(expected).toContain('café');
+      expect(await reading(save(clean))).toBe(expected);
+    },
+  );
 });
 
 it.each([

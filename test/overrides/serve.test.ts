@@ -1,28 +1,13 @@
 import { join } from 'node:path';
 import { Client } from '@modelcontextprotocol/client';
 import { StdioClientTransport } from '@modelcontextprotocol/client/stdio';
-import { split } from 'shlex';
 import { expect, it, onTestFinished } from 'vitest';
-import { APPS } from '../../src/agents/apps/index.js';
-import { launch } from '../../src/agents/drivers/launch.js';
-import { discover } from '../../src/agents/gateway/access/index.js';
-import { startGateway } from '../../src/agents/gateway/gateway.js';
-import { lastResult } from '../../src/agents/gateway/request.js';
-import { perform } from '../../src/agents/gateway/script.js';
-import { locate } from '../../src/agents/install/locate.js';
-import { inWorkspace } from '../../src/agents/sandbox/workspace.js';
 import { shellLine } from '../../src/base/text.js';
 import { cli } from '../support/cli.js';
-import { folder, object, server, string, tool } from '../support/fixtures.js';
+import { folder, object, string } from '../support/fixtures.js';
 import { listen, sdkHandler } from '../support/http.js';
 import { official } from '../support/official.js';
-
-/** The command that `serve` tells a user to give Claude Code. */
-async function printedCommand(cwd, ...target) {
-  const { stdout } = await cli(['serve', ...target, '--print-config'], { cwd });
-  const [command, ...args] = split(/claude mcp add \S+ -- (.*)/.exec(stdout)[1]);
-  return { command, args };
-}
+import { printedCommand } from '../support/proxy.js';
 
 async function clientOf(cwd, target, mode = 'legacy') {
   const client = new Client({ name: 'test', version: '1' }, { versionNegotiation: { mode } });
@@ -30,36 +15,6 @@ async function clientOf(cwd, target, mode = 'legacy') {
   onTestFinished(() => client.close());
   return client;
 }
-
-it('gives real Claude Code a tool that it dropped before the fix, and the server its own parameter', {
-  timeout: 200_000,
-}, async () => {
-  const target = server([
-    tool('list_items', { inputSchema: object({ 'filter[name]': string() }), run: () => text('Green tea.') }),
-    tool('get_total'),
-  ]);
-  const cwd = folder();
-  const copy = await locate({ harness: APPS['claude-code'], version: APPS['claude-code'].testedVersion });
-  const endpoint = { kind: 'stdio', ...(await printedCommand(cwd, target.line)) };
-  const ask = async () => {
-    const { model, outcome } = perform(function* (first) {
-      const found = (yield* discover(first, 'shop', [])).tools.find(({ name }) => name.endsWith('list_items'));
-      return found ? lastResult(yield { calls: [found.call({ filter_name: 'tea' })] }).text : 'dropped';
-    });
-    const gateway = await startGateway(model);
-    onTestFinished(gateway.close);
-    await inWorkspace(
-      (workspace) => launch(copy, workspace, { gateway, servers: { shop: endpoint }, prompt: 'Any tea?' }).ended,
-    );
-    return outcome;
-  };
-
-  await cli(['fix', target.line, '--accept-all'], { cwd });
-  expect(await ask()).toBe('dropped');
-  await cli(['publish', '--yes'], { cwd });
-  expect(await ask()).toContain('Green tea.');
-  expect(target.calls().map((call) => call.arguments)).toEqual([{ 'filter[name]': 'tea' }]);
-});
 
 it('serves a chained tool over the official filesystem server', async () => {
   const root = folder({ 'a/plan.md': 'Ship on Friday.' });

@@ -1,8 +1,10 @@
 import { createInterface } from 'node:readline';
 import { PassThrough } from 'node:stream';
+import { split } from 'shlex';
 import { onTestFinished } from 'vitest';
 import { serve } from '../../src/index.js';
 import { statelessHeaders, statelessParams } from '../../src/mcp/protocol/versions.js';
+import { cli } from './cli.js';
 
 export const request = (id, method, params = {}) => ({ jsonrpc: '2.0', id, method, params });
 export const notification = (method, params) => ({ jsonrpc: '2.0', method: `notifications/${method}`, params });
@@ -37,4 +39,11 @@ export async function openSession(url) {
 export async function messagesOf(response) {
   const lines = (await response.text()).match(/(?<=^|^data: )[[{].*/gm) ?? [];
   return lines.map((line) => JSON.parse(line));
+}
+
+/** The command that `serve` tells a user to give Claude Code. */
+export async function printedCommand(cwd, ...target) {
+  const { stdout } = await cli(['serve', ...target, '--print-config'], { cwd });
+  const [command, ...args] = split(/claude mcp add \S+ -- (.*)/.exec(stdout)[1]);
+  return { command, args };
 }

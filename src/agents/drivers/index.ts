@@ -11,7 +11,7 @@ import { appAgent } from './app-agent.js';
 import { directAgent } from './direct-agent.js';
 import { fakeAgent } from './fake-agent.js';
 
-export const HARNESS_NAMES: string[] = [
+const HARNESS_NAMES: string[] = [
   ...APP_NAMES,
   ...Object.keys(MODEL_ALIASES),
   'direct',

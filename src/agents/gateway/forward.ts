@@ -4,6 +4,7 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { codeOf, messageOf } from '../../base/errors.js';
 import { HttpError } from '../../base/loopback.js';
 import { patientFetch } from '../../base/patient-fetch.js';
+import { MASK } from '../../base/secrets/secrets.js';
 import { type Swap, swapAll, swapStream } from '../../base/secrets/swap.js';
 import { anyOf, excerpt } from '../../base/text.js';
 import { type Gateway, type GatewayCall, openGateway } from './gateway.js';
@@ -56,7 +57,7 @@ class Forwarder {
     private readonly key: string | null,
     private readonly tap: ModelTap,
   ) {
-    this.masks = key && key.length >= 8 ? [[key, '[redacted]']] : [];
+    this.masks = key && key.length >= 8 ? [[key, MASK]] : [];
   }
 
   async handle(call: GatewayCall, response: ServerResponse): Promise<void> {

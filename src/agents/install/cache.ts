@@ -5,7 +5,7 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { codeOf } from '../../base/errors.js';
 import { cannotWrite } from '../../base/write.js';
 
-export const CACHE_VARIABLE = 'MCP_ASSAY_CACHE';
+const CACHE_VARIABLE = 'MCP_ASSAY_CACHE';
 const RENAME_TRIES = process.platform === 'win32' ? 40 : 1;
 const RENAME_PAUSE_MS = 250;
 

@@ -23,7 +23,7 @@ export interface AppCopy {
   path: string;
 }
 
-const folderOf = ({ name }: AppHarness, ...parts: string[]): string => cacheFolder('apps', name, ...parts);
+const cacheFolderOf = ({ name }: AppHarness, ...parts: string[]): string => cacheFolder('apps', name, ...parts);
 const packageIn = (folder: string, harness: AppHarness): string => join(folder, 'node_modules', harness.package);
 const manifestIn = (folder: string): JsonObject =>
   objectOr(parseJson(readFileSync(join(folder, 'package.json'), 'utf8')));
@@ -31,7 +31,7 @@ const pathWith = (node: string): string => [dirname(node), process.env.PATH ?? '
 
 /** The versions in the cache, with the one that we test first, and then the newest. */
 export function cachedVersions(harness: AppHarness): string[] {
-  const versions = rsort(entriesOf(folderOf(harness)).filter((name) => valid(name)));
+  const versions = rsort(entriesOf(cacheFolderOf(harness)).filter((name) => valid(name)));
   return versions.sort((a, b) => Number(b === harness.testedVersion) - Number(a === harness.testedVersion));
 }
 
@@ -91,17 +91,17 @@ export async function cachedCopy(
   onInstall: (version: string) => void,
 ): Promise<AppCopy> {
   const version = await exactVersion(harness, wanted);
-  await fillOnce(folderOf(harness, version), (draft) => {
+  await fillOnce(cacheFolderOf(harness, version), (draft) => {
     onInstall(version);
     return unpack(harness, version, draft);
   });
-  const folder = packageIn(folderOf(harness, version), harness);
+  const folder = packageIn(cacheFolderOf(harness, version), harness);
   const manifest = existsSync(join(folder, 'package.json')) ? manifestIn(folder) : {};
   const program = join(folder, stringOr(objectOr(manifest.bin)[harness.command] ?? manifest.bin, harness.command));
   if (!existsSync(program))
     throw new AppError(
       `${harness.package}@${version} in the cache has no ${harness.command} command.`,
-      `Delete ${folderOf(harness, version)}, and try again.`,
+      `Delete ${cacheFolderOf(harness, version)}, and try again.`,
     );
   if (!isNodeScript(program)) return { harness, version, words: [program], path: process.env.PATH ?? '' };
   const node = await nodeFor(manifest, harness);

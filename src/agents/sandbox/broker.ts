@@ -5,7 +5,6 @@ import { PassThrough, pipeline, type Transform } from 'node:stream';
 import { createBrotliDecompress, createUnzip } from 'node:zlib';
 import { messageOf } from '../../base/errors.js';
 import { mapStrings } from '../../base/json.js';
-
 import { type Swap, spellingsOf, swapAll, swapStream } from '../../base/secrets/swap.js';
 import { type Destination, isLoopback, matchesHost } from './hosts.js';
 

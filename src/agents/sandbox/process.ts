@@ -2,6 +2,7 @@ import { accessSync, constants, statSync } from 'node:fs';
 import { delimiter, isAbsolute, join } from 'node:path';
 import { PassThrough, type Readable, type Writable } from 'node:stream';
 import { stripVTControlCharacters } from 'node:util';
+import type { Exit } from '../../base/process/child.js';
 import { exitOf, startChild } from '../../base/process/child.js';
 import { ProcessTree } from '../../base/process/process-tree.js';
 import { within } from '../../base/process/wait.js';
@@ -12,10 +13,8 @@ const TAIL_LINE_CHARS = 400;
 /** How long the pipes may stay open after the exit. */
 const DRAIN_MS = 200;
 
-export interface Ending {
+export interface Ending extends Exit {
   ok: boolean;
-  /** "exited with code 1", and so on. */
-  detail: string;
   stdout: string;
   /** The last lines of stderr, or of stdout if that is where it complained. */
   lastLines: string[];
@@ -62,13 +61,18 @@ export function start(
   const [printed, complained] = [piped ? () => '' : tailOf(output), tailOf(child.stderr ?? new PassThrough())];
   const drained = new Promise((resolve) => child.on('close', resolve));
   let running = true;
-  const ended = exitOf(child).then(async (detail) => {
+  const ended = exitOf(child).then(async (exit) => {
     running = false;
     tree?.kill();
     await within(DRAIN_MS, drained);
     for (const stream of [child.stdout, child.stderr]) stream?.destroy();
     const [stdout, stderr] = [printed(), complained()];
-    return { ok: child.exitCode === 0, detail, stdout, lastLines: lastLinesOf(stderr.trim() === '' ? stdout : stderr) };
+    return {
+      ok: child.exitCode === 0,
+      ...exit,
+      stdout,
+      lastLines: lastLinesOf(stderr.trim() === '' ? stdout : stderr),
+    };
   });
   return {
     stdin,

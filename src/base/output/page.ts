@@ -1,5 +1,5 @@
 import { styleText } from 'node:util';
-import { eastAsianWidth } from 'get-east-asian-width';
+import stringWidth from 'fast-string-width';
 import { sum } from '../lists.js';
 import { visible, withoutCiCommands } from '../text.js';
 
@@ -20,11 +20,6 @@ const MAX_WIDTH = 120;
 const GRID_CELL = 15;
 /** A name that is too long for a cell breaks after a hyphen. */
 const longName = (width: number): RegExp => new RegExp(`(?=\\S{${width + 1}})\\S{1,${width - 1}}-`, 'g');
-
-function stringWidth(text: string): number {
-  if (/^[ -~]*$/.test(text)) return text.length;
-  return sum([...text.replace(/\p{M}/gu, '')].map((character) => eastAsianWidth(character.codePointAt(0) ?? 0)));
-}
 
 /** Foreign text on one line, with nothing in it that a terminal would obey. */
 const plain = (text: string): string => visible(text).replace(/[\n\t]/g, ' ');

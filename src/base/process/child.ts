@@ -3,7 +3,7 @@ import { EventEmitter } from 'node:events';
 import spawn from 'cross-spawn';
 import { codeOf } from '../errors.js';
 
-/** Why a process cannot start if its command, arguments, variables or folder hold this character. */
+/** The code of a failure to start, when the command, arguments, variables or folder hold this character. */
 export const NUL_CHARACTER = 'a NUL character';
 
 /** Node reports some failures to start as an event and throws for others. Here all of them are events. */
@@ -22,10 +22,21 @@ export function startChild(command: string, args: string[], options: SpawnOption
   }
 }
 
-/** Resolves to how the process ended, as the rest of a sentence. */
-export function exitOf(child: ChildProcess): Promise<string> {
+export interface Exit {
+  /** How it ended, as the rest of a sentence. */
+  detail: string;
+  /** The code of the error, if it could not be started at all. */
+  startError?: string;
+}
+
+export function exitOf(child: ChildProcess): Promise<Exit> {
   return new Promise((resolve) => {
-    child.on('error', (error) => resolve(`could not be run (${codeOf(error) ?? error.message})`));
-    child.on('exit', (code, signal) => resolve(signal ? `was killed by ${signal}` : `exited with code ${code}`));
+    child.on('error', (error) => {
+      const startError = codeOf(error) ?? error.message;
+      resolve({ detail: `could not be run (${startError})`, startError });
+    });
+    child.on('exit', (code, signal) =>
+      resolve({ detail: signal ? `was killed by ${signal}` : `exited with code ${code}` }),
+    );
   });
 }

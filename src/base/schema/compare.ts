@@ -1,4 +1,4 @@
-import { arrayOr, isObject, type Json, type JsonObject, objectOr } from '../json.js';
+import { arrayOr, isObject, type Json, type JsonObject, objectOr, textOf } from '../json.js';
 import { memoize, unique } from '../lists.js';
 import { formatNumber } from '../text.js';
 import {
@@ -14,7 +14,6 @@ import {
 } from './keyword-changes.js';
 import { addedAt, adds, differs, type PairFinding, PairGraph, pathTo } from './pair-graph.js';
 import { resolveRef } from './refs.js';
-import { textOf } from './text-of.js';
 
 const HANDLED = ['type', 'enum', 'const', 'properties', 'required', 'additionalProperties', 'items', 'anyOf'];
 /** With these, what one keyword allows depends on its neighbours. */

@@ -1,7 +1,7 @@
 import { type OutputUnit, type Schema, Validator } from '@cfworker/json-schema';
 import type { Json, JsonObject } from '../json.js';
+import { textOf } from '../json.js';
 import { memoize } from '../lists.js';
-import { textOf } from './text-of.js';
 import { budgetOf, OUT_OF_TIME, OutOfTime, type TimeBudget } from './time-budget.js';
 import { objectNodes, walk } from './walk.js';
 

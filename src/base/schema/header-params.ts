@@ -1,6 +1,6 @@
 import type { JsonObject } from '../json.js';
+import { textOf } from '../json.js';
 import { ownTypes } from './shape.js';
-import { textOf } from './text-of.js';
 import { objectNodes, type SchemaNode, walk } from './walk.js';
 
 /** An input that `x-mcp-header` asks clients to mirror into an HTTP header. */

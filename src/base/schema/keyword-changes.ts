@@ -1,8 +1,7 @@
-import { arrayOr, canonicalJson, type Json, type JsonObject } from '../json.js';
+import { arrayOr, canonicalJson, type Json, type JsonObject, textOf } from '../json.js';
 import { unique } from '../lists.js';
 import { excerpt, listOf, wordChange } from '../text.js';
 import { ownTypes } from './shape.js';
-import { textOf } from './text-of.js';
 
 /** One way in which two schemas differ. Where that cannot be worked out, it both narrows and widens. */
 export interface KeywordChange {

@@ -1,7 +1,6 @@
-import { arrayOr, type Json, type JsonObject, objectOr } from '../json.js';
+import { arrayOr, type Json, type JsonObject, objectOr, textOf } from '../json.js';
 import { numberOr } from './sample.js';
 import { choicesOf, flatten, mainType } from './shape.js';
-import { textOf } from './text-of.js';
 
 const MAX_DEPTH = 8;
 const MAX_VALUES = 2000;

@@ -1,5 +1,4 @@
-import { isObject, type Json, type JsonObject } from '../json.js';
-import { textOf } from './text-of.js';
+import { isObject, type Json, type JsonObject, textOf } from '../json.js';
 import { isDefinition, objectNodes, type SchemaNode, walk } from './walk.js';
 
 /** What a `$ref` points to inside `root`, or `undefined`. Nothing is ever fetched. */

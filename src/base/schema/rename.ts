@@ -1,7 +1,6 @@
-import { isObject, type Json, type JsonObject } from '../json.js';
+import { isObject, type Json, type JsonObject, textOf } from '../json.js';
 import { decodeToken, resolveRef } from './refs.js';
 import { facetsOf } from './shape.js';
-import { textOf } from './text-of.js';
 import { objectNodes, walk } from './walk.js';
 
 const BY_INPUT_NAME = ['properties', 'dependentRequired', 'dependentSchemas', 'dependencies'];

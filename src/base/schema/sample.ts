@@ -1,9 +1,8 @@
 import { generateSync, type JsonSchema } from 'json-schema-faker';
-import { arrayOr, type Json, type JsonObject, objectOr, ownValue } from '../json.js';
+import { arrayOr, type Json, type JsonObject, objectOr, ownValue, textOf } from '../json.js';
 import { memoize } from '../lists.js';
 import { fit } from './fit.js';
 import { flatten, mainType } from './shape.js';
-import { textOf } from './text-of.js';
 import { budgetOf, TimeBudget } from './time-budget.js';
 
 const MAX_DEPTH = 8;

@@ -1,43 +1,26 @@
 import { readFileSync } from 'node:fs';
-
 import TinyQueue from 'tinyqueue';
 import { builtFile } from '../package.js';
-import { needsUnicode } from '../words.js';
 import { Vocabulary } from './vocabulary.js';
 
 const MAX_CACHED = 50_000;
-const [LONGEST_PIECE, LONGEST_STRETCH] = [64, 512];
-/** No piece runs across the start of a key in JSON. A listing repeats most stretches between two, and is counted three times. */
-const KEY_START = /(?<=[,{]")(?=[A-Za-z])/;
+const LONGEST_CACHED = 64;
 /** A pair is queued as one number, which orders pairs by rank and then by position. */
 const POSITIONS = 2 ** 32;
 
-let vocabulary: Vocabulary | undefined;
-let splitters: { ascii: RegExp; any: RegExp } | undefined;
-const counts = new Map<string, number>();
+const UPPER = '[\\p{Lu}\\p{Lt}\\p{Lm}\\p{Lo}\\p{M}]';
+const LOWER = '[\\p{Ll}\\p{Lm}\\p{Lo}\\p{M}]';
+const [LEAD, SUFFIX] = ['[^\\r\\n\\p{L}\\p{N}]?', "(?:'(?:[sSdDmMtT]|[lL][lL]|[vV][eE]|[rR][eE]))?"];
+/** The encoding's pattern for cutting text into pieces. Its `\s` is Unicode's white space, which is not JavaScript's. */
+const PIECE = new RegExp(
+  `${LEAD}${UPPER}*${LOWER}+${SUFFIX}|${LEAD}${UPPER}+${LOWER}*${SUFFIX}|\\p{N}{1,3}`
+    .concat('| ?[^\\s\\p{L}\\p{N}]+[\\r\\n/]*|\\s*[\\r\\n]+|\\s+(?![^\\s])|\\s+')
+    .replaceAll('\\s', '\\p{White_Space}'),
+  'gu',
+);
 
-/** The encoding's pattern for cutting text into pieces. Its Unicode classes are slow to compile, so ASCII has its own. */
-function loadSplitters(): { ascii: RegExp; any: RegExp } {
-  const suffix = "(?:'(?:[sSdDmMtT]|[lL][lL]|[vV][eE]|[rR][eE]))?";
-  const pattern = (letter: string, digit: string, upper: string, lower: string, space: string): string =>
-    [
-      `[^\\r\\n${letter}${digit}]?(?:[${upper}]*[${lower}]+)${suffix}`,
-      `[^\\r\\n${letter}${digit}]?(?:[${upper}]+[${lower}]*)${suffix}`,
-      `[${digit}]{1,3}`,
-      ` ?[^${space}${letter}${digit}]+[\\r\\n/]*`,
-      `[${space}]*[\\r\\n]+`,
-      `[${space}]+(?![^${space}])`,
-      `[${space}]+`,
-    ].join('|');
-  const caseless = '\\p{Lm}\\p{Lo}\\p{M}';
-  return {
-    ascii: new RegExp(pattern('A-Za-z', '0-9', 'A-Z', 'a-z', '\\s'), 'g'),
-    any: new RegExp(
-      pattern('\\p{L}', '\\p{N}', `\\p{Lu}\\p{Lt}${caseless}`, `\\p{Ll}${caseless}`, '\\p{White_Space}'),
-      'gu',
-    ),
-  };
-}
+let vocabulary: Vocabulary | undefined;
+const counts = new Map<string, number>();
 
 /** Byte-pair encoding: join the neighbours that make the lowest-ranked token, until none make one. */
 function countPiece(bytes: Uint8Array, known: Vocabulary): number {
@@ -77,31 +60,14 @@ function countPiece(bytes: Uint8Array, known: Vocabulary): number {
   return parts;
 }
 
-function cached(text: string, longest: number, count: (text: string) => number): number {
-  let known = counts.get(text);
-  if (known === undefined) {
-    known = count(text);
-    if (counts.size < MAX_CACHED && text.length <= longest) counts.set(text, known);
-  }
-  return known;
-}
-
-function countWhole(piece: string): number {
-  vocabulary ??= new Vocabulary(readFileSync(builtFile('o200k.bin')));
-  return countPiece(Buffer.from(piece), vocabulary);
-}
-
-function countStretch(text: string): number {
-  splitters ??= loadSplitters();
-  let total = 0;
-  for (const piece of text.match(needsUnicode(text) ? splitters.any : splitters.ascii) ?? [])
-    total += cached(piece, LONGEST_PIECE, countWhole);
-  return total;
-}
-
 /** Tokens in o200k_base. Text such as `<|endoftext|>` is counted as plain text. */
 export function countTokens(text: string): number {
+  vocabulary ??= new Vocabulary(readFileSync(builtFile('o200k.bin')));
   let total = 0;
-  for (const stretch of text.split(KEY_START)) total += cached(stretch, LONGEST_STRETCH, countStretch);
+  for (const piece of text.match(PIECE) ?? []) {
+    const count = counts.get(piece) ?? countPiece(Buffer.from(piece), vocabulary);
+    if (counts.size < MAX_CACHED && piece.length <= LONGEST_CACHED) counts.set(piece, count);
+    total += count;
+  }
   return total;
 }

@@ -42,5 +42,9 @@ export async function run(operands: Operands, flags: AppsFlags): Promise<ExitCod
         shown ? formatShown(shown, format) : formatApps(report, { ...format, hintOthers: !flags.app }),
       );
   };
-  return runAssessment(project, flags, (options) => apps(project.target, { ...options, ...own }), print);
+  // It makes fewer calls than `test` may have, and must not take its place.
+  return runAssessment(project, flags, (options) => apps(project.target, { ...options, ...own }), {
+    print,
+    keepAs: 'apps',
+  });
 }

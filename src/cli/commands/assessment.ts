@@ -9,33 +9,32 @@ import { emptyReport } from '../../grade/score/empty-report.js';
 import { gateFailure, parseGate, provedFailure } from '../../grade/score/gate.js';
 import { loadReport } from '../../grade/score/stored-report.js';
 import type { Report } from '../../grade/score/types.js';
-import { IGNORE_FILE, readIgnores } from '../../project/ignores.js';
+import { judgingOf } from '../../project/judging.js';
+import type { ResultKind } from '../../project/result-types.js';
 import type { ReportFlags } from '../options/flags.js';
-import { refuseOverwritingTarget } from '../options/output-paths.js';
-import { besideConfig, type Project } from '../options/target.js';
+import { refuseOverwritingTarget } from '../options/outputs.js';
+import type { Project } from '../options/target.js';
 import { EXIT, type ExitCode } from '../output/exit-codes.js';
 import { writeHtml } from '../output/html.js';
 import { keepOrWarn } from '../output/keep.js';
 import { withProgress } from '../output/progress.js';
+import { writeReportFiles } from '../output/report-files.js';
 
 /** What `lint`, `test` and `apps` share: assess, print, save, and apply the gate. */
 export async function runAssessment(
   { config, timeout, target }: Project,
   flags: ReportFlags,
   assess: (options: LintOptions) => Promise<Report>,
-  printOwn?: (report: Report, evidence: Evidence) => void,
+  { print: printOwn, keepAs }: { print?: (report: Report, evidence: Evidence) => void; keepAs?: ResultKind } = {},
 ): Promise<ExitCode> {
   refuseOverwritingTarget(target, flags);
   const threshold = flags.failUnder ?? config.failUnder;
   const gate = threshold === undefined ? null : parseGate(String(threshold));
-  const { budgets, listingMode } = config;
-  const ignores = await readIgnores(besideConfig(flags.config, IGNORE_FILE));
+  const judging = await judgingOf(flags.config, config);
   const recorded: Evidence[] = [];
   const options: LintOptions = {
+    ...judging,
     timeout,
-    budgets,
-    listingMode,
-    ignores,
     tool: flags.tool,
     profiles: flags.profile ?? config.profiles,
     onEvidence: (evidence) => recorded.push(evidence),
@@ -51,19 +50,17 @@ export async function runAssessment(
     else if (print)
       (await printing).printReport(report, report.tools.length > 0 ? flags : { ...flags, tool: undefined });
     if (flags.save) for (const evidence of recorded) saveEvidence(flags.save, evidence);
-    const wantsFiles = flags.report ?? flags.markdown ?? flags.junit ?? flags.sarif ?? flags.badge;
-    if (wantsFiles) await (await import('../output/report-files.js')).writeReportFiles(report, target, flags);
+    await writeReportFiles(report, target, flags);
   };
   const assessed = await assessing.catch(async (error) => {
     if (error instanceof ServerError || error instanceof AppError) {
-      await publish(emptyReport(problemOf(error), { ...DEFAULT_BUDGETS, ...budgets }), flags.json === true);
+      await publish(emptyReport(problemOf(error), { ...DEFAULT_BUDGETS, ...config.budgets }), flags.json === true);
     }
     throw error;
   });
   const report = before ? withBaseline(assessed, before) : assessed;
   await publish(report, true);
-  // `apps` makes fewer calls than `test` may have, and must not take its place.
-  for (const evidence of recorded) keepOrWarn(flags.config, report, evidence, printOwn && 'apps');
+  for (const evidence of recorded) keepOrWarn(flags.config, report, evidence, keepAs);
 
   await writeHtml(flags);
   if (report.problem || report.apps?.some(({ problem }) => problem)) return EXIT.notAssessed;

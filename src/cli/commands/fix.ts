@@ -1,15 +1,16 @@
 import { existsSync } from 'node:fs';
 import { UsageError } from '../../base/errors.js';
 import { readText } from '../../base/files.js';
+import { ownValue } from '../../base/json.js';
 import { folderOf } from '../../base/state-folder.js';
 import { excerpt, listOf, visible } from '../../base/text.js';
 import { writeAtomically } from '../../base/write.js';
-import { applyOverrides, entryOf } from '../../mcp/overlay/apply.js';
+import { applyOverrides } from '../../mcp/overlay/apply.js';
 import type { ToolEdit } from '../../mcp/overlay/types.js';
 import { describeEdits } from '../../overrides/describe.js';
 import { readChanges } from '../../overrides/fix.js';
 import { EXPORT_TITLE, formatEditsMarkdown, formatFixes } from '../../overrides/format.js';
-import type { Changes } from '../../overrides/stage.js';
+import type { Changes } from '../../overrides/schemas.js';
 import type { Question } from '../../overrides/suggest.js';
 import type { Workbench } from '../../overrides/workbench.js';
 import type { Operands, TargetFlags } from '../options/flags.js';
@@ -42,29 +43,19 @@ interface FixFlags extends TargetFlags {
 const say = (line: string): void => void process.stderr.write(`${visible(line)}\n`);
 
 function changesOfFlags({ original, draft }: Workbench, flags: FixFlags): Changes | null {
-  const {
-    tool,
-    rename: name,
-    describe: description,
-    approval,
-    hide: hidden,
-    keep,
-    reset,
-    instructions,
-    renameInput,
-  } = flags;
+  const { tool, keep, reset, instructions, renameInput } = flags;
   const edit: ToolEdit = {
-    name,
-    description,
-    approval,
-    hidden,
+    name: flags.rename,
+    description: flags.describe,
+    approval: flags.approval,
+    hidden: flags.hide,
     inputs: renameInput && Object.fromEntries(renameInput.map((pair) => splitPair(pair, '--rename-input'))),
   };
   const isEdited = Object.values(edit).some((value) => value !== undefined) || reset || (keep && tool !== undefined);
   if (Boolean(isEdited) !== (tool !== undefined))
     throw new UsageError('An edit needs a tool, and a tool an edit.', 'Write it as --tool NAME --describe "…".');
   if (tool === undefined) return instructions === undefined ? null : { instructions };
-  if (reset && entryOf(draft.chains, tool)) return { instructions, chains: { [tool]: null } };
+  if (reset && ownValue(draft.chains, tool)) return { instructions, chains: { [tool]: null } };
   // The user may know the tool by the name that an override gave it.
   const route = applyOverrides(original, draft).routes.get(tool);
   return { instructions, tools: { [route && 'tool' in route ? route.tool.name : tool]: reset ? null : edit } };

@@ -2,7 +2,8 @@ import { loadConfig } from '../../config/load.js';
 import type { Evidence } from '../../grade/evidence/types.js';
 import { fix } from '../../overrides/fix.js';
 import { Workbench } from '../../overrides/workbench.js';
-import { judgingOf, newestResult } from '../../project/project.js';
+import { judgingOf } from '../../project/judging.js';
+import { newestResult } from '../../project/project.js';
 import type { Operands, TargetFlags } from '../options/flags.js';
 import { namesTarget, overridesPath, resolveProject } from '../options/target.js';
 import { keepOrWarn } from '../output/keep.js';
@@ -12,7 +13,7 @@ import { withProgress } from '../output/progress.js';
 export async function workbenchFor(operands: Operands, flags: TargetFlags & { keep?: boolean }): Promise<Workbench> {
   const options = { ...(await judgingOf(flags.config)), overrides: overridesPath(flags), adopt: flags.keep };
   const hasTarget = namesTarget(operands, flags) > 0 || (await loadConfig(flags.config)).config.target !== undefined;
-  const last = hasTarget ? null : await newestResult(flags.config);
+  const last = hasTarget ? null : newestResult(flags.config);
   if (last) return Workbench.open(last.evidence, options.overrides, options);
 
   const { target, timeout } = await resolveProject(operands, flags);

@@ -1,5 +1,6 @@
 import { type Command, InvalidArgumentError, Option } from 'commander';
 import { APP_NAMES } from '../../agents/specs/apps.js';
+import { FILE_FORMATS, FORMAT_NAMES, type FormatName } from '../../grade/formats/index.js';
 import { PROFILES, type Profile } from '../../grade/rules/core/settings.js';
 import { BUGS, type Bug } from '../../sample/bugs.js';
 
@@ -24,18 +25,13 @@ export interface TargetFlags {
   json?: boolean;
 }
 
-export interface ReportFlags extends TargetFlags {
+export interface ReportFlags extends TargetFlags, Partial<Record<FormatName, string>> {
   tool?: string;
   failUnder?: string;
   minProved?: number;
   profile?: Profile[];
   save?: string;
   baseline?: string;
-  report?: string;
-  markdown?: string;
-  junit?: string;
-  sarif?: string;
-  badge?: string;
   html?: string;
   verbose?: boolean;
 }
@@ -159,7 +155,7 @@ export function addTargetFlags(command: Command): Command {
 
 export function addReportFlags(command: Command, ...oneTool: [flags: string, description: string] | []): Command {
   const [flags = '--tool <name>', description = "show one tool's checks, findings and keys"] = oneTool;
-  return addVersionFlags(command)
+  addVersionFlags(command)
     .optionsGroup('Report:')
     .option('--fail-under <grade|quality>', 'exit 1 under this grade (B) or quality (7)')
     .option(flags, description)
@@ -168,12 +164,9 @@ export function addReportFlags(command: Command, ...oneTool: [flags: string, des
     .option(
       '--baseline <report>',
       'exit 1 on errors and warnings that are new since this JSON report, and on evidence lost',
-    )
-    .option('--report <file>', 'write the JSON report')
-    .option('--markdown <file>', 'write the report as Markdown')
-    .option('--junit <file>', 'write the report as JUnit XML')
-    .option('--sarif <file>', 'write the report as SARIF')
-    .option('--badge <file>', 'write the grade as an SVG badge')
+    );
+  for (const name of FORMAT_NAMES) command.option(`--${name} <file>`, `write ${FILE_FORMATS[name].help}`);
+  return command
     .option('--html <file>', "write the studio's views as one file")
     .option('-v, --verbose', 'show every finding, metric and tool')
     .option('--json', 'print the report as JSON');

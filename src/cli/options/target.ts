@@ -4,7 +4,7 @@ import { HTTP_TOKEN } from '../../base/schema/header-params.js';
 import { folderOf } from '../../base/state-folder.js';
 import { listOf } from '../../base/text.js';
 import { type LoadedConfig, loadConfig, targetOfConfig } from '../../config/load.js';
-import type { Config } from '../../config/types.js';
+import type { Config } from '../../config/schema.js';
 import { targetDifference } from '../../mcp/target/same-target.js';
 import { commandTarget, parseTarget, sampleTarget, type Target, type UrlTarget } from '../../mcp/target/target.js';
 import { envWords, secretsOf, urlFlagWords } from '../../mcp/target/target-secrets.js';

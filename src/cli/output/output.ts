@@ -1,8 +1,8 @@
 import type { WriteStream } from 'node:tty';
+import type { Problem } from '../../base/errors.js';
 import type { FormatOptions } from '../../base/output/page.js';
 import { printableJson } from '../../base/text.js';
 import { formatProblem } from '../../grade/formats/terminal.js';
-import type { Problem } from '../../grade/score/types.js';
 
 export function formatFor(stream: WriteStream, verbose = false): FormatOptions {
   const { NO_COLOR, FORCE_COLOR, TERM } = process.env;

@@ -40,7 +40,7 @@ export async function withStatus<T>(work: (status: StatusLine) => Promise<T>): P
   }
 }
 
-function statusOf(progress: Progress): string {
+function progressText(progress: Progress): string {
   if (progress.stage === 'calling') return `Calling ${progress.tool}`;
   if (progress.stage === 'waiting') return `Waiting ${progress.seconds} s for the server's rate limit`;
   if ('app' in progress) return `${progress.stage === 'installing' ? 'Installing' : 'Running'} ${progress.app}`;
@@ -48,5 +48,5 @@ function statusOf(progress: Progress): string {
 }
 
 export function withProgress<T>(work: (onProgress?: (progress: Progress) => void) => Promise<T>): Promise<T> {
-  return withStatus(({ isLive, show }) => work(isLive ? (progress) => show(statusOf(progress)) : undefined));
+  return withStatus(({ isLive, show }) => work(isLive ? (progress) => show(progressText(progress)) : undefined));
 }

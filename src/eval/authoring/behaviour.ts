@@ -1,6 +1,6 @@
 import { canonicalJson, holds, type JsonObject } from '../../base/json.js';
 import { groupBy, unique } from '../../base/lists.js';
-import type { Behaviour, ToolEvent, TranscriptEvent } from '../store/types.js';
+import type { Behaviour, ToolEvent, TranscriptEvent } from '../store/attempt.js';
 import type { EvalOptions } from './evals.js';
 
 const MOST_HOSTS = 20;

@@ -1,7 +1,8 @@
 import type { Environment } from '../../agents/specs/environment.js';
 import type { HarnessChoice } from '../../agents/specs/harnesses.js';
 import { UsageError } from '../../base/errors.js';
-import type { CellRole, ToolEvent, Usage } from '../store/types.js';
+import type { ToolEvent, Usage } from '../store/attempt.js';
+import type { CellRole } from '../store/types.js';
 
 export interface EvalGate {
   /** The least pass rate, from 0 to 1, of each cell but the baseline. */

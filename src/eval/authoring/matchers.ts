@@ -16,7 +16,7 @@ import {
 import { UsageError } from '../../base/errors.js';
 import { unique } from '../../base/lists.js';
 import { listOf } from '../../base/text.js';
-import type { ToolEvent } from '../store/types.js';
+import type { ToolEvent } from '../store/attempt.js';
 import type { Turn } from './evals.js';
 import type { Expect } from './expect.js';
 import { refuseMisspelt } from './offered.js';

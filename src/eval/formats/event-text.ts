@@ -1,5 +1,5 @@
 import { excerpt } from '../../base/text.js';
-import type { TranscriptEvent } from '../store/types.js';
+import type { TranscriptEvent } from '../store/attempt.js';
 
 /** An event as a label and a line of at most `length` characters for each text. `null` for one that says nothing new. */
 export function eventText(event: TranscriptEvent, length: number): [label: string, text: string] | null {

@@ -1,5 +1,6 @@
 import { bold, dim, type FormatOptions, Page } from '../../base/output/page.js';
-import type { StoredRun, TranscriptEvent } from '../store/types.js';
+import type { TranscriptEvent } from '../store/attempt.js';
+import type { StoredRun } from '../store/types.js';
 import { eventText } from './event-text.js';
 
 const BRIEF_CHARS = 400;

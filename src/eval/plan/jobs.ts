@@ -2,10 +2,9 @@ import { dirname, resolve } from 'node:path';
 import { defineEnvironment, type Mode, mcp } from '../../agents/specs/environment.js';
 import { checked, withoutBlanks } from '../../base/checked.js';
 import { readData } from '../../base/files.js';
-import { canonicalJson, type Json, type JsonObject } from '../../base/json.js';
+import { canonicalJson, type Json, type JsonObject, ownValue } from '../../base/json.js';
 import { excerpt, listOf, quote } from '../../base/text.js';
 import { targetOfConfig } from '../../config/load.js';
-import { entryOf } from '../../mcp/overlay/apply.js';
 import type { Overrides } from '../../mcp/overlay/types.js';
 import { mentions, truthIn } from '../authoring/answers.js';
 import { isIntended } from '../authoring/behaviour.js';
@@ -70,9 +69,9 @@ async function runJob(job: Job, context: AttemptContext, isDry: boolean): Promis
 /** A job may name tools and inputs as the server does, so that one file serves before and after a rename. */
 function asServed(job: Job, overrides: Overrides | null): Job {
   const renamed = <Call extends { tool: string; arguments?: JsonObject }>(call: Call): Call => {
-    const { name = call.tool, inputs } = entryOf(overrides?.tools, call.tool) ?? {};
+    const { name = call.tool, inputs } = ownValue(overrides?.tools, call.tool) ?? {};
     const entries = Object.entries(call.arguments ?? {}).map(([input, value]) => [
-      entryOf(inputs, input) ?? input,
+      ownValue(inputs, input) ?? input,
       value,
     ]);
     return { ...call, tool: name, ...(call.arguments && { arguments: Object.fromEntries(entries) }) };

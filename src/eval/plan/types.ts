@@ -4,12 +4,13 @@ import type { EnvironmentSpec, McpServer, Mode } from '../../agents/specs/enviro
 import type { HarnessChoice } from '../../agents/specs/harnesses.js';
 import type { SandboxName } from '../../agents/specs/sandboxes.js';
 import type { JsonObject } from '../../base/json.js';
-import type { Config } from '../../config/types.js';
+import type { Config } from '../../config/schema.js';
 import type { Version } from '../../mcp/overlay/types.js';
 import type { Reply } from '../../mcp/protocol/types.js';
 import type { Target } from '../../mcp/target/target.js';
 import type { Declared, EvalContext } from '../authoring/evals.js';
-import type { Happening, PlannedCell, PlannedEval } from '../store/types.js';
+import type { Happening } from '../store/attempt.js';
+import type { PlannedCell, PlannedEval } from '../store/types.js';
 
 /** What chooses the attempts of a run. It holds no secret, and is stored with the run. */
 export interface Selection {

@@ -4,7 +4,7 @@ import { AppError, AssayError, messageOf } from '../../base/errors.js';
 import { excerpt } from '../../base/text.js';
 import { behaviourOf } from '../authoring/behaviour.js';
 import { type Eval, TruthMoved } from '../plan/types.js';
-import type { Attempt, Outcome, TranscriptEvent } from '../store/types.js';
+import type { Attempt, Outcome, TranscriptEvent } from '../store/attempt.js';
 import { totalUsage } from './model-connection.js';
 import { type AttemptInput, RunningAttempt } from './running-attempt.js';
 

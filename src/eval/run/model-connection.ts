@@ -8,7 +8,7 @@ import { AppError } from '../../base/errors.js';
 import { sum } from '../../base/lists.js';
 import { HttpError } from '../../base/loopback.js';
 import { LOCAL_VARIABLES } from '../../base/variables.js';
-import type { Usage } from '../store/types.js';
+import type { Usage } from '../store/attempt.js';
 import type { Budget } from './budget.js';
 import { type AttemptResources, UnsetVariable } from './resources.js';
 

@@ -2,7 +2,7 @@ import type { Conversation } from '../../agents/drivers/model-client.js';
 import { AppError } from '../../base/errors.js';
 import { objectOr, parseJson, stringOr } from '../../base/json.js';
 import { excerpt, quote } from '../../base/text.js';
-import type { TranscriptEvent } from '../store/types.js';
+import type { TranscriptEvent } from '../store/attempt.js';
 
 const OUTPUT_CHARS = 2000;
 const BRIEF = [

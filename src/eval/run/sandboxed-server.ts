@@ -33,10 +33,10 @@ export function sandboxedUpstream(
     const { stdin, stdout, ended, stop } = start(job);
     const lines = new LineReader(MAX_MESSAGE_BYTES, events.onText, () => events.onEnd(TOO_LARGE));
     stdout.on('data', (chunk: Buffer) => lines.push(chunk));
-    void ended.then(({ detail, lastLines }) => {
+    void ended.then(({ detail, startError, lastLines }) => {
       lines.flush();
       for (const line of lastLines) events.onStderr?.(line);
-      events.onEnd({ kind: 'closed', detail, stderr: lastLines });
+      events.onEnd({ kind: 'closed', detail, startError, stderr: lastLines });
     });
     return {
       send: async (text) => void (stdin.writable && stdin.write(`${text}\n`)),

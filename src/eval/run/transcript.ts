@@ -9,7 +9,7 @@ import { readReply, resultText } from '../../mcp/protocol/reply.js';
 import type { Reply } from '../../mcp/protocol/types.js';
 import type { Exchange } from '../../mcp/proxy/relay.js';
 import type { ServerWatch } from '../../mcp/proxy/server-watch.js';
-import type { Happening, ToolEvent, TranscriptEvent } from '../store/types.js';
+import type { Happening, ToolEvent, TranscriptEvent } from '../store/attempt.js';
 
 const LONGEST_OUTPUT = 2 ** 20;
 const CUT_NOTICE = /\btruncated\b/i;

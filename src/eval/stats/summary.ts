@@ -1,7 +1,8 @@
 import { basename } from 'node:path';
 import { groupBy, mean, round, sum, unique, uniqueBy } from '../../base/lists.js';
+import type { Behaviour, Outcome } from '../store/attempt.js';
 import { slotsOf } from '../store/slots.js';
-import type { Behaviour, Outcome, PlannedCell, PlannedEval, StoredRun } from '../store/types.js';
+import type { PlannedCell, PlannedEval, StoredRun } from '../store/types.js';
 import { gateFailuresOf } from './gates.js';
 import { type Count, effectOver, type Rate, rateOf } from './statistics.js';
 import type { ResultRow } from './types.js';

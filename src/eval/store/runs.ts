@@ -2,16 +2,18 @@ import { randomUUID } from 'node:crypto';
 import { existsSync, readdirSync } from 'node:fs';
 import { basename, join } from 'node:path';
 import type * as z from 'zod';
+import { checkedLines, checkedStored } from '../../base/checked.js';
 import { UsageError } from '../../base/errors.js';
-import { readText, requireFormat } from '../../base/files.js';
-import { objectOr, parseJson } from '../../base/json.js';
+import { readOwnText } from '../../base/files.js';
+import { parseJson } from '../../base/json.js';
 import { sum } from '../../base/lists.js';
 import { keepOutOfGit, statePath } from '../../base/state-folder.js';
 import { printableJson } from '../../base/text.js';
 import { appendLine, writeAtomically, writeJson } from '../../base/write.js';
-import { isValidEvent } from './event-check.js';
-import { attemptSchema, manifestSchema, reviewsSchema } from './schemas.js';
-import type { Attempt, Review, RunManifest, StoredRun, TranscriptEvent } from './types.js';
+import type { Attempt, Review, TranscriptEvent } from './attempt.js';
+import { attemptSchema, eventSchema, reviewsSchema } from './attempt.js';
+import type { RunManifest, StoredRun } from './types.js';
+import { manifestSchema } from './types.js';
 
 const MANIFEST = 'run.json';
 const LEDGER = 'spent.txt';
@@ -20,13 +22,8 @@ export const transcriptPath = (directory: string, id: string): string => join(di
 const reviewsPath = (directory: string, id: string): string => join(directory, 'reviews', `${id}.json`);
 const namesIn = (folder: string): string[] => (existsSync(folder) ? readdirSync(folder).sort() : []);
 
-function readStored<T>(path: string, schema: z.ZodType<T>): T {
-  const data = parseJson(readText(path));
-  requireFormat(objectOr(data).format, path);
-  const parsed = schema.safeParse(data);
-  if (parsed.success) return parsed.data;
-  throw new UsageError(`${path} is damaged.`, 'Restore it, or delete it and run eval --resume.');
-}
+const readStored = <T>(path: string, schema: z.ZodType<T>): T =>
+  checkedStored(schema, parseJson(readOwnText(path)), path, 'Restore it, or delete it and run eval --resume.');
 
 /** A folder for a run that starts now. The names sort by time. */
 export function newRunDirectory(folder: string): string {
@@ -89,8 +86,7 @@ export function loadRun(directory: string): StoredRun {
 
 /** A line that was cut or damaged is left out. */
 export function readTranscript(directory: string, id: string): TranscriptEvent[] {
-  const events = readText(transcriptPath(directory, id)).split('\n').map(parseJson);
-  return events.filter(isValidEvent) as unknown as TranscriptEvent[];
+  return checkedLines(eventSchema, transcriptPath(directory, id));
 }
 
 /** Each request's cost is noted as it comes, so that a budget also counts attempts that were cut short. */
@@ -103,7 +99,7 @@ export function spentIn(directory: string): number | null {
   const path = join(directory, LEDGER);
   return existsSync(path)
     ? sum(
-        readText(path)
+        readOwnText(path)
           .split('\n')
           .map((line) => Number(line) || 0),
       )

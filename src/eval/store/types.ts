@@ -1,117 +1,69 @@
+import * as z from 'zod';
 import type { Json } from '../../base/json.js';
-import type { Fate } from '../../grade/evidence/app-views.js';
+import type { Attempt, Review } from './attempt.js';
 
-/** `single` is a cell that is compared with none. */
-export const CELL_ROLES = ['baseline', 'variant', 'single'] as const;
-export type CellRole = (typeof CELL_ROLES)[number];
+const text = z.string();
+const count = z.int().min(0);
 
-export interface Usage {
-  /** Cached tokens included. */
-  inputTokens: number;
-  outputTokens: number;
-  /** In US dollars. `null` for a model whose price is not known. */
-  cost: number | null;
-}
-
-export interface ToolEvent {
-  type: 'tool';
-  toolCallId: string;
-  /** `mcp__server__tool` on every harness, or the name of one of the app's own tools. */
-  tool: string;
-  input: Json;
-  output: string;
-  ok: boolean;
-  durationMs: number | null;
-  /** `null` for one of the app's own tools. */
-  mcp: { server: string; tool: string } | null;
-  /** The server, the app, or the proxy in one of these modes. */
-  answeredBy: 'server' | 'app' | 'read-only' | 'dry' | 'mock';
-  /** What the model got of the result. `null` when that was not seen, or a script chose what to print. */
-  fate: Fate | null;
-}
-
-export type Happening =
-  | ToolEvent
-  | { type: 'user' | 'reply' | 'log'; text: string }
-  | { type: 'model'; model: string; text: string; usage: Usage | null }
-  | { type: 'egress'; host: string; refused: true }
-  | { type: 'judge'; question: string; pass: boolean; reason: string }
-  | { type: 'truth'; when: 'before' | 'after'; values: string[] }
-  | { type: 'verdict'; outcome: Outcome; reason: string | null };
-
-/** One line of a transcript. */
-export type TranscriptEvent = { turn: number; ts: string; atMs: number } & Happening;
-
-/** `setup`: the agent had no fair try. `moved`: the ground truth changed under it. Neither counts toward a rate. */
-export const OUTCOMES = ['pass', 'fail', 'setup', 'moved'] as const;
-export type Outcome = (typeof OUTCOMES)[number];
-
-/** Each is `null` where it does not apply or was not seen. */
-export interface Behaviour {
-  discovered: boolean | null;
-  rightFirstCall: boolean | null;
-  /** The tools that were called twice with the same arguments. */
-  repeatedTools: string[] | null;
-  /** The tools with a result that the app refused, cut, spilled or emptied. */
-  unusableResults: string[] | null;
-  firstTool: string | null;
-  refusedWrites: number;
-  /** By the egress policy. */
-  refusedHosts: string[];
-}
-
-/** One try of one eval in one cell. */
-export interface Attempt {
-  format: 1;
-  id: string;
-  eval: string;
-  harness: string;
-  environment: string;
-  repeat: number;
-  version: string | null;
-  model: string | null;
-  /** The runner's own verdict, which a review leaves as it is. */
-  outcome: Outcome;
-  reason: string | null;
-  startedAt: string;
-  milliseconds: number;
-  behaviour: Behaviour;
-  usage: Usage | null;
-}
-
-export interface Review {
-  outcome: 'pass' | 'fail';
-  reason: string;
-  at: string;
-}
-
-export interface PlannedCell {
-  harness: string;
-  environment: string;
-  role: CellRole;
+export const cellSchema = z.object({
+  harness: text,
+  environment: text,
+  /** `single` is a cell that is compared with none. */
+  role: z.enum(['baseline', 'variant', 'single']),
   /** Whether a script does the jobs, and no model. */
-  scripted: boolean;
+  scripted: z.boolean(),
   /** Of its servers. */
-  modes: string[];
-  sandbox: string | null;
-}
+  modes: z.array(text),
+  sandbox: text.nullable(),
+});
+export type PlannedCell = z.infer<typeof cellSchema>;
+export type CellRole = PlannedCell['role'];
 
-export interface PlannedEval {
+export const plannedEvalSchema = z.object({
   /** Its file, groups and name. */
-  id: string;
-  title: string;
-  runs: number;
-  cells: PlannedCell[];
-  gate: { group: string; passRate: number | null; minLift: number | null } | null;
-}
+  id: text,
+  title: text,
+  runs: count.max(100_000),
+  cells: z.array(cellSchema),
+  gate: z.object({ group: text, passRate: z.number().nullable(), minLift: z.number().nullable() }).nullable(),
+});
+export type PlannedEval = z.infer<typeof plannedEvalSchema>;
+
+export const testedServerSchema = z.object({
+  alias: text,
+  /** The one that it gives itself. */
+  name: text.nullable(),
+  /** A digest of the definitions and instructions that agents were served. */
+  listing: text,
+  /** A digest of the overrides that were applied, if any. */
+  overrides: text.nullable(),
+});
+/** A server as it was when a run began. */
+export type TestedServer = z.infer<typeof testedServerSchema>;
+
+export const manifestSchema = z.object({
+  format: z.literal(1),
+  kind: z.literal('run'),
+  /** The same for two runs of the same evals in the same cells. */
+  hash: text,
+  startedAt: text,
+  evals: z.array(plannedEvalSchema),
+  /** The shards that it holds. `null` for a whole run. */
+  shards: z.object({ held: z.array(count), of: count.min(1) }).nullable(),
+  failUnder: z.number().nullable(),
+  /** In US dollars. */
+  maxCost: z.number().nullable(),
+  /** A digest of where its servers are, so that a resumed run cannot reach others. */
+  targets: text,
+  /** What chose the plan, so that a resumed run can choose it again. `null` for a merged run. */
+  selection: z.custom<Json>(),
+  servers: z.array(testedServerSchema),
+});
+export type RunManifest = z.infer<typeof manifestSchema>;
 
 /** What a run set out to do. */
-export interface RunPlan {
-  format: 1;
+export interface RunPlan extends Pick<RunManifest, 'format' | 'hash' | 'evals'> {
   kind: 'plan';
-  /** The same for two runs of the same evals in the same cells. */
-  hash: string;
-  evals: PlannedEval[];
 }
 
 /** A plan, with what it would take. */
@@ -123,32 +75,6 @@ export interface Forecast extends RunPlan {
   /** Each secret, and where its real value goes. */
   brokered: string[];
   warnings: string[];
-}
-
-/** A server as it was when a run began. */
-export interface TestedServer {
-  alias: string;
-  /** The one that it gives itself. */
-  name: string | null;
-  /** A digest of the definitions and instructions that agents were served. */
-  listing: string;
-  /** A digest of the overrides that were applied, if any. */
-  overrides: string | null;
-}
-
-export interface RunManifest extends Omit<RunPlan, 'kind'> {
-  kind: 'run';
-  startedAt: string;
-  /** The shards that it holds. `null` for a whole run. */
-  shards: { held: number[]; of: number } | null;
-  failUnder: number | null;
-  /** In US dollars. */
-  maxCost: number | null;
-  /** A digest of where its servers are, so that a resumed run cannot reach others. */
-  targets: string;
-  /** What chose the plan, so that a resumed run can choose it again. `null` for a merged run. */
-  selection: Json;
-  servers: TestedServer[];
 }
 
 export interface StoredRun {

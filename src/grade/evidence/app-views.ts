@@ -1,58 +1,51 @@
-import type { AppName, Exposure } from '../../agents/specs/apps.js';
-import type { Json, JsonObject } from '../../base/json.js';
-import type { Reply } from '../../mcp/protocol/types.js';
+import * as z from 'zod';
+import { APP_NAMES, EXPOSURES, FATES } from '../../agents/specs/apps.js';
+import { json, jsonObject, problemSchema } from '../../base/checked.js';
+import { replySchema } from '../../mcp/protocol/types.js';
 
-export const FATES = ['whole', 'truncated', 'spilled', 'refused', 'empty'] as const;
-export type Fate = (typeof FATES)[number];
-export const HALVES = ['text', 'structured', 'both', 'either'] as const;
-/** `either`: the two halves are the same, and one copy arrived. */
-export type Half = (typeof HALVES)[number];
+export const fateSchema = z.enum(FATES);
+export type Fate = z.infer<typeof fateSchema>;
 
-/** What the proxy and the gateway saw of one app. It holds none of the app's own prompt. */
-export interface AppView {
-  app: AppName;
-  version: string | null;
-  model: string | null;
-  /** Why the app could not be measured, or only in part. */
-  problem: { message: string; cure: string; stderr: string[] } | null;
-  /** `null` when no tool reached the model. */
-  exposure: Exposure | null;
-  /** The exposure that the app has with its own API and model, where that is known. */
-  usualExposure: Exposure | null;
-  upFrontTokens: number | null;
-  /** What the server answered, if it refused the app's handshake or its request for the tools. */
-  refusal: string | null;
-  instructions: InstructionsView | null;
-  /** `null` when the run did not get so far. */
-  tools: ToolView[] | null;
-  calls: CallView[];
-}
-
-/** In characters. */
-export interface InstructionsView {
-  sent: number;
-  /** In the first request. */
-  upFront: number;
-  /** Once the model has looked the server up. */
-  onLookUp: number;
-}
-
-export interface ToolView {
-  name: string;
+const toolView = z.object({
+  name: z.string(),
   /** As the server listed it to this app. */
-  description: string;
-  inputSchema: JsonObject;
+  description: z.string(),
+  inputSchema: jsonObject,
   /** `null` when the tool is lost. Behind code there is no schema, and the description holds a declaration. */
-  seen: { name: string; description: string; schema: Json } | null;
-}
+  seen: z.object({ name: z.string(), description: z.string(), schema: json }).nullable(),
+});
+export type ToolView = z.infer<typeof toolView>;
 
-export interface CallView {
+const callView = z.object({
   /** The position in `calls` of the call that this one repeats. */
-  call: number;
+  call: z.int(),
   /** `null` when the app did not send the call on. */
-  reply: Reply | null;
+  reply: replySchema.nullable(),
   /** What the model was given for it. */
-  got: { text: string; media: number; isError: boolean };
+  got: z.object({ text: z.string(), media: z.int(), isError: z.boolean() }),
   /** Whether that text names a file which the app wrote. */
-  namesFile: boolean;
-}
+  namesFile: z.boolean(),
+});
+export type CallView = z.infer<typeof callView>;
+
+export const appViewSchema = z.object({
+  app: z.enum(APP_NAMES),
+  version: z.string().nullable(),
+  model: z.string().nullable(),
+  /** Why the app could not be measured, or only in part. */
+  problem: problemSchema.nullable(),
+  /** `null` when no tool reached the model. */
+  exposure: z.enum(EXPOSURES).nullable(),
+  /** The exposure that the app has with its own API and model, where that is known. */
+  usualExposure: z.enum(EXPOSURES).nullable(),
+  upFrontTokens: z.number().nullable(),
+  /** What the server answered, if it refused the app's handshake or its request for the tools. */
+  refusal: z.string().nullable(),
+  /** In characters: as sent, in the first request, and once the model has looked the server up. */
+  instructions: z.object({ sent: z.number(), upFront: z.number(), onLookUp: z.number() }).nullable(),
+  /** `null` when the run did not get so far. */
+  tools: z.array(toolView).nullable(),
+  calls: z.array(callView),
+});
+/** What the proxy and the gateway saw of one app. It holds none of the app's own prompt. */
+export type AppView = z.infer<typeof appViewSchema>;

@@ -5,7 +5,7 @@ const UNSENT = ['key', 'tags', 'enabled'];
 /** The parts of a tool that are models themselves. A schema's keys and nulls are its author's. */
 const MODELS = ['annotations', 'execution', 'icons'];
 
-export const isInspection = ({ environment, fastmcp_version }: JsonObject): boolean =>
+const isInspection = ({ environment, fastmcp_version }: JsonObject): boolean =>
   'fastmcp' in objectOr(environment) || fastmcp_version !== undefined;
 
 /** The wire has no `meta` and no snake_case, and only a dump spells out every field that is not set. */

@@ -1,5 +1,4 @@
 import { UsageError } from '../../base/errors.js';
-import { requireFormat } from '../../base/files.js';
 import { arrayOr, isObject, type Json, type JsonObject, objectOr, stringOr } from '../../base/json.js';
 import { quote } from '../../base/text.js';
 import type { Listing } from '../../mcp/protocol/types.js';
@@ -8,23 +7,12 @@ import { asSent, isPythonDump } from './python-dump.js';
 import { isMessage } from './saved-messages.js';
 
 const isPage = (value: Json): boolean => Array.isArray(objectOr(value).tools) && !('name' in objectOr(value));
-const isReply = (value: Json): boolean => isMessage(value) || isObject(objectOr(value).result);
+const isSavedReply = (value: Json): boolean => isMessage(value) || isObject(objectOr(value).result);
 const hasMore = ({ nextCursor }: JsonObject): boolean => Boolean(nextCursor);
-
-/** A lock keeps each definition beside its hash. */
-function pageInLock(lock: JsonObject, path: string): JsonObject {
-  requireFormat(lock.format, path);
-  const tools = arrayOr(lock.tools).map((tool) => objectOr(tool).definition);
-  if (!Array.isArray(lock.tools) || tools.includes(undefined))
-    throw new UsageError(`${path} is a damaged lock.`, 'Restore it, or write it again with pin.');
-  return { serverInfo: lock.serverInfo, instructions: lock.instructions, tools: tools as Json[] };
-}
 
 /** What came off the wire is taken as it is, so that a server's own faults are never mended or excused here. */
 function pageIn(document: JsonObject, path: string): JsonObject {
-  if (isReply(document)) return objectOr(document.result);
-  if (document.kind === 'lock' || 'definition' in objectOr(arrayOr(document.tools)[0]))
-    return pageInLock(document, path);
+  if (isSavedReply(document)) return objectOr(document.result);
   if ('findings' in document)
     throw new UsageError(
       `${path} is a report, which holds no definitions.`,
@@ -53,7 +41,7 @@ function withoutTools(documents: JsonObject[], path: string): UsageError {
 
 /** The listing in a file's data: tools, a page of them, a reply, or all the pages or messages of a session. */
 export function listingIn(data: Json, path: string): Listing {
-  const isSession = Array.isArray(data) && data.length > 0 && data.every((item) => isReply(item) || isPage(item));
+  const isSession = Array.isArray(data) && data.length > 0 && data.every((item) => isSavedReply(item) || isPage(item));
   const documents = isSession ? data.map(objectOr) : [Array.isArray(data) ? { tools: data } : objectOr(data)];
   const results = documents.map((document) => pageIn(document, path));
   const pages = results.filter(({ tools }) => Array.isArray(tools));

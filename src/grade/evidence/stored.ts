@@ -1,6 +1,7 @@
 import { UsageError } from '../../base/errors.js';
 import { parseData, readText } from '../../base/files.js';
-import { isObject, type Json } from '../../base/json.js';
+import type { Json } from '../../base/json.js';
+import { arrayOr, objectOr } from '../../base/json.js';
 import { writeJson } from '../../base/write.js';
 import { ListingMeter } from '../../mcp/protocol/listing-limits.js';
 import { evidenceOfListing } from './builders.js';
@@ -24,13 +25,18 @@ async function readSaved(path: string): Promise<Json> {
   });
 }
 
+async function evidenceIn(data: Json, path: string): Promise<Evidence> {
+  const { kind, tools } = objectOr(data);
+  if (kind === 'evidence') return (await import('./types.js')).checkEvidence(data, path);
+  const isLock = kind === 'lock' || 'definition' in objectOr(arrayOr(tools)[0]);
+  return evidenceOfListing(isLock ? (await import('./lock.js')).listingInLock(data, path) : listingIn(data, path), [
+    path,
+  ]);
+}
+
 /** Reads saved evidence, or a listing: an array of tools, an object with `tools`, or the replies to `tools/list`. */
 export async function loadEvidence(path: string): Promise<Evidence> {
-  const data = await readSaved(path);
-  const evidence =
-    isObject(data) && data.kind === 'evidence'
-      ? (await import('./stored-schema.js')).checkEvidence(data, path)
-      : evidenceOfListing(listingIn(data, path), [path]);
+  const evidence = await evidenceIn(await readSaved(path), path);
   const excess = new ListingMeter().add(evidence.listing.tools);
   if (excess) throw new UsageError(`${path} has ${excess}, which is past our limit.`, 'Grade a part of it.');
   return evidence;

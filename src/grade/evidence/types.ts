@@ -1,115 +1,42 @@
-import type { JsonObject } from '../../base/json.js';
-import type { InputRole } from '../../mcp/effects/roles.js';
-import type { AppliedOverrides } from '../../mcp/overlay/types.js';
-import type { Listing, Reply } from '../../mcp/protocol/types.js';
-import type { AppView } from './app-views.js';
+import * as z from 'zod';
+import { checkedStored, jsonObject } from '../../base/checked.js';
+import type { Json } from '../../base/json.js';
+import { INPUT_ROLES } from '../../mcp/effects/roles.js';
+import { appliedSchema } from '../../mcp/overlay/types.js';
+import { listingSchema, replySchema } from '../../mcp/protocol/types.js';
+import { appViewSchema } from './app-views.js';
 
-/** All that was sent to a server and received from it, with secrets masked. Judging needs nothing else. */
-export interface Evidence {
-  format: 1;
-  kind: 'evidence';
-  source: Source;
-  listing: Listing;
-  /** `null` when the listing came from a file. */
-  protocol: ProtocolEvidence | null;
-  /** `null` when no tool was to be called, as in `lint`. */
-  calls: Call[] | null;
-  skipped: (SkippedTool & { held?: boolean })[];
-  /** What the user asked of the run. Absent when no tool was to be called, and in the evidence of release 0.1. */
-  options?: RecordedOptions;
-  /** The text that marks every record that this run wrote. `null` when it wrote nothing. */
-  marker: string | null;
-  /** `null` when probes were not asked for. */
-  probes: ProbeRecord[] | null;
-  /** Records that the probes wrote and could not delete. */
-  leftBehind: LeftBehind[];
-  /** `null` when no app was to be run. */
-  apps: AppView[] | null;
-  /** `null` when the listing is the server's own. */
-  overrides: AppliedOverrides | null;
-}
+const strings = z.array(z.string());
 
-/** The permissions and values of a run, from which a command that does just the same can be printed. */
-export interface RecordedOptions {
-  /** By `name` or `tool.name`. */
-  args: JsonObject;
-  argsFile?: string;
-  allowWrites: boolean;
-  allow: string[];
-  skip: string[];
-  probes: boolean;
-  seed: number | null;
-  timeout: number | null;
-}
-
-export const PROBE_NAMES = [
-  'bound',
-  'paging',
-  'filter',
-  'read-only',
-  'round-trip',
-  'overwrite',
-  'update',
-  'delete',
-  'idempotence',
-  'parallel-writes',
-] as const;
-export type ProbeName = (typeof PROBE_NAMES)[number];
-
-/** What a probe saw. Each of its calls depends on the one before, so its verdict is reached while gathering. */
-export interface ProbeRecord {
-  probe: ProbeName;
-  tool: string;
-  verdict: 'pass' | 'fail' | 'unknown';
-  confidence: 'high' | 'medium' | 'low';
-  message: string;
-  /** The rule that reports a failure. */
-  rule: string | null;
-  /** What would settle an unknown. */
-  settle: string | null;
-  /** Positions in `calls`. */
-  calls: number[];
-}
-
-export interface LeftBehind {
-  /** The tool that wrote it. */
-  tool: string;
-  key: string;
-}
-
-export interface Source {
-  transport: 'stdio' | 'http' | 'sse' | 'file';
+const source = z.object({
+  transport: z.enum(['stdio', 'http', 'sse', 'file']),
   /** The command-line words that reach the same target again. */
-  words: string[];
+  words: strings,
   /** The name that the user's app config gives the server. */
-  alias: string | null;
-}
+  alias: z.string().nullable(),
+});
 
-export interface ProtocolEvidence {
+const protocol = z.object({
   /** What came of opening with `server/discover`. */
-  discover: 'answered' | 'refused' | 'silent' | 'exited' | 'not-asked';
-  pages: number;
+  discover: z.enum(['answered', 'refused', 'silent', 'exited', 'not-asked']),
+  pages: z.number(),
   /** A cursor that came back after it had been followed. */
-  repeatedCursor: string | null;
+  repeatedCursor: z.string().nullable(),
   /** The tool names of each further `tools/list`, in order. */
-  relistings: string[][];
+  relistings: z.array(strings),
   /** The first lines on stdout that were not MCP messages. */
-  strayOutput: string[];
+  strayOutput: strings,
   /** Replies that broke JSON-RPC or the result's required shape. */
-  malformed: { method: string; fault: string }[];
-  /** Times when the server died or jammed between calls. */
-  breakdowns: Breakdown[];
+  malformed: z.array(z.object({ method: z.string(), fault: z.string() })),
+  /** Times when the server died or jammed between calls, each `after` the tool that it had last answered for. */
+  breakdowns: z.array(z.object({ after: z.string(), reply: replySchema })),
   /** Whether the process ended once its stdin closed. `null` when there is no process to watch. */
-  exitedOnClose: boolean | null;
-}
+  exitedOnClose: z.boolean().nullable(),
+});
+export type ProtocolEvidence = z.infer<typeof protocol>;
+export type Breakdown = ProtocolEvidence['breakdowns'][number];
 
-export interface Breakdown {
-  /** The tool that it had last answered for. */
-  after: string;
-  reply: Reply;
-}
-
-export const CALL_PURPOSES = [
+export const purposeSchema = z.enum([
   /** `{}`, apart from any input that sets a wait. */
   'default',
   'typical',
@@ -128,10 +55,10 @@ export const CALL_PURPOSES = [
   'probe',
   /** A call that passed, with nonsense in place of its text, to tell a real answer from a stock one. It has no verdict. */
   'control',
-] as const;
-export type CallPurpose = (typeof CALL_PURPOSES)[number];
+]);
+export type CallPurpose = z.infer<typeof purposeSchema>;
 
-export const ORIGINS = [
+const origin = z.enum([
   /** `--arg tool.name=…` */
   'given',
   /** `--arg name=…`, which may not suit every tool. */
@@ -149,40 +76,106 @@ export const ORIGINS = [
   'invented',
   /** An object whose schema requires nothing, and for which we had nothing. */
   'empty',
-] as const;
-export type Origin = (typeof ORIGINS)[number];
+]);
+export type Origin = z.infer<typeof origin>;
 
-/** Where one value in the arguments came from. */
-export interface Input {
-  path: string;
-  origin: Origin;
-  role: InputRole;
+const input = z.object({
+  path: z.string(),
+  origin,
+  role: z.enum(INPUT_ROLES),
   /** The tool that returned it. */
-  from?: string;
-}
+  from: z.string().optional(),
+});
+/** Where one value in the arguments came from. */
+export type Input = z.infer<typeof input>;
 
-export interface Call {
-  tool: string;
-  purpose: CallPurpose;
-  arguments: JsonObject;
+const callSchema = z.object({
+  tool: z.string(),
+  purpose: purposeSchema,
+  arguments: jsonObject,
   /** Whether the arguments fit the tool's input schema. */
-  valid: boolean;
-  inputs: Input[];
+  valid: z.boolean(),
+  inputs: z.array(input),
   /** The input that this call changed, added or left out. */
-  varied: string | null;
-  reply: Reply;
-  milliseconds: number;
+  varied: z.string().nullable(),
+  reply: replySchema,
+  milliseconds: z.number(),
   /** Secrets that were masked in the reply. The user gave the server the `given` ones, and a `certain` one is beyond doubt. */
-  leaks: { label: string; given: boolean; certain?: boolean }[];
+  leaks: z.array(z.object({ label: z.string(), given: z.boolean(), certain: z.boolean().optional() })),
   /** Whether its failure came again when it was repeated alone. `false` too for a lost reply that could not be repeated. */
-  reproduced?: boolean;
+  reproduced: z.boolean().optional(),
   /** What the server asked of its client meanwhile and was refused, such as `elicitation/create`. */
-  asked?: string;
-}
+  asked: z.string().optional(),
+});
+export type Call = z.infer<typeof callSchema>;
 
-export interface SkippedTool {
-  tool: string;
-  reason: string;
+const options = z.object({
+  /** By `name` or `tool.name`. */
+  args: jsonObject,
+  argsFile: z.string().optional(),
+  allowWrites: z.boolean(),
+  allow: strings,
+  skip: strings,
+  probes: z.boolean(),
+  seed: z.number().nullable(),
+  timeout: z.number().nullable(),
+});
+/** The permissions and values of a run, from which a command that does just the same can be printed. */
+export type RecordedOptions = z.infer<typeof options>;
+
+export const skippedSchema = z.object({
+  tool: z.string(),
+  reason: z.string(),
   /** The flag that would have it called. */
-  flag: string | null;
-}
+  flag: z.string().nullable(),
+});
+export type SkippedTool = z.infer<typeof skippedSchema>;
+
+export const probeRecordSchema = z.object({
+  probe: z.string(),
+  tool: z.string(),
+  verdict: z.enum(['pass', 'fail', 'unknown']),
+  confidence: z.enum(['high', 'medium', 'low']),
+  message: z.string(),
+  /** The rule that reports a failure. */
+  rule: z.string().nullable(),
+  /** What would settle an unknown. */
+  settle: z.string().nullable(),
+  /** Positions in `calls`. */
+  calls: z.array(z.int()),
+});
+/** What a probe saw. Each of its calls depends on the one before, so its verdict is reached while gathering. */
+export type ProbeRecord = z.infer<typeof probeRecordSchema>;
+
+export const leftBehindSchema = z.object({ tool: z.string(), key: z.string() });
+/** A record, with the tool that wrote it. */
+export type LeftBehind = z.infer<typeof leftBehindSchema>;
+
+export const evidenceSchema = z.object({
+  format: z.literal(1),
+  kind: z.literal('evidence'),
+  source,
+  listing: listingSchema,
+  /** `null` when the listing is the server's own. */
+  overrides: appliedSchema.nullable().default(null),
+  /** `null` when the listing came from a file. */
+  protocol: protocol.nullable(),
+  /** `null` when no tool was to be called, as in `lint`. */
+  calls: z.array(callSchema).nullable(),
+  skipped: z.array(skippedSchema.extend({ held: z.boolean().optional() })),
+  /** What the user asked of the run. Absent when no tool was to be called, and in the evidence of release 0.1. */
+  options: options.optional(),
+  /** The text that marks every record that this run wrote. `null` when it wrote nothing. */
+  marker: z.string().nullable(),
+  /** `null` when probes were not asked for. */
+  probes: z.array(probeRecordSchema).nullable().default(null),
+  /** Records that the probes wrote and could not delete. */
+  leftBehind: z.array(leftBehindSchema).default([]),
+  /** `null` when no app was to be run. */
+  apps: z.array(appViewSchema).nullable().default(null),
+});
+/** All that was sent to a server and received from it, with secrets masked. Judging needs nothing else. */
+export type Evidence = z.infer<typeof evidenceSchema>;
+
+export const checkEvidence = (data: Json, path: string): Evidence =>
+  checkedStored(evidenceSchema, data, path, 'Save it again with --save.');

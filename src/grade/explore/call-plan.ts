@@ -11,9 +11,9 @@ import { draftArguments, type Sources } from './arguments/draft.js';
 import { GivenValues } from './arguments/given.js';
 import { type ChosenTool, type Permissions, type Skipped, selectTools, type ToolSelection } from './calls/selection.js';
 import { WriteCalls } from './calls/write-calls.js';
-import type { HeldBack } from './probes/index.js';
-import { checkProbeSettings, type Pairing, pairTools } from './probes/pairing.js';
-import type { ProbeSettings } from './probes/probe.js';
+import { checkProbeSettings, type Pairing, pairTools } from './probes/core/pairing.js';
+import type { ProbeSettings } from './probes/core/settings.js';
+import type { HeldBack } from './run-probes.js';
 
 const DECLARE_RISKY = 'Declare it under probes.pairs in the config and use --allow-writes';
 
@@ -48,8 +48,9 @@ function planProbes(tools: Tool[], { chosen, skipped }: ToolSelection, options: 
     if (skips.includes(tool.name)) return null;
     // --allow grants one call, and probes make dozens.
     if (classify(tool).kind === 'risky') return DECLARE_RISKY;
-    const flag = options.allowWrites ? skipped.find((one) => one.tool === tool.name)?.flag : '--allow-writes';
-    return flag?.startsWith('--arg') || flag === '--allow-writes' ? `Add ${flag}` : null;
+    if (!options.allowWrites) return 'Add --allow-writes';
+    const { needsValues, flag } = skipped.find((one) => one.tool === tool.name) ?? {};
+    return needsValues ? `Add ${flag}` : null;
   };
   const unprobed = tools.filter((tool) => makesRecords(tool) && !pairings.some(({ create }) => create === tool));
   const heldBack = unprobed.flatMap((tool) => [stepFor(tool)].flatMap((step) => (step ? { tool, step } : [])));

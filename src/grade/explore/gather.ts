@@ -29,10 +29,10 @@ export interface Visit {
 
 /** Records what a server lists and answers, or reads what was recorded. No later step of grading touches the server. */
 export async function gather(target: Target, options: GatherOptions = {}): Promise<Evidence> {
-  return target.kind === 'file' ? readSaved(target) : (await visit(target, options)).evidence;
+  return target.kind === 'file' ? gatherSaved(target) : (await visit(target, options)).evidence;
 }
 
-async function readSaved(target: FileTarget): Promise<Evidence> {
+async function gatherSaved(target: FileTarget): Promise<Evidence> {
   const saved = secretsOf(target).maskDefinitions(await loadEvidence(target.path));
   return target.overrides ? (await import('./overridden.js')).withOverrides(saved, target.overrides) : saved;
 }

@@ -13,8 +13,8 @@ import { Caller } from './calls/caller.js';
 import { LiveListing } from './calls/live-listing.js';
 import { ReadCalls } from './calls/read-calls.js';
 import { decideAll, type Skipped, type ToolSelection } from './calls/selection.js';
-import { Probes } from './probes/index.js';
-import { ProbeContext } from './probes/probe.js';
+import { ProbeContext } from './probes/core/probe.js';
+import { Probes } from './run-probes.js';
 
 const UNKNOWN_TOOL = 'mcp_assay_no_such_tool';
 /** How often tools that a call has added may in turn add more. */
@@ -76,7 +76,7 @@ export async function makeCalls(
     });
   }
   // A declared pair is called whatever its class.
-  const uncalled = plan.skipped.filter(({ tool }) => !reached.has(tool));
+  const uncalled = plan.skipped.filter(({ tool }) => !reached.has(tool)).map(({ needsValues, ...stored }) => stored);
   const wrote = [...writing.map(({ tool }) => tool), ...(probing?.pairings.map(({ create }) => create) ?? [])].some(
     ({ name }) => reached.has(name),
   );

@@ -1,9 +1,10 @@
 import type { Exposure } from '../../agents/specs/apps.js';
+import { FATES } from '../../agents/specs/apps.js';
 import { groupBy, unique } from '../../base/lists.js';
 import { bold, dim, type FormatOptions, type Page, type TableCell } from '../../base/output/page.js';
 import { formatNumber, listOf, plural } from '../../base/text.js';
-import { FATES } from '../evidence/app-views.js';
-import { type AppResult, isCut, lostAll, titleAmong } from '../infer/apps/app-results.js';
+import { isCut, lostAll, titleAmong } from '../infer/apps/app-results.js';
+import type { AppResult } from '../infer/apps/types.js';
 import { writeProblem } from './problem.js';
 
 const EXPOSURE_NAMES: Record<Exposure, string> = { upfront: 'up front', search: 'behind search', code: 'behind code' };

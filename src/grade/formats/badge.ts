@@ -1,4 +1,5 @@
-import type { Grade, Report } from '../score/types.js';
+import type { Report } from '../score/types.js';
+import type { Grade } from '../score/weights.js';
 import { gradeLabel } from './grade.js';
 
 const COLORS: Record<Grade, string> = { A: 'brightgreen', B: 'green', C: 'yellow', D: 'orange', F: 'red' };

@@ -1,5 +1,6 @@
+import { groupBy } from '../../base/lists.js';
 // How every format words a grade and the evidence behind it.
-import { plural } from '../../base/text.js';
+import { listOf, plural } from '../../base/text.js';
 import type { Coverage, Report } from '../score/types.js';
 
 type Graded = Pick<Report, 'grade' | 'incomplete'> & { coverage: Coverage | null };
@@ -32,4 +33,16 @@ export function allClearText(report: Graded): string {
     return `No fault was found, but ${plural(unproved, 'tool')} ${unproved === 1 ? 'is' : 'are'} unproved.`;
   if (report.grade === null) return 'No fault was found, but no tool was shown to work.';
   return isDefinitionsOnly(report) ? 'Nothing to fix in the definitions.' : 'Nothing to fix.';
+}
+
+/** How the rules differ from the usual ones, so that nobody takes the grade for the usual one. `''` if they do not. */
+export function ruleChangesText({ customRules = [], ruleLevels = [] }: Report): string {
+  const changes = [...groupBy(ruleLevels, ({ level }) => level)].map(
+    ([level, group]) =>
+      `${level}: ${listOf(
+        group.map(({ rule }) => rule),
+        4,
+      )}`,
+  );
+  return [...(customRules.length > 0 ? [plural(customRules.length, 'custom rule')] : []), ...changes].join('; ');
 }

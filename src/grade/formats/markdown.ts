@@ -5,7 +5,7 @@ import { lostName } from '../score/baseline.js';
 import type { Report } from '../score/types.js';
 import { appRows } from './apps.js';
 import { baselineSummary, isAdded, movedMetrics } from './baseline.js';
-import { coverageText, gradeLabel } from './grade.js';
+import { coverageText, gradeLabel, ruleChangesText } from './grade.js';
 import { metricCells } from './metrics.js';
 import { partsText } from './terminal.js';
 
@@ -40,6 +40,7 @@ export function formatMarkdown(report: Report): string {
       : [
           `${score === null ? '' : `Score ${percent(score)}: ${partsText(report)}. `}Quality ${quality?.toFixed(1)}/10.`,
           `Coverage: ${coverageText(report.coverage)}.`,
+          ...(ruleChangesText(report) ? [`Rules: ${markdownText(ruleChangesText(report))}.`] : []),
         ];
   const blocks = [
     `## ${name}: ${grade === null ? (report.incomplete ? 'incomplete' : 'no grade') : `grade ${gradeLabel(report)}`}`,

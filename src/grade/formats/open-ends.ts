@@ -6,7 +6,7 @@ import type { Report, ToolReport } from '../score/types.js';
 const TOP_GROUPS = 3;
 
 const label = (text: string): TableCell => dim(text.padEnd(14));
-const namesOf = (tools: ToolReport[], verbose: boolean): string =>
+const toolNamesText = (tools: ToolReport[], verbose: boolean): string =>
   listOf(
     tools.map(({ name }) => name),
     verbose ? 50 : 3,
@@ -31,12 +31,12 @@ function writeUnsettled(page: Page, report: Report, state: 'unproved' | 'held', 
     const [first] = group;
     const step = group.length > 1 ? stepOf(first) : (first.settle ?? '');
     const reason = showsReason || !first.settle ? `: ${first.reason}` : '';
-    page.wrap(title, `${namesOf(group, verbose)}${reason}. ${step}`);
+    page.wrap(title, `${toolNamesText(group, verbose)}${reason}. ${step}`);
     const command = report.inconclusive.find(({ tool }) => tool === first.name)?.reproduce;
     if (command && (verbose || report.problem)) page.line(label(''), dim(`$ ${command}`));
   }
   const hidden = groups.slice(shown.length).flat();
-  if (hidden.length > 0) page.wrap(title, `also ${namesOf(hidden, false)} (see --verbose)`);
+  if (hidden.length > 0) page.wrap(title, `also ${toolNamesText(hidden, false)} (see --verbose)`);
 }
 
 /** What was not checked, and how to have it checked. */

@@ -1,6 +1,7 @@
+import type { Problem } from '../../base/errors.js';
 import { dim, type Page } from '../../base/output/page.js';
 import { excerpt } from '../../base/text.js';
-import type { Problem, Report } from '../score/types.js';
+import type { Report } from '../score/types.js';
 
 export const serverTitle = ({ server }: Pick<Report, 'server'>): string =>
   excerpt([server.name ?? 'Unnamed server', server.version].filter(Boolean).join(' '), 80);

@@ -14,8 +14,11 @@ const plain = (text: string): { text: string } => ({
  * SARIF 2.1.0, with one result for each place. Code scanning shows only results that lie in a file, and a server's tools
  * have no line that we know, so all are put at the top of `file`.
  */
-export function formatSarif({ findings, problem, incomplete, baseline }: Report, file: string): string {
-  const rules = RULES.filter(({ id }) => findings.some(({ rule }) => rule === id));
+export function formatSarif(
+  { findings, problem, incomplete, baseline, customRules = [] }: Report,
+  file: string,
+): string {
+  const rules = [...RULES, ...customRules].filter(({ id }) => findings.some(({ rule }) => rule === id));
   const uri = file.split(/[\\/]/).map(encodeURIComponent).join('/');
   const results = findings.flatMap(({ rule, key, severity, fix, places }) =>
     places.map((place) => ({

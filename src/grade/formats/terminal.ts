@@ -1,12 +1,15 @@
+import type { Problem } from '../../base/errors.js';
 import { bold, dim, type FormatOptions, Page, type Style, type TableCell } from '../../base/output/page.js';
 import { excerpt, formatNumber, percent } from '../../base/text.js';
+import type { ToolState } from '../infer/states.js';
 import { lostName } from '../score/baseline.js';
 import { shortfallOf } from '../score/coverage.js';
-import type { Grade, Parts, Problem, Report, ToolReport, ToolState } from '../score/types.js';
+import type { Parts, Report, ToolReport } from '../score/types.js';
+import type { Grade } from '../score/weights.js';
 import { writeApps } from './apps.js';
 import { baselineSummary, movedMetrics } from './baseline.js';
 import { writeFindings } from './findings.js';
-import { allClearText, coverageText, isDefinitionsOnly } from './grade.js';
+import { allClearText, coverageText, isDefinitionsOnly, ruleChangesText } from './grade.js';
 import { costSummary, writeMetrics } from './metrics.js';
 import { writeOpenEnds } from './open-ends.js';
 import { probeSummary, writeProbes } from './probes.js';
@@ -86,6 +89,7 @@ function writeSummary(page: Page, report: Report, verbose: boolean): void {
   if (report.tools.length === 0) return;
 
   writeOverrides(page, report);
+  if (ruleChangesText(report)) page.wrap(label('Rules'), ruleChangesText(report));
   page.wrap(label('Parts'), partsText(report));
   page.wrap(label('Coverage'), coverageText(coverage));
   page.wrap(label('Cost'), costSummary(report));

@@ -15,6 +15,9 @@ import { type Fault, flagsFor, type Lack } from './verdicts/types.js';
 export const TOOL_STATES = ['proved', 'failed', 'unproved', 'held'] as const;
 export type ToolState = (typeof TOOL_STATES)[number];
 
+/** The evidence of release 0.1 does not say which tools were held. This stored value is all that marks a skipped one. */
+const SKIPPED_IN_FIRST_RELEASE = 'you asked to skip it';
+
 /** How a tool came out of a run. */
 export interface ToolOutcome {
   state: ToolState;
@@ -135,8 +138,7 @@ export function toolOutcomes(
     const skip = skipped.get(name);
     if (!skip || called?.state === 'proved' || called?.state === 'failed')
       return called ?? { state: 'unproved', reason: 'no valid call to it was settled' };
-    // The evidence of release 0.1 does not say which tools were held.
-    const held = skip.held ?? (skip.reason === 'you asked to skip it' || isKnownToAct(tool));
+    const held = skip.held ?? (skip.reason === SKIPPED_IN_FIRST_RELEASE || isKnownToAct(tool));
     return { state: held ? 'held' : 'unproved', reason: skip.reason, flags: skip.flag };
   };
   return new Map(tools.map((tool) => [tool.name, outcomeOf(tool)]));

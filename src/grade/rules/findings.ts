@@ -2,10 +2,8 @@ import { createHash } from 'node:crypto';
 import { messageOf } from '../../base/errors.js';
 import { groupBy, unique, uniqueBy } from '../../base/lists.js';
 import { plural } from '../../base/text.js';
-import type { Context, Hit, Rule, Severity } from './core/rule.js';
-import { RULES } from './index.js';
-
-export const SEVERITIES: readonly Severity[] = ['error', 'warning', 'note'];
+import type { Hit, Rule, RuleContext, Severity } from './core/rule.js';
+import { SEVERITIES } from './core/rule.js';
 
 /** A hit with its rule, and the key that dismisses it. */
 export interface Occurrence extends Hit {
@@ -20,6 +18,11 @@ export interface Cause {
   occurrences: [Occurrence, ...Occurrence[]];
 }
 
+export interface RuleLevel {
+  rule: string;
+  level: Severity | 'off';
+}
+
 export interface Judgement {
   causes: Cause[];
   ignored: Cause[];
@@ -27,6 +30,8 @@ export interface Judgement {
   reasons: Map<string, string>;
   /** Rules that threw or met a limit. They count neither for nor against the server. */
   unchecked: { rule: string; reason: string }[];
+  /** Every rule, and whether it was run. One that is off, or lacks its evidence, is not. */
+  rules: { rule: Rule; ran: boolean }[];
 }
 
 /** Up to this many tools are spelled out in a key. */
@@ -73,11 +78,36 @@ function expandKey(key: string, causes: Cause[]): string[] {
   ];
 }
 
-export function runRules(context: Context, ignoredKeys: string[], rules: readonly Rule[] = RULES): Judgement {
+/** A team's rule may be plain JavaScript, and a slip in it must spoil only its own result. */
+function hitsOf(rule: Rule, context: RuleContext): Hit[] {
+  const hits = rule.check(context);
+  const isSound = (hit: Hit | null): boolean =>
+    typeof hit?.message === 'string' &&
+    typeof hit.evidence === 'string' &&
+    (hit.tool === null || typeof hit.tool === 'string') &&
+    SEVERITIES.includes(hit.severity ?? rule.severity) &&
+    (hit.calls ?? []).every((call) => context.evidence.calls?.includes(call));
+  if (Array.isArray(hits) && hits.every(isSound)) return hits;
+  throw new Error('its check must return a list of hits, each with a tool (or null), a message and evidence');
+}
+
+export function runRules(
+  context: RuleContext,
+  ignoredKeys: string[],
+  all: Rule[],
+  ruleLevels: RuleLevel[] = [],
+): Judgement {
   const unchecked: Judgement['unchecked'] = [];
-  const occurrences = rules.flatMap((rule): Occurrence[] => {
+  const levels = new Map(ruleLevels.map(({ rule, level }) => [rule, level]));
+  const rules = all.map((rule) => ({
+    rule,
+    ran: levels.get(rule.id) !== 'off' && context.evidence[rule.needs] !== null,
+  }));
+  const occurrences = rules.flatMap(({ rule, ran }): Occurrence[] => {
+    const level = levels.get(rule.id);
+    if (!ran || level === 'off') return [];
     try {
-      const hits = rule.check(context);
+      const hits = hitsOf(rule, context);
       const [gap, ...gaps] = uniqueBy(
         hits.filter((hit) => hit.unchecked),
         ({ tool }) => tool,
@@ -89,7 +119,7 @@ export function runRules(context: Context, ignoredKeys: string[], rules: readonl
         .map((hit) => ({
           ...hit,
           rule,
-          severity: hit.severity ?? rule.severity,
+          severity: level ?? hit.severity ?? rule.severity,
           key: findingKey(rule.id, hit.tool === null ? [] : [hit.tool]),
         }));
     } catch (error) {
@@ -107,13 +137,17 @@ export function runRules(context: Context, ignoredKeys: string[], rules: readonl
     ignored: toCauses(occurrences.filter(({ key }) => dismissed.has(key))),
     reasons: dismissed,
     unchecked,
+    rules,
   };
 }
 
-export function messageOfCause({ occurrences }: Cause, context: Context): string {
+export function messageOfCause({ occurrences }: Cause, context: RuleContext): string {
   const [first] = occurrences;
   const perTool = uniqueBy(occurrences, ({ tool }) => tool);
   if (perTool.length > 1 && first.rule.summarize) return first.rule.summarize(perTool, context);
   const message = first.tool === null ? first.message : `${first.tool} ${first.message}`;
   return perTool.length > 1 ? `${message} Likewise ${plural(perTool.length - 1, 'more tool')}.` : message;
 }
+
+/** Whether a rule's ID is in a table of built-in ones. */
+export const isAmong = (ids: readonly string[], id: string): boolean => ids.includes(id);

@@ -1,4 +1,4 @@
-import { APP_TITLES } from '../../agents/specs/apps.js';
+import { appOfClient } from '../../agents/specs/apps.js';
 import { unique, uniqueBy } from '../../base/lists.js';
 import { listOf } from '../../base/text.js';
 import type { Comparison, Finding, Place, Report } from './types.js';
@@ -53,15 +53,17 @@ export function withBaseline(report: Report, before: Report): Report {
   // A server that did not start has mended nothing, and neither has one that was not probed or shown to an app.
   const wasMeasured = ({ measuredBy, clients }: Finding): boolean =>
     measuredBy === 'apps'
-      ? clients.every((client) =>
-          report.apps?.some(({ app, problem }) => !problem && client.startsWith(APP_TITLES[app])),
-        )
+      ? clients.every((client) => report.apps?.some(({ app, problem }) => !problem && app === appOfClient(client)))
       : !measuredBy || report[measuredBy] !== null;
+  const wasRun = ({ rule }: Finding): boolean =>
+    !report.ruleLevels?.some((one) => one.rule === rule && one.level === 'off') &&
+    (!before.customRules?.some(({ id }) => id === rule) || (report.customRules ?? []).some(({ id }) => id === rule));
   const lost = lostSince(before, report);
   const gone = report.problem
     ? []
     : before.findings.filter(
-        (finding) => wasMeasured(finding) && finding.places.every((place) => !current.has(placeId(place))),
+        (finding) =>
+          wasRun(finding) && wasMeasured(finding) && finding.places.every((place) => !current.has(placeId(place))),
       );
   const figure = (name: string, was: unknown, after: number | null): Comparison['figures'][number] => ({
     name,

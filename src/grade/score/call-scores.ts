@@ -3,7 +3,7 @@ import type { Evidence } from '../evidence/types.js';
 import { type JudgedCall, judgeCalls } from '../infer/verdicts/index.js';
 import type { Judgement } from '../rules/findings.js';
 import type { Tally } from './types.js';
-import { COST_RULES, WARNED_CALL_CREDIT } from './weights.js';
+import { WARNED_CALL_CREDIT } from './weights.js';
 
 export interface ScoredCall extends JudgedCall {
   /** From 0 to 1. `null` when the call was inconclusive, or failed only by a finding that the user has dismissed. */
@@ -19,7 +19,9 @@ export function scoreCalls(evidence: Evidence, { causes }: Judgement): ScoredCal
     const { call, verdict } = judged;
     const hits = (byCall.get(call) ?? []).map(({ hit }) => hit);
     // Size is paid for in the cost part, and not here again.
-    const severities = hits.filter(({ rule }) => !COST_RULES.includes(rule.id)).map(({ severity }) => severity);
+    const severities = hits
+      .filter(({ rule }) => rule.part === 'calls' || rule.part === 'effects')
+      .map(({ severity }) => severity);
     const failed =
       (severities.includes('error') && verdict.outcome !== 'inconclusive') ||
       (verdict.outcome === 'fail' && hits.some(({ rule }) => rule.id === verdict.fault));

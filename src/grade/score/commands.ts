@@ -1,3 +1,4 @@
+import { MASK } from '../../base/secrets/secrets.js';
 // The commands that a report prints. None does more than the run that printed it.
 import { printableJson, shellLine } from '../../base/text.js';
 import { classOfName } from '../../mcp/effects/tool-class.js';
@@ -50,7 +51,7 @@ export function callCommand(evidence: Evidence, call: Call): string {
   // The ID of a record that this run made may be somebody else's by now, and a mask would be written as it stands.
   const isOurs = ({ origin }: Call['inputs'][number]): boolean => origin === 'own';
   const mayBeStale =
-    call.inputs.some(isOurs) || call.purpose === 'probe' || JSON.stringify(call.arguments).includes('[redacted]');
+    call.inputs.some(isOurs) || call.purpose === 'probe' || JSON.stringify(call.arguments).includes(MASK);
   if (mayBeStale && classOfName(call.tool, toolsOf(evidence.listing)).kind !== 'read') return testCommand(evidence);
   const args = Object.keys(call.arguments).length > 0 ? ['--args', printableJson(call.arguments)] : [];
   const timeout = call.reply.kind === 'timeout' ? ['--timeout', String(call.reply.seconds)] : [];

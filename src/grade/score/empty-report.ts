@@ -1,29 +1,23 @@
+import type { Problem } from '../../base/errors.js';
+import { TOOL_STATES } from '../infer/states.js';
 import type { Budgets } from '../rules/core/settings.js';
-import type { Coverage, Problem, Report } from './types.js';
+import type { Coverage, Report } from './types.js';
 
-export const NO_COVERAGE: Readonly<Coverage> = {
-  tools: null,
-  called: null,
-  settled: null,
-  proved: null,
-  failed: null,
-  unproved: null,
-  held: null,
-  calls: null,
-};
+/** An object in which none of these was measured. */
+const unmeasured = <const Key extends string>(...keys: Key[]): Record<Key, null> =>
+  Object.fromEntries(keys.map((key) => [key, null])) as Record<Key, null>;
+
+export const NO_COVERAGE: Readonly<Coverage> = unmeasured('tools', 'called', 'settled', ...TOOL_STATES, 'calls');
 
 /** The report for a server that could not be started or listed, in which nothing was measured. */
 export function emptyReport(problem: Problem, budgets: Budgets): Report {
   return {
     format: 1,
-    server: { name: null, version: null, protocolVersion: null },
-    grade: null,
-    score: null,
-    quality: null,
-    cap: null,
+    server: unmeasured('name', 'version', 'protocolVersion'),
+    ...unmeasured('grade', 'score', 'quality', 'cap'),
     problem,
     incomplete: null,
-    parts: { definitions: null, validCalls: null, invalidCalls: null, cost: null, effects: null },
+    parts: unmeasured('definitions', 'validCalls', 'invalidCalls', 'cost', 'effects'),
     coverage: { ...NO_COVERAGE },
     tools: [],
     checks: [],
@@ -34,23 +28,15 @@ export function emptyReport(problem: Problem, budgets: Budgets): Report {
     skipped: [],
     unchecked: [],
     metrics: {
-      toolListTokens: null,
-      modelTokens: null,
+      ...unmeasured('toolListTokens', 'modelTokens'),
       heaviestTools: [],
-      instructionChars: null,
-      defaultResponseTokens: null,
-      duplicatePayload: null,
-      errorTokens: null,
-      errorGuidance: null,
-      annotationAccuracy: null,
-      selfNoise: null,
+      ...unmeasured('instructionChars', 'defaultResponseTokens', 'duplicatePayload'),
+      ...unmeasured('errorTokens', 'errorGuidance', 'annotationAccuracy', 'selfNoise'),
     },
     budgets,
     marker: null,
     probes: null,
     leftBehind: [],
-    apps: null,
-    overrides: null,
-    baseline: null,
+    ...unmeasured('apps', 'overrides', 'baseline'),
   };
 }

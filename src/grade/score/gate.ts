@@ -1,7 +1,8 @@
 import { UsageError } from '../../base/errors.js';
 import { percent } from '../../base/text.js';
 import { openTools, provedShare, shortfallOf } from './coverage.js';
-import { GRADES, type Grade, type Report } from './types.js';
+import type { Report } from './types.js';
+import { GRADES, type Grade } from './weights.js';
 
 /** The least grade, or the least quality from 0 to 10. */
 export type Gate = Grade | number;

@@ -1,30 +1,23 @@
 import { groupBy, round } from '../../base/lists.js';
 import type { Tool } from '../../mcp/protocol/tool.js';
 import { showsToolBroken } from '../infer/states.js';
-import { type Cause, type Judgement, toolsIn } from '../rules/findings.js';
+import { type Cause, isAmong, type Judgement, toolsIn } from '../rules/findings.js';
 import { meanOverTools, type ScoredCall } from './call-scores.js';
 import { weightedMean } from './quality.js';
-import { GRADES, type Grade, type Parts, type Report } from './types.js';
-import { COST_RULES, GRADE_FLOORS, PART_WEIGHTS, PENALTIES, UNUSABLE_RULES } from './weights.js';
+import type { Parts, Report } from './types.js';
+import { GRADE_FLOORS, GRADES, type Grade, PART_WEIGHTS, PENALTIES, UNUSABLE_RULES } from './weights.js';
 
 /** Scores are given to two places, so this is the highest that stays below a grade's floor. */
 const justBelow = (grade: Grade): number => round(GRADE_FLOORS[grade] - 0.01, 2);
 /** A listing ten times its budget is worse than one just past it. */
 const MAX_OVERRUN_FACTOR = 3;
 
-/** The part that a cause is charged to directly. Faults in calls count through those calls instead. */
-function chargedPart({ occurrences: [first] }: Cause): keyof typeof PENALTIES | null {
-  if (COST_RULES.includes(first.rule.id)) return 'cost';
-  // What an app proves has its cause in a definition or a result, which is charged already.
-  return first.calls || first.rule.needs === 'apps' ? null : 'definitions';
-}
-
 /**
  * The share of a part that its findings leave. Each rule is charged once, by the share of the tools that it hits, so
  * that a large server is not punished for its size.
  */
 function shareLeft(part: keyof typeof PENALTIES, causes: Cause[], toolCount: number): number {
-  const charged = causes.filter((cause) => chargedPart(cause) === part).flatMap(({ occurrences }) => occurrences);
+  const charged = causes.flatMap(({ occurrences }) => occurrences).filter(({ rule }) => rule.part === part);
   const perRule = [
     ...groupBy(
       charged.filter(({ severity }) => severity !== 'note'),
@@ -35,16 +28,15 @@ function shareLeft(part: keyof typeof PENALTIES, causes: Cause[], toolCount: num
     const { base, spread } =
       PENALTIES[part][occurrences.some(({ severity }) => severity === 'error') ? 'error' : 'warning'];
     const share = occurrences.some(({ tool }) => tool === null) ? 1 : toolsIn({ occurrences }).length / toolCount;
-    const [{ rule, size = 1 }] = occurrences;
-    const overrun = rule.id === 'listing-too-large' ? Math.min(Math.sqrt(size), MAX_OVERRUN_FACTOR) : 1;
-    return left * (1 - (base + spread * share) * overrun);
+    const [{ overrun = 1 }] = occurrences;
+    return left * Math.max(0, 1 - (base + spread * share) * Math.min(Math.sqrt(overrun), MAX_OVERRUN_FACTOR));
   }, 1);
 }
 
 export function partsOf(
   tools: Tool[],
   quality: number | null,
-  { causes, unchecked }: Judgement,
+  { causes, unchecked, rules }: Judgement,
   calls: ScoredCall[],
 ): Omit<Parts, 'effects'> {
   const less = (start: number, part: keyof typeof PENALTIES): number => start * shareLeft(part, causes, tools.length);
@@ -53,17 +45,18 @@ export function partsOf(
   const saysEnough = invalid.some(({ call, credit }) =>
     call.purpose === 'unknown-tool' ? credit === 0 : credit !== null,
   );
+  const costRules = rules.filter(({ rule, ran }) => ran && rule.part === 'cost').map(({ rule }) => rule.id);
+  const hasCost = tools.length > 0 && costRules.length > 0 && !unchecked.some(({ rule }) => costRules.includes(rule));
   return {
     definitions: quality === null ? null : round(less(quality / 10, 'definitions'), 2),
     validCalls: round(meanOverTools(calls.filter((call) => !call.invalid)), 2),
     invalidCalls: saysEnough ? round(meanOverTools(invalid), 2) : null,
-    cost:
-      tools.length === 0 || unchecked.some(({ rule }) => COST_RULES.includes(rule)) ? null : round(less(1, 'cost'), 2),
+    cost: hasCost ? round(less(1, 'cost'), 2) : null,
   };
 }
 
 function hasUsableTool(tools: Tool[], { causes }: Judgement, calls: ScoredCall[], failed: string[]): boolean {
-  const unusable = causes.filter(({ occurrences }) => UNUSABLE_RULES.includes(occurrences[0].rule.id)).flatMap(toolsIn);
+  const unusable = causes.filter(({ occurrences }) => isAmong(UNUSABLE_RULES, occurrences[0].rule.id)).flatMap(toolsIn);
   const isSure = (call: ScoredCall): boolean => showsToolBroken(call) && !('doubtful' in call.verdict);
   const broken = new Set([
     ...unusable,

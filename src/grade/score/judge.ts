@@ -1,3 +1,4 @@
+import type { Problem } from '../../base/errors.js';
 import { objectOr, stringOr } from '../../base/json.js';
 import { groupBy, median, round, unique, uniqueBy } from '../../base/lists.js';
 import { classify } from '../../mcp/effects/tool-class.js';
@@ -7,10 +8,10 @@ import type { Evidence } from '../evidence/types.js';
 import { appResultsOf } from '../infer/apps/app-results.js';
 import { type ToolOutcome, toolOutcomes } from '../infer/states.js';
 import { LACKS } from '../infer/verdicts/types.js';
-import type { Context } from '../rules/core/rule.js';
+import { allRules, levelsOf, type RuleSettings } from '../rules/configure.js';
+import type { RuleContext } from '../rules/core/rule.js';
 import { type Budgets, DEFAULT_BUDGETS, type Settings } from '../rules/core/settings.js';
 import { type Cause, type Judgement, runRules } from '../rules/findings.js';
-import { RULE_GROUPS } from '../rules/index.js';
 import { type ScoredCall, scoreCalls, tally, withoutNonAnswers } from './call-scores.js';
 import { callCommand } from './commands.js';
 import { cautionFor, commonLack, countStates, settleStep, shortfallOf } from './coverage.js';
@@ -20,27 +21,30 @@ import { gradeOf, NO_GRADE, partsOf } from './grade.js';
 import { defaultResponseTokens, metricsOf } from './metrics.js';
 import { type Rated, rateQuality } from './quality.js';
 import { byHarm, findingOf } from './ranking.js';
-import type { CheckResult, Coverage, Inconclusive, Problem, Report, ToolReport } from './types.js';
+import type { CheckResult, Coverage, Inconclusive, Report, ToolReport } from './types.js';
 
 export interface Ignore {
   key: string;
   reason: string;
 }
 
-export interface JudgeOptions extends Partial<Omit<Settings, 'budgets'>> {
+export interface JudgeOptions extends Partial<Omit<Settings, 'budgets'>>, RuleSettings {
   budgets?: Partial<Budgets>;
   ignores?: Ignore[];
 }
 
 /** Grades recorded evidence. It touches no server, and the same evidence always gives the same report. */
 export function reportOf(evidence: Evidence, options: JudgeOptions = {}): Report {
-  const { profiles = [], listingMode = 'upfront', ignores = [] } = options;
+  const { profiles = [], listingMode = 'upfront', ignores = [], customRules = [] } = options;
+  const ruleLevels = levelsOf(options);
   const tools = toolsOf(evidence.listing);
   const budgets = { ...DEFAULT_BUDGETS, ...options.budgets };
-  const context: Context = { evidence, tools, budgets, profiles, listingMode };
+  const context: RuleContext = { evidence, tools, budgets, profiles, listingMode };
   const judgement = runRules(
     context,
     ignores.map(({ key }) => key),
+    allRules(options),
+    ruleLevels,
   );
   const quality = rateQuality(tools, judgement);
   const scored = scoreCalls(evidence, judgement);
@@ -55,7 +59,7 @@ export function reportOf(evidence: Evidence, options: JudgeOptions = {}): Report
     ...partsOf(tools, quality.quality, judgement, calls),
     effects: round(effectsScore(evidence, judgement), 2),
   };
-  const problem = problemOf(tools, calls);
+  const problem = whyUngraded(tools, calls);
   const coverage = coverageOf(evidence, tools, calls, [...outcomes.values()]);
   const shortfall = shortfallOf(coverage);
   const failed = [...outcomes].filter(([, { state }]) => state === 'failed').map(([tool]) => tool);
@@ -94,7 +98,7 @@ export function reportOf(evidence: Evidence, options: JudgeOptions = {}): Report
       ...findingOf(cause, context),
       reason: reasonFor(cause),
     })),
-    unusedIgnores: unusedIgnores(judgement, ignores, evidence),
+    unusedIgnores: unusedIgnores(judgement, ignores),
     inconclusive: uniqueBy(tools, (tool) => tool.name).flatMap(
       (tool) => inconclusiveOf(evidence, tool, outcomes.get(tool.name)) ?? [],
     ),
@@ -108,6 +112,10 @@ export function reportOf(evidence: Evidence, options: JudgeOptions = {}): Report
     apps: evidence.apps && appResultsOf(evidence),
     overrides: evidence.overrides && { version: evidence.overrides.version, stale: evidence.overrides.stale },
     baseline: null,
+    ...(customRules.length > 0 && {
+      customRules: customRules.map(({ id, severity, summary, fix }) => ({ id, severity, summary, fix })),
+    }),
+    ...(ruleLevels.length > 0 && { ruleLevels }),
   };
 }
 
@@ -116,7 +124,7 @@ const rounded = (checks: CheckResult[]): CheckResult[] =>
 const isSettled = (calls: ScoredCall[]): boolean =>
   calls.some(({ invalid, verdict }) => !invalid && verdict.outcome !== 'inconclusive');
 
-function problemOf(tools: Tool[], calls: ScoredCall[]): Problem | null {
+function whyUngraded(tools: Tool[], calls: ScoredCall[]): Problem | null {
   if (tools.length === 0) {
     const cure = 'If it should have some, check its flags and pass the variables that it needs with --env.';
     return { message: 'The server lists no tools, so there is nothing to grade.', cure, stderr: [] };
@@ -132,17 +140,8 @@ function problemOf(tools: Tool[], calls: ScoredCall[]): Problem | null {
 }
 
 /** Ignores that dismiss nothing, although their rule had its evidence. */
-function unusedIgnores(
-  { reasons, ignored }: Judgement,
-  ignores: Ignore[],
-  { protocol, calls, probes, apps }: Evidence,
-): string[] {
-  const idle = [
-    ...(protocol ? [] : RULE_GROUPS.protocol),
-    ...(calls ? [] : RULE_GROUPS.calls),
-    ...(probes ? [] : RULE_GROUPS.effects),
-    ...(apps ? [] : RULE_GROUPS.apps),
-  ].map(({ id }) => id);
+function unusedIgnores({ reasons, ignored, rules }: Judgement, ignores: Ignore[]): string[] {
+  const idle = rules.filter(({ ran }) => !ran).map(({ rule }) => rule.id);
   const used = new Set(ignored.flatMap(({ occurrences }) => occurrences.map(({ key }) => reasons.get(key))));
   return ignores.map(({ key }) => key).filter((key) => !used.has(key) && !idle.includes(key.split(':')[0] ?? ''));
 }

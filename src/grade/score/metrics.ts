@@ -7,7 +7,7 @@ import { type JudgedCall, judgeCalls } from '../infer/verdicts/index.js';
 import { duplication } from '../rules/calls/payload-duplicated.js';
 import { feedReadings } from '../rules/calls/self-noise.js';
 import { guidanceForSlip } from '../rules/core/guidance.js';
-import { type Judgement, toolsIn } from '../rules/findings.js';
+import { isAmong, type Judgement, toolsIn } from '../rules/findings.js';
 import type { Metrics } from './types.js';
 import { ANNOTATION_RULES, PROVED_ANNOTATION_RULES } from './weights.js';
 
@@ -29,10 +29,10 @@ export function metricsOf(evidence: Evidence, tools: Tool[], { causes, unchecked
   const feeds = feedReadings(evidence);
   const contradicted = new Set(
     causes
-      .filter(({ occurrences }) => [...ANNOTATION_RULES, ...PROVED_ANNOTATION_RULES].includes(occurrences[0].rule.id))
+      .filter(({ occurrences }) => isAmong([...ANNOTATION_RULES, ...PROVED_ANNOTATION_RULES], occurrences[0].rule.id))
       .flatMap(toolsIn),
   );
-  const checked = unchecked.some(({ rule }) => ANNOTATION_RULES.includes(rule)) ? [] : tools;
+  const checked = unchecked.some(({ rule }) => isAmong(ANNOTATION_RULES, rule)) ? [] : tools;
   const annotated = checked.filter(hasHints);
   return {
     toolListTokens: jsonTokens(evidence.listing.tools),

@@ -1,6 +1,7 @@
 import { groupBy, mean, sum, unique } from '../../base/lists.js';
 import type { Tool } from '../../mcp/protocol/tool.js';
 import type { Judgement, Occurrence } from '../rules/findings.js';
+import { isAmong } from '../rules/findings.js';
 import type { CheckResult } from './types.js';
 import {
   type QualityCheck,
@@ -21,9 +22,17 @@ export interface Quality extends Rated {
   tools: Rated[];
 }
 
-function runCheck(check: QualityCheck, found: Occurrence[], applies: boolean, { unchecked }: Judgement): CheckResult {
-  const hits = found.filter(({ rule }) => check.rules.includes(rule.id));
-  const measured = applies && !unchecked.some(({ rule }) => check.rules.includes(rule));
+function runCheck(
+  check: QualityCheck,
+  found: Occurrence[],
+  applies: boolean,
+  { unchecked, rules }: Judgement,
+): CheckResult {
+  const hits = found.filter(({ rule }) => isAmong(check.rules, rule.id));
+  const measured =
+    applies &&
+    rules.some(({ rule, ran }) => ran && isAmong(check.rules, rule.id)) &&
+    !unchecked.some(({ rule }) => isAmong(check.rules, rule));
   const score =
     hits.length > 0 ? hits.reduce((least, { credit = 0 }) => Math.min(least, credit), 1) : measured ? 1 : null;
   return { check: check.id, weight: check.weight, score, keys: unique(hits.map(({ key }) => key)) };
@@ -46,7 +55,7 @@ export function rateQuality(tools: Tool[], judgement: Judgement): Quality {
     const found = byTool.get(tool.name) ?? [];
     const checks = TOOL_CHECKS.map((check) => runCheck(check, found, check.appliesTo?.(tool) ?? true, judgement));
     const quality = outOfTen(weightedMean(checks));
-    const unusable = found.some(({ rule }) => UNUSABLE_RULES.includes(rule.id));
+    const unusable = found.some(({ rule }) => isAmong(UNUSABLE_RULES, rule.id));
     return { checks, quality: unusable ? Math.min(quality ?? 0, UNUSABLE_QUALITY) : quality };
   });
 

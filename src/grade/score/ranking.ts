@@ -1,12 +1,14 @@
 import { compareRanks, sum, unique, uniqueBy } from '../../base/lists.js';
-import type { Context, Severity } from '../rules/core/rule.js';
-import { type Cause, findingKey, messageOfCause, SEVERITIES, toolsIn } from '../rules/findings.js';
+import type { RuleContext, Severity } from '../rules/core/rule.js';
+import { SEVERITIES } from '../rules/core/rule.js';
+import { type Cause, findingKey, isAmong, messageOfCause, toolsIn } from '../rules/findings.js';
+import type { RuleId } from '../rules/index.js';
 import { reproduce } from './commands.js';
 import type { Finding } from './types.js';
 import { SERVER_CHECKS, TOOL_CHECKS } from './weights.js';
 
 /** Within a severity: what endangers the user, then what loses the server, then what loses a tool or misleads. */
-const MOST_HARMFUL = [
+const MOST_HARMFUL: readonly string[] = [
   'hidden-instruction',
   'invisible-characters',
   'secret-in-result',
@@ -36,13 +38,13 @@ const MOST_HARMFUL = [
   'invalid-input-accepted',
   'definitions-unused',
   'result-too-large',
-];
+] satisfies RuleId[];
 
 /** How many tools a cause hits. For a style note, how many points of quality it costs. */
 function reach({ occurrences }: Cause, toolCount: number): number {
   const { rule, severity } = occurrences[0];
   const perTool = uniqueBy(occurrences, ({ tool }) => tool);
-  const weight = [...TOOL_CHECKS, ...SERVER_CHECKS].find(({ rules }) => rules.includes(rule.id))?.weight ?? 0.1;
+  const weight = [...TOOL_CHECKS, ...SERVER_CHECKS].find(({ rules }) => isAmong(rules, rule.id))?.weight ?? 0.1;
   return sum(
     perTool.map(
       ({ tool, credit = 0 }) => (tool === null ? toolCount : 1) * (severity === 'note' ? weight * (1 - credit) : 1),
@@ -65,7 +67,7 @@ export function byHarm(causes: Cause[], toolCount: number): Cause[] {
   return ranked.map(({ cause }) => cause);
 }
 
-export function findingOf(cause: Cause, context: Context): Finding {
+export function findingOf(cause: Cause, context: RuleContext): Finding {
   const { key, occurrences } = cause;
   const [first] = occurrences;
   const places = occurrences.map(({ key, tool, path, message, evidence }) => ({
@@ -87,7 +89,7 @@ export function findingOf(cause: Cause, context: Context): Finding {
     clients: unique(occurrences.flatMap(({ clients, rule }) => clients ?? rule.clients ?? [])),
     reproduce: reproduce(first, context.evidence),
     places: uniqueBy(places, (place) => JSON.stringify(place)),
-    measuredBy: first.rule.needs ?? null,
+    measuredBy: first.rule.needs === 'probes' || first.rule.needs === 'apps' ? first.rule.needs : null,
     because: unique(
       occurrences.flatMap(({ because }) =>
         because ? findingKey(because.rule, because.tool === null ? [] : [because.tool]) : [],

@@ -1,197 +1,219 @@
-import type { Problem } from '../../base/errors.js';
-import type { JsonObject } from '../../base/json.js';
-import type { AppliedOverrides } from '../../mcp/overlay/types.js';
-import type { LeftBehind, ProbeName, ProbeRecord, SkippedTool } from '../evidence/types.js';
-import type { AppResult } from '../infer/apps/app-results.js';
-import type { ToolState } from '../infer/states.js';
-import type { Severity } from '../rules/core/rule.js';
-import type { Budgets } from '../rules/core/settings.js';
+import * as z from 'zod';
+import { jsonObject, problemSchema } from '../../base/checked.js';
+import { objectOr } from '../../base/json.js';
+import { appliedSchema } from '../../mcp/overlay/types.js';
+import { leftBehindSchema, probeRecordSchema, skippedSchema } from '../evidence/types.js';
+import * as probes from '../explore/probes/index.js';
+import { appResultSchema } from '../infer/apps/types.js';
+import { TOOL_STATES } from '../infer/states.js';
+import { SEVERITIES } from '../rules/core/rule.js';
+import { type Budgets, DEFAULT_BUDGETS } from '../rules/core/settings.js';
+import { GRADES } from './weights.js';
 
-export const GRADES = ['A', 'B', 'C', 'D', 'F'] as const;
-export type Grade = (typeof GRADES)[number];
+const text = z.string();
+const count = z.int().min(0);
+const share = z.number().min(0).max(1).nullable();
+const quality = z.number().min(0).max(10).nullable();
+const severity = z.enum(SEVERITIES);
+const probeName = z.enum(Object.values(probes).map(({ name }) => name)).or(text);
 
-/** What `lint`, `test` and `apps` find. Whatever was not measured is `null`. */
-export interface Report {
-  format: 1;
-  server: { name: string | null; version: string | null; protocolVersion: string | null };
-  grade: Grade | null;
-  /** From 0 to 1. */
-  score: number | null;
-  /** From 0 to 10, by the listing alone. */
-  quality: number | null;
-  /** Why the grade is lower than its parts would make it. */
-  cap: 'error' | 'failed-tool' | 'no-usable-tool' | null;
-  /** Why the server could not be assessed. */
-  problem: Problem | null;
-  /** Why it was assessed and still has no grade: too few tools are proved or failed. */
-  incomplete: string | null;
-  parts: Parts;
-  coverage: Coverage;
-  tools: ToolReport[];
-  /** The quality checks of the server as a whole. */
-  checks: CheckResult[];
-  /** In order of harm. */
-  findings: Finding[];
-  ignored: (Finding & { reason: string })[];
-  /** Ignored keys that match no finding. */
-  unusedIgnores: string[];
-  /** Tools that were called and are unproved. */
-  inconclusive: Inconclusive[];
-  skipped: SkippedTool[];
-  /** Rules that could not be run, or not on every tool. */
-  unchecked: { rule: string; reason: string }[];
-  metrics: Metrics;
-  budgets: Budgets;
-  /** The text in every record that this run wrote. */
-  marker: string | null;
-  /** `null` when probes were not asked for. */
-  probes: ProbeResult[] | null;
-  /** Records that the probes wrote and could not delete. */
-  leftBehind: LeftBehind[];
-  /** What each agent app gave its model. `null` when none was to be run. */
-  apps: AppResult[] | null;
-  /** `null` when the server was judged as it is. */
-  overrides: Pick<AppliedOverrides, 'version' | 'stale'> | null;
-  /** `null` when no baseline was given. */
-  baseline: Comparison | null;
-}
+/** A field that reports of release 0.1 lack. */
+export const added = <T extends z.ZodType>(schema: T): z.ZodDefault<z.ZodNullable<T>> =>
+  schema.nullable().default(null);
 
-export interface ProbeResult extends Omit<ProbeRecord, 'calls'> {
-  /** The calls that prove it, each with the start of its reply. */
-  calls: { tool: string; arguments: JsonObject; ok: boolean; reply: string }[];
-}
-
-export interface Comparison {
-  /** Findings that are new or worse, each with the keys of its new places. */
-  added: { key: string; severity: Severity; places: string[] }[];
-  /** The keys of the baseline's findings that are gone. */
-  fixed: string[];
-  /** Tools that were proved, and probes that passed, and which now are not. */
-  lost: { tool: string; probe: ProbeName | null; reason: string }[];
-  figures: { name: string; before: number | null; after: number | null }[];
-}
-
-export type { Problem, ToolState };
-
+const parts = z.object({ definitions: share, validCalls: share, invalidCalls: share, cost: share, effects: share });
 /** Each from 0 to 1. */
-export interface Parts {
-  definitions: number | null;
-  validCalls: number | null;
-  invalidCalls: number | null;
-  cost: number | null;
-  effects: number | null;
-}
+export type Parts = z.infer<typeof parts>;
 
-export interface Tally {
-  passed: number;
-  failed: number;
-  inconclusive: number;
-}
+const tally = z.object({ passed: count, failed: count, inconclusive: count });
+export type Tally = z.infer<typeof tally>;
 
-export interface Coverage {
-  tools: number | null;
+export const coverageSchema = z.object({
+  tools: count.nullable(),
   /** Tools that got at least one call. */
-  called: number | null;
+  called: count.nullable(),
   /** Tools that are proved or failed. */
-  settled: number | null;
-  proved: number | null;
-  failed: number | null;
-  unproved: number | null;
-  held: number | null;
-  calls: Tally | null;
-}
+  settled: count.nullable(),
+  proved: added(count),
+  failed: added(count),
+  unproved: added(count),
+  held: added(count),
+  calls: tally.nullable(),
+});
+export type Coverage = z.infer<typeof coverageSchema>;
 
-export interface ToolReport {
-  name: string;
-  class: 'read' | 'write' | 'risky' | 'unknown';
-  /** `null` when no tool was to be called. */
-  state: ToolState | null;
-  /** Why it is unproved or held. */
-  reason: string | null;
-  /** What would settle it, as a sentence. */
-  settle: string | null;
-  quality: number | null;
-  /** Of the whole definition, as compact JSON. */
-  tokens: number;
-  /** Of the name, the description and the input schema. */
-  modelTokens: number;
-  checks: CheckResult[];
-  calls: Tally | null;
-  /** The median over its calls. */
-  latencyMs: number | null;
-  defaultResponseTokens: number | null;
-}
-
-export interface CheckResult {
-  check: string;
-  weight: number;
+const check = z.object({
+  check: text,
+  weight: z.number(),
   /** From 0 to 1, or `null` where the check does not apply. */
-  score: number | null;
+  score: share,
   /** The keys of the findings that lowered it. */
-  keys: string[];
-}
+  keys: z.array(text),
+});
+export type CheckResult = z.infer<typeof check>;
 
-export interface Finding {
-  rule: string;
-  /** What `ignore` takes. */
-  key: string;
-  severity: Severity;
-  /** Empty for the server as a whole. */
-  tools: string[];
-  message: string;
-  fix: string;
-  /** The path and the evidence of the first place. */
-  path: string | null;
-  evidence: string;
-  /** The apps and APIs that it hits. */
-  clients: string[];
-  /** A command that shows it again. */
-  reproduce: string;
-  places: Place[];
-  /** The option without which this finding cannot be made, if there is one. */
-  measuredBy: 'probes' | 'apps' | null;
-  /** The keys of places in other findings that explain this one. */
-  because: string[];
-}
+const tool = z.object({
+  name: text,
+  class: z.enum(['read', 'write', 'risky', 'unknown']),
+  /** `null` when no tool was to be called. */
+  state: added(z.enum(TOOL_STATES)),
+  /** Why it is unproved or held. */
+  reason: added(text),
+  /** What would settle it, as a sentence. */
+  settle: added(text),
+  quality,
+  /** Of the whole definition, as compact JSON. */
+  tokens: count,
+  /** Of the name, the description and the input schema. */
+  modelTokens: count,
+  checks: z.array(check),
+  calls: tally.nullable(),
+  /** The median over its calls. */
+  latencyMs: z.number().nullable(),
+  defaultResponseTokens: count.nullable(),
+});
+export type ToolReport = z.infer<typeof tool>;
 
-export interface Place {
+const place = z.object({
   /** Dismisses this rule for this tool alone. */
-  key: string;
-  tool: string | null;
-  path: string | null;
-  message: string;
-  evidence: string;
-}
+  key: text,
+  tool: text.nullable(),
+  path: text.nullable(),
+  message: text,
+  evidence: text,
+});
+export type Place = z.infer<typeof place>;
 
-export interface Inconclusive {
-  tool: string;
-  arguments: JsonObject;
-  reason: string;
+export const findingSchema = z.object({
+  rule: text,
+  /** What `mcp-assay ignore` takes. */
+  key: text,
+  severity,
+  /** Empty for the server as a whole. */
+  tools: z.array(text),
+  message: text,
+  fix: text,
+  /** The path and the evidence of the first place. */
+  path: text.nullable(),
+  evidence: text,
+  /** The apps and APIs that it hits. */
+  clients: z.array(text),
+  /** A command, quoted for a POSIX shell, that shows it again. */
+  reproduce: text,
+  places: z.array(place),
+  /** The option without which this finding cannot be made, if there is one. */
+  measuredBy: z.enum(['probes', 'apps']).nullable(),
+  /** The keys of places in other findings that explain this one. */
+  because: z.array(text),
+});
+export type Finding = z.infer<typeof findingSchema>;
+
+const inconclusive = z.object({
+  tool: text,
+  arguments: jsonObject,
+  reason: text,
   /** The flags that would settle it. */
-  settle: string | null;
+  settle: text.nullable(),
   /** Set when those flags would aim a tool that is not a read at real data. */
-  caution: string | null;
-  reproduce: string;
-}
+  caution: added(text),
+  reproduce: text,
+});
+export type Inconclusive = z.infer<typeof inconclusive>;
 
-/** Tokens are counted with o200k_base. Shares run from 0 to 1. */
-export interface Metrics {
+const metrics = z.object({
   /** The raw tools array as compact JSON. */
-  toolListTokens: number | null;
+  toolListTokens: count.nullable(),
   /** The names, descriptions and input schemas. */
-  modelTokens: number | null;
-  heaviestTools: { name: string; tokens: number }[];
-  instructionChars: number | null;
+  modelTokens: count.nullable(),
+  heaviestTools: z.array(z.object({ name: text, tokens: count })),
+  instructionChars: count.nullable(),
   /** The largest result of a default call. */
-  defaultResponseTokens: number | null;
+  defaultResponseTokens: count.nullable(),
   /** The share of read tools whose text repeats their structured content. */
-  duplicatePayload: number | null;
+  duplicatePayload: share,
   /** The largest error for an invalid call. */
-  errorTokens: number | null;
+  errorTokens: count.nullable(),
   /** The share of those errors that say to correct the arguments or to retry. */
-  errorGuidance: number | null;
+  errorGuidance: share,
   /** The share of annotated tools whose annotations nothing contradicts. */
-  annotationAccuracy: number | null;
+  annotationAccuracy: share,
   /** The share of feed entries that are our own calls. */
-  selfNoise: number | null;
-}
+  selfNoise: share,
+});
+export type Metrics = z.infer<typeof metrics>;
+
+const probe = probeRecordSchema.extend({
+  probe: probeName,
+  /** The calls that prove it, each with the start of its reply. */
+  calls: z.array(z.object({ tool: text, arguments: jsonObject, ok: z.boolean(), reply: text })),
+});
+export type ProbeResult = z.infer<typeof probe>;
+
+const comparison = z.object({
+  /** Findings that are new or worse, each with the keys of its new places. */
+  added: z.array(z.object({ key: text, severity, places: z.array(text) })),
+  /** The keys of the baseline's findings that are gone. */
+  fixed: z.array(text),
+  /** Tools that were proved, and probes that passed, and which now are not. */
+  lost: z.array(z.object({ tool: text, probe: probeName.nullable(), reason: text })).default([]),
+  figures: z.array(z.object({ name: text, before: z.number().nullable(), after: z.number().nullable() })),
+});
+export type Comparison = z.infer<typeof comparison>;
+
+/** A stored report lacks any budget that was added since. */
+const budgets: z.ZodType<Budgets> = z.preprocess(
+  (stored) => ({ ...DEFAULT_BUDGETS, ...objectOr(stored) }),
+  z.record(z.enum(Object.keys(DEFAULT_BUDGETS) as (keyof Budgets)[]), z.number()),
+);
+
+export const reportSchema = z.object({
+  format: z.literal(1),
+  server: z.object({ name: text.nullable(), version: text.nullable(), protocolVersion: text.nullable() }),
+  grade: z.enum(GRADES).nullable(),
+  /** From 0 to 1. */
+  score: share,
+  /** From 0 to 10, by the listing alone. */
+  quality,
+  /** Why the grade is lower than its parts would make it. */
+  cap: z.enum(['error', 'failed-tool', 'no-usable-tool']).nullable(),
+  /** Why the server could not be assessed. */
+  problem: problemSchema.nullable(),
+  /** Why it was assessed and still has no grade: too few tools are proved or failed. */
+  incomplete: added(text),
+  parts,
+  coverage: coverageSchema,
+  tools: z.array(tool),
+  /** The quality checks of the server as a whole. */
+  checks: z.array(check),
+  /** In order of harm. */
+  findings: z.array(findingSchema),
+  ignored: z.array(findingSchema.extend({ reason: text })),
+  /** Ignored keys that match no finding. */
+  unusedIgnores: z.array(text),
+  /** Tools that were called and are unproved. */
+  inconclusive: z.array(inconclusive),
+  skipped: z.array(skippedSchema),
+  /** Rules that could not be run, or not on every tool. */
+  unchecked: z.array(z.object({ rule: text, reason: text })),
+  /** Tokens are counted with o200k_base. Shares run from 0 to 1. */
+  metrics,
+  budgets,
+  /** The text in every record that this run wrote. */
+  marker: text.nullable(),
+  /** `null` when probes were not asked for. */
+  probes: z.array(probe).nullable(),
+  /** Records that the probes wrote and could not delete. */
+  leftBehind: z.array(leftBehindSchema),
+  /** What each agent app gave its model. `null` when none was to be run. */
+  apps: z.array(appResultSchema).nullable(),
+  /** `null` when the server was judged as it is. */
+  overrides: appliedSchema.pick({ version: true, stale: true }).nullable(),
+  /** `null` when no baseline was given. */
+  baseline: comparison.nullable(),
+  /** The team's own rules. Absent when it has none. */
+  customRules: z.array(z.object({ id: text, severity, summary: text, fix: text })).optional(),
+  /** The rules whose severity the config sets, or which it switches off. Absent when there are none. */
+  ruleLevels: z.array(z.object({ rule: text, level: z.enum([...severity.options, 'off']) })).optional(),
+});
+/** What `lint`, `test` and `apps` find. Whatever was not measured is `null`. */
+export type Report = z.infer<typeof reportSchema>;

@@ -1,12 +1,12 @@
 import { hasHints, type Tool } from '../../mcp/protocol/tool.js';
-import type { Grade, Parts } from './types.js';
+import type { RuleId } from '../rules/index.js';
 
 export interface QualityCheck {
   id: string;
   title: string;
   weight: number;
   /** A finding of any of these rules fails the check, or the share of it that the finding names. */
-  rules: string[];
+  rules: RuleId[];
   appliesTo?: (tool: Tool) => boolean;
 }
 
@@ -14,7 +14,7 @@ const check = (
   id: string,
   weight: number,
   title: string,
-  rules: string[],
+  rules: RuleId[],
   appliesTo?: QualityCheck['appliesTo'],
 ): QualityCheck => ({
   id,
@@ -25,14 +25,14 @@ const check = (
 });
 
 // What is not there at all cannot pass the checks on it.
-const described = (rule: string): string[] => [rule, 'description-missing'];
-const inputs = (...rules: string[]): string[] => [...rules, 'input-schema-missing'];
+const described = (rule: RuleId): RuleId[] => [rule, 'description-missing'];
+const inputs = (...rules: RuleId[]): RuleId[] => [...rules, 'input-schema-missing'];
 const hasInputs = (tool: Tool): boolean => tool.fields.length > 0;
 
-export const ANNOTATION_RULES: string[] = ['read-only-contradicted', 'hints-understated', 'read-marked-destructive'];
+export const ANNOTATION_RULES: RuleId[] = ['read-only-contradicted', 'hints-understated', 'read-marked-destructive'];
 
 /** These count toward annotation accuracy, and not toward quality, which reads the listing alone. */
-export const PROVED_ANNOTATION_RULES: string[] = ['probe-read-only', 'probe-idempotence'];
+export const PROVED_ANNOTATION_RULES: RuleId[] = ['probe-read-only', 'probe-idempotence'];
 
 export const TOOL_CHECKS: QualityCheck[] = [
   check('name-characters', 3, 'Name has only letters, digits, _ and -', ['name-characters']),
@@ -83,26 +83,16 @@ export const SERVER_CHECKS: QualityCheck[] = [
 export const WEAKEST_TOOL_WEIGHT = 0.3;
 
 /** No agent can call a tool with one of these, however good its words are. */
-export const UNUSABLE_RULES: string[] = ['input-schema-missing', 'tool-malformed'];
+export const UNUSABLE_RULES: RuleId[] = ['input-schema-missing', 'tool-malformed'];
 export const UNUSABLE_QUALITY = 3;
 
-export const PART_WEIGHTS: Record<keyof Parts, number> = {
+export const PART_WEIGHTS = {
   definitions: 0.35,
   validCalls: 0.3,
   invalidCalls: 0.15,
   cost: 0.2,
   effects: 0.3,
 };
-
-export const COST_RULES: string[] = [
-  'listing-too-large',
-  'definitions-unused',
-  'instructions-too-long',
-  'result-too-large',
-  'payload-duplicated',
-  'error-too-large',
-  'self-noise',
-];
 
 /** The share of what is left of a part that one rule takes: `base`, plus `spread` times the share of the tools that it hits. */
 export const PENALTIES = {
@@ -113,4 +103,6 @@ export const PENALTIES = {
 /** What a call still earns when it passed but drew a warning. */
 export const WARNED_CALL_CREDIT = 0.5;
 
+export const GRADES = ['A', 'B', 'C', 'D', 'F'] as const;
+export type Grade = (typeof GRADES)[number];
 export const GRADE_FLOORS: Record<Grade, number> = { A: 0.9, B: 0.8, C: 0.7, D: 0.6, F: 0 };

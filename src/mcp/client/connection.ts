@@ -1,7 +1,7 @@
 import { arrayOr, isObject, type JsonObject, objectOr, stringOr } from '../../base/json.js';
 import { within } from '../../base/process/wait.js';
 import type { Secrets } from '../../base/secrets/secrets.js';
-import type { Interceptor } from '../overlay/types.js';
+import type { Interceptor } from '../overlay/interceptor.js';
 import type { Listing, Reply } from '../protocol/types.js';
 import {
   CLIENT_CAPABILITIES,

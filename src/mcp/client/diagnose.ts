@@ -86,32 +86,31 @@ function cureForUrl({ oauth, headers }: UrlTarget, reply: Reply): string {
 
 const isExecutable = (path: string): boolean => (statSync(path).mode & 0o111) !== 0;
 
+function cureForStart({ command, cwd }: StdioTarget, code: string): string {
+  if (code === NUL_CHARACTER) return 'Take it out of the command, its arguments, its variables or its folder.';
+  if (code === 'E2BIG') return 'An argument or a variable is longer than the system takes. Put its value in a file.';
+  if (cwd && !existsSync(cwd)) return `Its working folder ${cwd} does not exist.`;
+  if (cwd && !statSync(cwd).isDirectory()) return `Its working folder ${cwd} is a file.`;
+  if (['cd', 'source', 'export'].includes(command))
+    return `No shell is used. For shell syntax, write: -- sh -c '${command} …'`;
+  if (/\s/.test(command) && !existsSync(command) && !/[\\/]/.test(command.split(/\s/)[0] ?? ''))
+    return 'The command has several words. Keep the program in "command", and move the rest to "args".';
+  const runner = /\.[cm]?js$/.test(command) ? 'node' : /\.py$/.test(command) ? 'python' : null;
+  if (runner) return `Name the program that runs it: "${runner} ${command}".`;
+  const here = resolve(cwd ?? '.', command);
+  if (isFile(here) && !isExecutable(here))
+    return `${command} is a file, but not a program. If it is a saved listing, end its name in .json. If it is a server, make it executable or name the program that runs it.`;
+  if (isFile(here))
+    return basename(command) === command
+      ? `${command} is in this folder, and not on the PATH. Write ./${command}.`
+      : `Check that the program on the first line of ${command} is installed.`;
+  return ['ENOENT', 'ENOTDIR', 'ENAMETOOLONG', 'ELOOP'].includes(code)
+    ? `${command} was not found. Check its spelling and PATH.`
+    : `Check that ${command} is executable.`;
+}
+
 function cureForCommand(target: StdioTarget, reply: Reply, output: string[]): string {
-  const { command, cwd } = target;
-  if (reply.kind === 'closed' && reply.detail.startsWith('could not be run')) {
-    if (reply.detail.includes(NUL_CHARACTER))
-      return 'Take it out of the command, its arguments, its variables or its folder.';
-    if (reply.detail.includes('E2BIG'))
-      return 'An argument or a variable is longer than the system takes. Put its value in a file.';
-    if (cwd && !existsSync(cwd)) return `Its working folder ${cwd} does not exist.`;
-    if (cwd && !statSync(cwd).isDirectory()) return `Its working folder ${cwd} is a file.`;
-    if (['cd', 'source', 'export'].includes(command))
-      return `No shell is used. For shell syntax, write: -- sh -c '${command} …'`;
-    if (/\s/.test(command) && !existsSync(command) && !/[\\/]/.test(command.split(/\s/)[0] ?? ''))
-      return 'The command has several words. Keep the program in "command", and move the rest to "args".';
-    const runner = /\.[cm]?js$/.test(command) ? 'node' : /\.py$/.test(command) ? 'python' : null;
-    if (runner) return `Name the program that runs it: "${runner} ${command}".`;
-    const here = resolve(cwd ?? '.', command);
-    if (isFile(here) && !isExecutable(here))
-      return `${command} is a file, but not a program. If it is a saved listing, end its name in .json. If it is a server, make it executable or name the program that runs it.`;
-    if (isFile(here))
-      return basename(command) === command
-        ? `${command} is in this folder, and not on the PATH. Write ./${command}.`
-        : `Check that the program on the first line of ${command} is installed.`;
-    return /ENOENT|ENOTDIR|ENAMETOOLONG|ELOOP/.test(reply.detail)
-      ? `${command} was not found. Check its spelling and PATH.`
-      : `Check that ${command} is executable.`;
-  }
+  if (reply.kind === 'closed' && reply.startError) return cureForStart(target, reply.startError);
   const missing = missingVariables(output).filter((name) => !target.env?.[name]);
   if (missing.length > 0) {
     const flags = missing.map((name) => `--env ${name}${process.env[name] ? '' : '=…'}`).join(' ');

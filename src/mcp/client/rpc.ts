@@ -12,7 +12,7 @@ import { METHOD_NOT_FOUND } from '../protocol/error-codes.js';
 import { gluedStart, parseAsFinite } from '../protocol/lenient-json.js';
 import type { HttpFailure, Reply } from '../protocol/types.js';
 import { FloodMeter } from './flood.js';
-import type { SendOptions, Transport, TransportFactory } from './transport.js';
+import type { Transport, TransportFactory } from './transport.js';
 
 const ENVELOPE_KEYS = ['jsonrpc', 'id', 'result', 'error'];
 /** `initialize` must not be cancelled, and a server that ignores the other two has nothing to stop. */
@@ -20,14 +20,6 @@ const NEVER_CANCELLED = ['initialize', 'server/discover', 'ping'];
 const CANCEL_SECONDS = 1;
 /** Progress starts the wait again, up to this many timeouts in all. */
 const MAX_TIMEOUTS = 10;
-
-/** A signal is slow to make, and stdio has no use for one. */
-const sendOptions = (makeSignal: () => AbortSignal, headers: Record<string, string>): SendOptions => ({
-  headers,
-  get signal() {
-    return makeSignal();
-  },
-});
 
 export interface RpcObserver {
   onStrayOutput(line: string): void;
@@ -79,7 +71,7 @@ export class RpcClient {
       method === 'tools/call' ? { ...params, _meta: { ...objectOr(params._meta), progressToken: id } } : params;
     const reply = new Promise<Reply>((settle) => {
       this.waiting.set(String(id), { method, settle, heardAt: performance.now() });
-      const options = sendOptions(() => sending.signal, { ...this.headers, ...headers });
+      const options = { signal: sending.signal, headers: { ...this.headers, ...headers } };
       this.transport
         .send({ jsonrpc: '2.0', id, method, params: sent }, options)
         .then((failure) => failure && settle(failure));
@@ -123,7 +115,7 @@ export class RpcClient {
 
   /** Sends a notification, or the answer to a request of the server's. */
   async post(message: JsonObject, seconds = 5): Promise<void> {
-    const options = sendOptions(() => AbortSignal.timeout(Math.ceil(seconds * 1000)), this.headers);
+    const options = { signal: AbortSignal.timeout(Math.ceil(seconds * 1000)), headers: this.headers };
     await this.transport.send({ jsonrpc: '2.0', ...message }, options);
   }
 

@@ -1,5 +1,4 @@
 import type { ChildProcess } from 'node:child_process';
-
 import type { JsonObject } from '../../base/json.js';
 import { exitOf, startChild } from '../../base/process/child.js';
 import { ProcessTree } from '../../base/process/process-tree.js';
@@ -66,12 +65,12 @@ export class StdioTransport implements Transport {
     child.stdin?.on('error', () => {});
 
     const drained = new Promise((resolve) => child.on('close', resolve));
-    this.ended = exitOf(child).then(async (detail) => {
+    this.ended = exitOf(child).then(async (exit) => {
       this.running = false;
       await within(DRAIN_MS, drained);
       stdout.flush();
       stderr.flush();
-      events.onEnd({ kind: 'closed', detail, stderr: this.stderr() });
+      events.onEnd({ kind: 'closed', ...exit, stderr: this.stderr() });
       return true;
     });
   }

@@ -1,6 +1,6 @@
+import { textOf } from '../../base/json.js';
 import type { InputSlot } from '../../base/schema/sample.js';
 import { choicesOf } from '../../base/schema/shape.js';
-import { textOf } from '../../base/schema/text-of.js';
 import { quote } from '../../base/text.js';
 import { wordSet, wordsOf } from '../../base/words.js';
 import { inputNodes, type Tool } from '../protocol/tool.js';

@@ -1,4 +1,4 @@
-import { textOf } from '../../base/schema/text-of.js';
+import { textOf } from '../../base/json.js';
 import { anyOf } from '../../base/text.js';
 import { stemsOf, wordSet } from '../../base/words.js';
 import { inputNodes, type Tool } from '../protocol/tool.js';

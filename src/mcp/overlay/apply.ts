@@ -1,5 +1,5 @@
 import { digestOf } from '../../base/digest.js';
-import { type Json, type JsonObject, objectOr, stringOr } from '../../base/json.js';
+import { type Json, type JsonObject, objectOr, ownValue, stringOr } from '../../base/json.js';
 import { memoize, unique } from '../../base/lists.js';
 import { applyPatch } from '../../base/merge-patch.js';
 import { withRenamedInputs } from '../../base/schema/rename.js';
@@ -27,8 +27,6 @@ export interface Served {
 /** Brings a definition to the form in which it was seen when the edits were made. */
 type Mask = <T>(value: T) => T;
 
-export const entryOf = <T>(record: Record<string, T> | undefined, key: string): T | undefined =>
-  record && Object.hasOwn(record, key) ? record[key] : undefined;
 export const serverNameOf = ({ serverInfo }: Pick<Listing, 'serverInfo'>): string | null =>
   stringOr(objectOr(serverInfo).name, null);
 
@@ -57,7 +55,7 @@ function keepingClass(definition: JsonObject, kind: ToolClass['kind']): JsonObje
   return isLowered ? { ...definition, _meta: { ...objectOr(definition._meta), [CLASS_KEY]: kind } } : definition;
 }
 
-export function editedTool(tool: Tool, edit: ToolEdit): JsonObject {
+function editedTool(tool: Tool, edit: ToolEdit): JsonObject {
   const definition: JsonObject = { ...objectOr(tool.raw), name: edit.name ?? tool.name };
   if (edit.description !== undefined || edit.approval)
     definition.description = withApproval(edit.description ?? tool.description, edit.approval);
@@ -112,7 +110,7 @@ export function applyOverrides(listing: Listing, overrides: Overrides, mask: Mas
   const maskedBasisOf = memoize((tool: Tool) => basisOf(toolOf(mask(tool.raw))));
   const hasChanged = (name: string): boolean => {
     const tool = byName.get(name);
-    return !tool || maskedBasisOf(tool) !== entryOf(overrides.basis.tools, name);
+    return !tool || maskedBasisOf(tool) !== ownValue(overrides.basis.tools, name);
   };
   const edits = new Map(Object.entries(overrides.tools ?? {}));
   const keepsName = (name: string): boolean => byName.has(name) && !edits.get(name)?.hidden && !edits.get(name)?.name;

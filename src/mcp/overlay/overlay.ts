@@ -1,7 +1,6 @@
-import { isObject, type Json, type JsonObject, objectOr, stringOr } from '../../base/json.js';
+import { isObject, type Json, type JsonObject, objectOr, stringOr, textOf } from '../../base/json.js';
 import { memoize } from '../../base/lists.js';
 import { fit } from '../../base/schema/fit.js';
-import { textOf } from '../../base/schema/text-of.js';
 import type { Secrets } from '../../base/secrets/secrets.js';
 import { INTERNAL_ERROR, INVALID_PARAMS } from '../protocol/error-codes.js';
 import { readPages } from '../protocol/pager.js';
@@ -18,8 +17,9 @@ import {
 } from './apply.js';
 import { failedResult, runChain } from './chain.js';
 import { withDefaults } from './defaults.js';
+import type { Ask, Interceptor } from './interceptor.js';
 import { withAgentsNames } from './renamed-errors.js';
-import type { Ask, Chain, Interceptor, Overrides, Stale, ToolEdit } from './types.js';
+import type { Chain, Overrides, Stale, ToolEdit } from './types.js';
 
 /** The same object for each call, so that a schema is compiled, or given up on, only once. */
 const schemaOfChain = memoize(({ inputSchema }: Chain): JsonObject => ({ type: 'object', ...inputSchema }));

@@ -1,8 +1,7 @@
-import { arrayOr, type Json, type JsonObject, leaves, mapStrings, objectOr } from '../../base/json.js';
+import { arrayOr, type Json, type JsonObject, leaves, mapStrings, objectOr, ownValue } from '../../base/json.js';
 import { escapeRegExp } from '../../base/text.js';
 import { wordSet } from '../../base/words.js';
 import type { Reply } from '../protocol/types.js';
-import { entryOf } from './apply.js';
 
 /** Errors are themselves made of these, as in "failed to" and "expected type number". */
 const ERROR_WORDS = wordSet(`a to from in for at by on as of with is not type value input string number object array
@@ -29,7 +28,7 @@ function renamer(names: Record<string, string>, args: JsonObject): (text: string
     .map(({ value }) => String(value))
     .filter((value) => value.length < 1000 && originals.some((name) => value !== name && value.includes(name)));
   const pattern = new RegExp([...echoes.map(escapeRegExp), ...mentions].join('|'), 'gm');
-  return (text) => text.replace(pattern, (match) => entryOf(names, match) ?? match);
+  return (text) => text.replace(pattern, (match) => ownValue(names, match) ?? match);
 }
 
 /** An error with each renamed input under the name that the agent knows. Any other reply is data, and stays as it is. */
@@ -38,7 +37,7 @@ export function withAgentsNames(reply: Reply, names: Record<string, string>, arg
   if (!isError || Object.keys(names).length === 0) return reply;
   const rename = renamer(names, args);
   const renamed = (value: Json | undefined): Json | undefined =>
-    mapStrings(value, rename, (key) => (ERROR_WORDS.has(key) ? key : (entryOf(names, key) ?? key)));
+    mapStrings(value, rename, (key) => (ERROR_WORDS.has(key) ? key : (ownValue(names, key) ?? key)));
   const within = (holder: Json, keys: string[]): JsonObject =>
     Object.fromEntries(
       Object.entries(objectOr(holder)).map(([key, value]) => [key, keys.includes(key) ? renamed(value) : value]),

@@ -3,7 +3,7 @@ import { hasTooManyRefs, MAX_REFS } from '../../base/schema/shape.js';
 import { walk } from '../../base/schema/walk.js';
 import { formatNumber, quote } from '../../base/text.js';
 
-export const MAX_TOOLS = 20_000;
+const MAX_TOOLS = 20_000;
 const MAX_MEBIBYTES = 32;
 const MAX_SUBSCHEMAS = 20_000;
 

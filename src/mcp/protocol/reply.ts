@@ -7,9 +7,9 @@ import {
   objectOr,
   parseJson,
   stringOr,
+  textOf,
 } from '../../base/json.js';
 import { memoize } from '../../base/lists.js';
-import { textOf } from '../../base/schema/text-of.js';
 import { anyOf } from '../../base/text.js';
 import { MISSING_CLIENT_CAPABILITY, URL_ELICITATION_REQUIRED } from './error-codes.js';
 import type { Reply } from './types.js';
@@ -150,3 +150,6 @@ export const withoutClocks = (text: string): string =>
     .replace(/(version|revision|rev|etag|request_?id|elapsed|uptime|took|duration)\w{0,8}\W{1,6}[\w.-]+/gi, '$1')
     // A column of ages grows and shrinks its padding.
     .replace(/ {2,}/g, ' ');
+
+/** The text of a result, or of whatever came in its place. */
+export const replyText = (reply: Reply): string => readReply(reply).text;

@@ -1,5 +1,4 @@
-import { type Json, type JsonObject, objectOr } from '../../base/json.js';
-import { textOf } from '../../base/schema/text-of.js';
+import { type Json, type JsonObject, objectOr, textOf } from '../../base/json.js';
 import { METHOD_NOT_FOUND, UNSUPPORTED_VERSION } from './error-codes.js';
 import { HANDSHAKE_VERSIONS, SERVER_INFO_KEY, STATELESS_VERSION, statelessVersionOf } from './versions.js';
 

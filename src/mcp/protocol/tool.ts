@@ -14,8 +14,9 @@ export interface Tool {
   inputSchema: JsonObject;
   outputSchema: JsonObject | null;
   hints: { readOnly?: boolean; destructive?: boolean; idempotent?: boolean };
-  /** The top-level inputs. */
+  /** @internal The top-level inputs. */
   fields: Field[];
+  /** As it was sent. */
   raw: Json;
 }
 

@@ -1,28 +1,38 @@
-import type { Json } from '../../base/json.js';
+import * as z from 'zod';
+import { json } from '../../base/checked.js';
 
-export interface Listing {
-  protocolVersion: string | null;
-  serverInfo: Json;
-  capabilities: Json;
-  instructions: string | null;
+export const listingSchema = z.object({
+  protocolVersion: z.string().nullable(),
+  serverInfo: json,
+  capabilities: json,
+  instructions: z.string().nullable(),
   /** Exactly as sent, broken entries included. */
-  tools: Json[];
-}
+  tools: z.array(json),
+});
+export type Listing = z.infer<typeof listingSchema>;
 
-export interface HttpFailure {
-  status: number;
+const httpFailure = z.object({
+  status: z.number(),
   /** The seconds of its `Retry-After` header. */
-  retryAfter?: number;
-}
+  retryAfter: z.number().optional(),
+});
+export type HttpFailure = z.infer<typeof httpFailure>;
 
-export type Reply =
-  | { kind: 'result'; result: Json }
-  | ({ kind: 'error'; error: Json } & Partial<HttpFailure>)
-  /** An HTTP response that held no JSON-RPC reply. */
-  | ({ kind: 'http'; body: string } & HttpFailure)
-  /** `progressing` is set when the server was still reporting progress. */
-  | { kind: 'timeout'; seconds: number; progressing?: boolean }
-  /** The process exited, or the connection broke. */
-  | { kind: 'closed'; detail: string; stderr: string[] }
-  /** The message was past one of our limits, and was dropped. A `flood` is too many messages, not too large a one. */
-  | { kind: 'oversized'; detail: string; flood?: boolean };
+export const replySchema = z.discriminatedUnion('kind', [
+  z.object({ kind: z.literal('result'), result: json }),
+  z.object({ kind: z.literal('error'), error: json, ...httpFailure.partial().shape }),
+  // An HTTP response that held no JSON-RPC reply.
+  z.object({ kind: z.literal('http'), body: z.string(), ...httpFailure.shape }),
+  // `progressing` is set when the server was still reporting progress.
+  z.object({ kind: z.literal('timeout'), seconds: z.number(), progressing: z.boolean().optional() }),
+  // The process exited, or the connection broke. `startError` is the system's code if it never started.
+  z.object({
+    kind: z.literal('closed'),
+    detail: z.string(),
+    stderr: z.array(z.string()),
+    startError: z.string().optional(),
+  }),
+  // The message was past one of our limits, and was dropped. A `flood` is too many messages, not too large a one.
+  z.object({ kind: z.literal('oversized'), detail: z.string(), flood: z.boolean().optional() }),
+]);
+export type Reply = z.infer<typeof replySchema>;

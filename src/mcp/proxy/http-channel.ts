@@ -14,7 +14,7 @@ import { statelessVersionOf } from '../protocol/versions.js';
 import { identifiersOf, progressTokenOf, subscriptionOf, underAlias, withoutAlias } from './aliases.js';
 import { Backlog, UNREAD_BY_APP } from './backlog.js';
 import { HeldMessages } from './held-messages.js';
-import { errorReply, idKey, isReply, isRequest, messagesIn, NO_REPLY } from './messages.js';
+import { errorReply, idKey, isReply, isRequest, messagesIn, noReplyError } from './messages.js';
 import { type ProxyOptions, Relay } from './relay.js';
 
 /** An app's HTTP client may give up on a silent response. Node's does after 300 seconds. */
@@ -37,7 +37,7 @@ interface Waiter {
   response: ServerResponse;
 }
 
-function statusOf({ method, params }: JsonObject, { error }: JsonObject): number {
+function httpStatusFor({ method, params }: JsonObject, { error }: JsonObject): number {
   if (!error || !statelessVersionOf(params)) return 200;
   // On a 400 that names no revision, a client goes on to try `initialize`.
   return method === 'server/discover' ? 400 : (STATUSES[Number(objectOr(error).code)] ?? 200);
@@ -138,7 +138,7 @@ export class HttpChannel {
   private refuseUnreadable(text: string): void {
     const id = answeredId(text);
     if (id === undefined) return;
-    const reply = errorReply(id, INTERNAL_ERROR, `${NO_REPLY}the server's is not JSON, or is nested too deeply.`);
+    const reply = noReplyError(id, "the server's is not JSON, or is nested too deeply.");
     this.route(JSON.stringify(reply), reply);
   }
 
@@ -207,7 +207,7 @@ export class HttpChannel {
     if (request.method === 'initialize') this.version = objectOr(message.result).protocolVersion;
     const isAlone = !response.headersSent && isReply(message);
     if (isAlone)
-      response.writeHead(statusOf(request, message), {
+      response.writeHead(httpStatusFor(request, message), {
         'content-type': 'application/json',
         'content-length': Buffer.byteLength(body),
       });

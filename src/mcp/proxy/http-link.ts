@@ -1,19 +1,17 @@
 import { AssayError, messageOf } from '../../base/errors.js';
-import { isObject, type Json, type JsonObject, objectOr, parseJson, stringOr } from '../../base/json.js';
-import { textOf } from '../../base/schema/text-of.js';
+import { isObject, type Json, type JsonObject, objectOr, parseJson, stringOr, textOf } from '../../base/json.js';
 import type { Secrets } from '../../base/secrets/secrets.js';
 import { excerpt } from '../../base/text.js';
 import type { HttpEndpoint } from '../client/http-endpoint.js';
 import { mayBeSse, SseTransport } from '../client/sse.js';
 import { StreamableHttpTransport } from '../client/streamable-http.js';
 import type { SendOptions, TransportEvents } from '../client/transport.js';
-import { INTERNAL_ERROR } from '../protocol/error-codes.js';
 import { readReply } from '../protocol/reply.js';
 import type { Reply } from '../protocol/types.js';
 import { statelessHeaders, statelessVersionOf, versionHeader } from '../protocol/versions.js';
 import type { UrlTarget } from '../target/target.js';
 import type { Link } from './link.js';
-import { errorReply, idKey, isReply, isRequest, messagesIn, NO_REPLY, oneLine } from './messages.js';
+import { idKey, isReply, isRequest, messagesIn, noReplyError, oneLine } from './messages.js';
 
 interface LinkOptions {
   endpoint: HttpEndpoint;
@@ -110,7 +108,7 @@ export class HttpLink implements Link {
     const { error } = objectOr(failure.kind === 'http' ? parseJson(failure.body) : null);
     if (isObject(error) && typeof error.code === 'number') return { jsonrpc: '2.0', id, error };
     const reason = excerpt(this.destination.secrets.mask(readReply(failure).text), 300);
-    return errorReply(id, INTERNAL_ERROR, NO_REPLY + reason);
+    return noReplyError(id, reason);
   }
 
   private receive(text: string): void {

@@ -1,4 +1,5 @@
-import { isObject, type Json, type JsonObject, objectOr } from '../../base/json.js';
+import { isObject, type Json, type JsonObject, objectOr, stringOr } from '../../base/json.js';
+import { INTERNAL_ERROR } from '../protocol/error-codes.js';
 
 /** The messages in a value: itself, or the members of a batch. */
 export const messagesIn = (value: Json | undefined): JsonObject[] => [value].flat().filter(isObject);
@@ -30,5 +31,12 @@ export const errorReply = (id: Json | undefined, code: number, message: string):
   error: { code, message },
 });
 
-/** Opens the error that the proxy makes up when HTTP brought no reply. */
-export const NO_REPLY = 'mcp-assay got no reply: ';
+/** The error that the proxy makes up when the server gave no reply that it could pass on. */
+export const noReplyError = (id: Json | undefined, reason: string): JsonObject => ({
+  jsonrpc: '2.0',
+  id: id ?? null,
+  error: { code: INTERNAL_ERROR, message: `mcp-assay got no reply: ${reason}`, data: { noReply: reason } },
+});
+
+/** Why there was no reply, if `error` is one of those. */
+export const noReplyReason = (error: Json): string | null => stringOr(objectOr(objectOr(error).data).noReply, null);

@@ -1,9 +1,8 @@
 import { randomUUID } from 'node:crypto';
-import { isObject, type Json, type JsonObject, objectOr, parseJson } from '../../base/json.js';
-import { textOf } from '../../base/schema/text-of.js';
+import { isObject, type Json, type JsonObject, objectOr, parseJson, textOf } from '../../base/json.js';
 import { replyOf } from '../client/rpc.js';
+import type { Ask } from '../overlay/interceptor.js';
 import type { Overlay } from '../overlay/overlay.js';
-import type { Ask } from '../overlay/types.js';
 import { INTERNAL_ERROR } from '../protocol/error-codes.js';
 import { readReply } from '../protocol/reply.js';
 import { replyTo } from '../protocol/responder.js';

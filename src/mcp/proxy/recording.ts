@@ -10,18 +10,7 @@ import { cannotWrite, endsMidLine } from '../../base/write.js';
 import { replyOf } from '../client/rpc.js';
 import { addArguments } from '../target/target-secrets.js';
 import { isReply, messagesIn } from './messages.js';
-import type { Sender } from './relay.js';
-
-/** One line of a recording. */
-export interface RecordedMessage {
-  format: 1;
-  at: string;
-  /** The same for all messages of one client. */
-  connection: string;
-  from: Sender;
-  /** A string for a line that was not JSON. */
-  message: Json;
-}
+import type { RecordedMessage, Sender } from './recorded-message.js';
 
 const OPENING = /^\{"format":(\d+),"at":/;
 

@@ -1,12 +1,11 @@
 import { randomUUID } from 'node:crypto';
-import { isObject, type Json, type JsonObject, objectOr, parseJson } from '../../base/json.js';
+import { isObject, type Json, type JsonObject, objectOr, parseJson, textOf } from '../../base/json.js';
 import { round } from '../../base/lists.js';
 import { within } from '../../base/process/wait.js';
-import { textOf } from '../../base/schema/text-of.js';
 import type { Secrets } from '../../base/secrets/secrets.js';
 import { FloodMeter } from '../client/flood.js';
 import { replyOf } from '../client/rpc.js';
-import { INTERNAL_ERROR, INVALID_PARAMS, PARSE_ERROR } from '../protocol/error-codes.js';
+import { INVALID_PARAMS, PARSE_ERROR } from '../protocol/error-codes.js';
 import { readReply } from '../protocol/reply.js';
 import { type Answer, replyTo } from '../protocol/responder.js';
 import type { Tool } from '../protocol/tool.js';
@@ -14,11 +13,10 @@ import type { Reply } from '../protocol/types.js';
 import { statelessVersionOf } from '../protocol/versions.js';
 import { Catalog } from './catalog.js';
 import type { Link, Upstream } from './link.js';
-import { errorReply, idKey, isReply, isRequest, mayHideCall, messagesIn, NO_REPLY } from './messages.js';
+import { errorReply, idKey, isReply, isRequest, mayHideCall, messagesIn, noReplyError } from './messages.js';
 import type { Policy, ProxiedCall } from './policy.js';
+import type { Sender } from './recorded-message.js';
 import { withoutRoots } from './roots.js';
-
-export type Sender = 'client' | 'server' | 'proxy';
 
 /** A client's request with its reply. */
 export interface Exchange {
@@ -138,8 +136,7 @@ export class Relay {
     for (const id of unanswered) this.conclude(id, reason, 'server');
     this.report(reason);
     if (reason.kind === 'oversized')
-      for (const id of unanswered)
-        this.answer(errorReply(id, INTERNAL_ERROR, `${NO_REPLY}the connection went past a limit: ${reason.detail}`));
+      for (const id of unanswered) this.answer(noReplyError(id, `the connection went past a limit: ${reason.detail}`));
     void this.abort();
   }
 

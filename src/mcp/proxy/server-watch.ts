@@ -2,7 +2,7 @@ import { arrayOr, objectOr } from '../../base/json.js';
 import { excerpt } from '../../base/text.js';
 import { readReply } from '../protocol/reply.js';
 import { type Tool, toolOf } from '../protocol/tool.js';
-import { NO_REPLY } from './messages.js';
+import { noReplyReason } from './messages.js';
 import type { Exchange, Tap } from './relay.js';
 
 const STDERR_LINES = 10;
@@ -34,7 +34,8 @@ export class ServerWatch implements Tap {
       const { text } = readReply(reply);
       // An app that opens with `server/discover` has `initialize` to fall back on.
       if (method === 'server/discover' || reply.kind !== 'error') return;
-      if (text.startsWith(NO_REPLY)) this.lost = `the server could not be reached (${text.slice(NO_REPLY.length)})`;
+      const reason = noReplyReason(reply.error);
+      if (reason !== null) this.lost = `the server could not be reached (${reason})`;
       else this.refusal = `${method}: ${excerpt(text)}`;
       return;
     }

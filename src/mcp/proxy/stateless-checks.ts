@@ -1,6 +1,5 @@
 import type { IncomingHttpHeaders } from 'node:http';
-import { isObject, type JsonObject, objectOr } from '../../base/json.js';
-import { textOf } from '../../base/schema/text-of.js';
+import { isObject, type JsonObject, objectOr, textOf } from '../../base/json.js';
 import { HEADER_MISMATCH, INVALID_PARAMS } from '../protocol/error-codes.js';
 import { CAPABILITIES_KEY, statelessHeaders, statelessVersionOf } from '../protocol/versions.js';
 import { errorReply } from './messages.js';

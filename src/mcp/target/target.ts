@@ -1,5 +1,4 @@
 import { existsSync } from 'node:fs';
-
 import { split } from 'shlex';
 import { messageOf, UsageError } from '../../base/errors.js';
 import { builtFile } from '../../base/package.js';

@@ -2,7 +2,7 @@ import type { VNode } from 'preact';
 import { formatNumber } from '../../base/text.js';
 import { eventText } from '../../eval/formats/event-text.js';
 import { dollars } from '../../eval/formats/rates.js';
-import type { TranscriptEvent } from '../../eval/store/types.js';
+import type { TranscriptEvent } from '../../eval/store/attempt.js';
 import type { AttemptView } from '../types.js';
 import { ask, isLive, linkTo, useAction, useView } from './data.js';
 import { Await, Problem, Tag, Text, useMore, when } from './parts.js';

@@ -33,6 +33,8 @@ it('takes a path that is relative to a folder for a file', async () => {
 it('does not take a Chinese sentence for an ID', async () => {
   const target = server([getBird, tool('list_birds', { run: () => text('目前沒有任何鳥。請先新增。') })]);
   await test(target);
+  expect(target.calls('list_birds')).not.toEqual([]);
+  expect(target.calls('get_bird').map((call) => call.arguments)).toContainEqual({ bird_id: expect.any(String) });
   expect(JSON.stringify(target.calls())).not.toContain('目前');
 });
 

@@ -186,6 +186,7 @@ it('never fills an optional output path or switches a boolean on', async () => {
   ]);
   await test(target, { args: { filename: 'notes.txt' } });
   const sent = target.calls('get_page').map((call) => call.arguments);
+  expect(sent).toContainEqual({ limit: expect.any(Number) });
   expect(sent.filter(({ filename, refresh }) => typeof filename === 'string' || refresh === true)).toEqual([]);
 });
 

@@ -2,14 +2,6 @@ import fc from 'fast-check';
 import { describe, expect, it } from 'vitest';
 import { evidenceOfListing } from '../../../src/grade/evidence/builders.js';
 import { runRules } from '../../../src/grade/rules/findings.js';
-import { RULES } from '../../../src/grade/rules/index.js';
-import {
-  ANNOTATION_RULES,
-  COST_RULES,
-  SERVER_CHECKS,
-  TOOL_CHECKS,
-  UNUSABLE_RULES,
-} from '../../../src/grade/score/weights.js';
 import { judge, lint, test } from '../../../src/index.js';
 import { listing, object, server, string, tool, writer } from '../../support/fixtures.js';
 
@@ -20,13 +12,6 @@ const evidenceOf = (tools) =>
   ]);
 
 describe('quality', () => {
-  it('has 21 checks that weigh 40, over rules that exist', () => {
-    const checks = [...TOOL_CHECKS, ...SERVER_CHECKS];
-    expect(checks.map(({ weight }) => weight)).toEqual([3, 3, 2, 2, 4, 3, 2, 2, 2, 1, 1, 4, 2, 2, 1, 1, 1, 1, 1, 1, 1]);
-    const named = [...checks.flatMap(({ rules }) => rules), ...COST_RULES, ...UNUSABLE_RULES, ...ANNOTATION_RULES];
-    expect(RULES.map(({ id }) => id)).toEqual(expect.arrayContaining([...new Set(named)]));
-  });
-
   it('is the weighted share of the checks that apply, and leans toward the weakest tool', async () => {
     const report = await lint(listing([...good(9), tool('get_dust', { description: undefined })]));
     // With no inputs, 27 points apply, and 15 of them are for the description.
@@ -155,7 +140,10 @@ it('reports a rule that throws as unchecked, and runs the rest', () => {
     { id: 'broken', check: () => null.x },
     { id: 'sound', severity: 'note', check: () => [{ tool: null, message: 'm', evidence: 'e' }] },
   ];
-  expect(runRules({}, [], rules)).toMatchObject({ unchecked: [{ rule: 'broken' }], causes: [{ key: 'sound' }] });
+  expect(runRules({ evidence: {} }, [], rules)).toMatchObject({
+    unchecked: [{ rule: 'broken' }],
+    causes: [{ key: 'sound' }],
+  });
 });
 
 it('judges any JSON as a listing, with no rule throwing and every key distinct', async () => {

@@ -185,18 +185,19 @@ it('shows what is left of a cut or damaged transcript', () => {
   const directory = folder();
   mkdirSync(join(directory, 'attempts'));
   const attempt = { id: 'a', eval: 'e', harness: 'h', environment: 'v', reviews: [] };
+  const stamp = { turn: 1, ts: '', atMs: 0 };
   const event = fc
     .tuple(
       oneOf('tool user reply model egress judge truth verdict constructor \u001b[2J'),
       jsonWith('text tool input output host question reason when values outcome fate toString'),
     )
-    .map(([type, fields]) => JSON.stringify({ type, ...fields }));
+    .map(([type, fields]) => JSON.stringify({ ...stamp, type, ...fields }));
   fc.assert(
     fc.property(fc.array(fc.oneof(event, event, text)), fc.nat(30), (lines, lost) => {
       const rest = lines.join('\n');
       writeFileSync(
         transcriptPath(directory, 'a'),
-        `{"type":"user","text":"Kept"}\n${rest.slice(0, rest.length - lost)}`,
+        `${JSON.stringify({ ...stamp, type: 'user', text: 'Kept\u001b[2J' })}\n${rest.slice(0, rest.length - lost)}`,
       );
       const shown = formatTranscript(attempt, readTranscript(directory, 'a'));
       expect(shown).toContain('Kept');

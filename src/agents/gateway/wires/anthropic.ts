@@ -26,7 +26,7 @@ function blocksOf({ id, text, calls }: Speech): JsonObject[] {
   return [...(text ? [{ type: 'text', text }] : []), ...uses];
 }
 
-function messageOf(speech: Speech): JsonObject {
+function toMessage(speech: Speech): JsonObject {
   const { id, model, calls, usage } = speech;
   return {
     id: `msg_${id}`,
@@ -101,10 +101,10 @@ export const anthropic: Wire = {
     ],
     tools: objectsIn(body.tools).map((tool) => functionTool(tool, tool.input_schema)),
   }),
-  body: messageOf,
+  body: toMessage,
   hear,
   events(speech) {
-    const message = messageOf(speech);
+    const message = toMessage(speech);
     const { inputTokens, outputTokens } = speech.usage;
     const opening = {
       ...message,

@@ -48,7 +48,7 @@ function hear(messages: JsonObject[]): Heard {
   };
 }
 
-function messageOf({ id, text, calls }: Speech): JsonObject {
+function toMessage({ id, text, calls }: Speech): JsonObject {
   const tool_calls = calls.map(({ tool, input }, index) => ({
     index,
     id: `call_${id}_${index}`,
@@ -88,14 +88,14 @@ export const chat: Wire = {
       .map((tool) => functionTool(tool, tool.parameters)),
   }),
   body: (speech) => ({
-    ...completion(speech, 'chat.completion', { message: messageOf(speech), finish_reason: finishOf(speech) }),
+    ...completion(speech, 'chat.completion', { message: toMessage(speech), finish_reason: finishOf(speech) }),
     usage: usageOf(speech),
   }),
   hear,
   events(speech) {
     const chunk = (choice: JsonObject): JsonObject => completion(speech, 'chat.completion.chunk', choice);
     const chunks = [
-      chunk({ delta: messageOf(speech), finish_reason: null }),
+      chunk({ delta: toMessage(speech), finish_reason: null }),
       { ...chunk({ delta: {}, finish_reason: finishOf(speech) }), usage: usageOf(speech) },
     ];
     return [...chunks.map((data) => JSON.stringify(data)), '[DONE]'].map((data) => sseEvent(data));

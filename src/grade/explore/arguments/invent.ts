@@ -1,5 +1,5 @@
 import { createHash } from 'node:crypto';
-import { arrayOr, type Json, ownValue, stringOr } from '../../../base/json.js';
+import { arrayOr, type Json, ownValue, stringOr, textOf } from '../../../base/json.js';
 import {
   accepts,
   type InputSlot,
@@ -8,7 +8,6 @@ import {
   sized,
   stringFromPattern,
 } from '../../../base/schema/sample.js';
-import { textOf } from '../../../base/schema/text-of.js';
 import { stemsOf } from '../../../base/words.js';
 import type { InputRole } from '../../../mcp/effects/roles.js';
 import { isAddressRole } from '../../../mcp/effects/roles.js';

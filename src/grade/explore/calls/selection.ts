@@ -26,8 +26,8 @@ export interface ChosenTool {
   reason: string;
 }
 
-/** `held` is set when it is known to act and was not allowed, or the user skipped it. */
-export type Skipped = SkippedTool & { held?: boolean };
+/** `held` is set when it is known to act and was not allowed, or the user skipped it. `needsValues`, when its flag gives values. */
+export type Skipped = SkippedTool & { held?: boolean; needsValues?: true };
 
 export interface ToolSelection {
   chosen: ChosenTool[];

@@ -42,7 +42,13 @@ export class WriteCalls {
     const { unsafeInput, inputs } = this.draft(chosen);
     if (unsafeInput !== null) {
       const reason = `any value for ${unsafeInput} could name a real record, and the tool would change the one that you give`;
-      return { tool: tool.name, reason, flag: argFlags(tool, [unsafeInput]), held: isKnownToAct(tool) };
+      return {
+        tool: tool.name,
+        reason,
+        flag: argFlags(tool, [unsafeInput]),
+        held: isKnownToAct(tool),
+        needsValues: true,
+      };
     }
     if (named || this.isConfined(chosen, inputs)) return null;
     return {

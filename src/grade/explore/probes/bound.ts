@@ -8,9 +8,39 @@ import type { Tool } from '../../../mcp/protocol/tool.js';
 import type { Call } from '../../evidence/types.js';
 import { succeeded } from '../../infer/replies/outcome.js';
 import { wantsFolder } from '../arguments/matching.js';
-import { askingForAll, fromTheStart, limitInputs } from './list-inputs.js';
-import { fail, MORE_RECORDS, noWorkingCall, type ProbeContext, type ProbeOutcome, pass, unknown } from './probe.js';
-import { isPlainText, mentionsMore, rowsIn, valuesText } from './records.js';
+import { readProbe } from './core/define.js';
+import { askingForAll, fromTheStart, limitInputs } from './core/list-inputs.js';
+import {
+  fail,
+  MORE_RECORDS,
+  noWorkingCall,
+  type ProbeContext,
+  type ProbeOutcome,
+  pass,
+  unknown,
+} from './core/probe.js';
+import { isPlainText, mentionsMore, rowsIn, valuesText } from './core/records.js';
+
+export const boundProbe = readProbe({
+  name: 'bound',
+  order: 10,
+  run: probeBound,
+  rules: [
+    {
+      id: 'probe-bound',
+      severity: 'error',
+      summary: '`limit` or its kin is ignored or off by one. A limit that only the description offers counts too.',
+      fix: 'Return at most, and if there are enough exactly, as many records as were asked for. Put the input in the schema.',
+    },
+    {
+      id: 'probe-silent-cap',
+      severity: 'warning',
+      summary:
+        'The default call returns only part of the records, with no total, cursor or notice. An agent takes it for all of them.',
+      fix: 'Return the total, or a cursor, whenever there are more.',
+    },
+  ],
+});
 
 const PROMISES_LIMIT =
   /`limit`|\blimit (param|arg|option|input)|\b(pass|use|set|give|optional|accepts?|takes?|up to) (an? |the )?["']?limit\b/i;
@@ -37,7 +67,7 @@ function givesFileText(tool: Tool, call: Call): boolean {
 }
 
 /** Does `limit` give exactly that many records, and does a default page say that it is one? */
-export async function probeBound(context: ProbeContext, tool: Tool): Promise<ProbeOutcome | null> {
+async function probeBound(context: ProbeContext, tool: Tool): Promise<ProbeOutcome | null> {
   const declared = limitInputs(tool, context.settings);
   const limits =
     declared.length === 0 && PROMISES_LIMIT.test(tool.description) && !tool.fields.some(({ name }) => name === 'limit')

@@ -2,10 +2,33 @@ import { readReply, withoutClocks } from '../../../mcp/protocol/reply.js';
 import type { Tool } from '../../../mcp/protocol/tool.js';
 import { saysNotFound } from '../../infer/replies/error-words.js';
 import { succeeded } from '../../infer/replies/outcome.js';
-import { type CreatedRecord, marksOf, type ReadBack, shows } from './created-record.js';
-import { claimsDone, fail, type ProbeOutcome, pass, unknown } from './probe.js';
-import type { RecordFixture } from './record-fixture.js';
-import { rowsIn, steadyText } from './records.js';
+import { type CreatedRecord, marksOf, type ReadBack, shows } from './core/created-record.js';
+import { writeProbe } from './core/define.js';
+import { claimsDone, fail, type ProbeOutcome, pass, unknown } from './core/probe.js';
+import type { RecordFixture } from './core/record-fixture.js';
+import { rowsIn, steadyText } from './core/records.js';
+
+export const deleteProbe = writeProbe({
+  name: 'delete',
+  order: 40,
+  tools: ({ remove }) => (remove ? [remove] : []),
+  run: probeDelete,
+  rules: [
+    {
+      id: 'probe-delete',
+      severity: 'error',
+      summary: 'A record that was reported as deleted can still be read.',
+      fix: 'Delete the record, or return an error.',
+    },
+    {
+      id: 'probe-delete-nothing',
+      severity: 'warning',
+      summary:
+        'Deleting a record that does not exist is called a success, so an agent never learns that it had the wrong key.',
+      fix: 'Say that there was no such record, or how many were deleted.',
+    },
+  ],
+});
 
 const ADMITS_NOTHING = /nothing|already|\bno \w+|\bfalse\b|\b0\b|\[\s*\]|if it existed/i;
 const KEEPS_RECORDS = /\b(soft|trash|archiv|recycle|restor|recover|undo|marks?\b.{0,30}\bas\b)/i;
@@ -18,7 +41,7 @@ function recordIn(look: ReadBack | null, made: CreatedRecord): string {
 }
 
 /** Is a deleted record gone, and does deleting nothing say so? */
-export async function probeDelete(fixture: RecordFixture, remove: Tool): Promise<ProbeOutcome> {
+async function probeDelete(fixture: RecordFixture, remove: Tool): Promise<ProbeOutcome> {
   const made = await fixture.create();
   const before = await fixture.look(made);
   const removal = shows(before, made) ? await fixture.remove(made) : null;

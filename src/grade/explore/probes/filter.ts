@@ -1,6 +1,5 @@
-import { arrayOr, type Json } from '../../../base/json.js';
+import { arrayOr, type Json, textOf } from '../../../base/json.js';
 import { accepts, type InputSlot } from '../../../base/schema/sample.js';
-import { textOf } from '../../../base/schema/text-of.js';
 import { anyOf, escapeRegExp } from '../../../base/text.js';
 import { stemsOf } from '../../../base/words.js';
 import { type TopInput, topInputs } from '../../../mcp/effects/roles.js';
@@ -8,9 +7,32 @@ import { choiceActs, inputActs } from '../../../mcp/effects/side-effects.js';
 import { isListTool } from '../../../mcp/effects/verbs.js';
 import type { Tool } from '../../../mcp/protocol/tool.js';
 import { succeeded } from '../../infer/replies/outcome.js';
-import { askingForAll } from './list-inputs.js';
-import { fail, noWorkingCall, type ProbeContext, type ProbeOutcome, pass, unknown, withoutInputs } from './probe.js';
-import { type RecordRow, rowsIn } from './records.js';
+import { readProbe } from './core/define.js';
+import { askingForAll } from './core/list-inputs.js';
+import {
+  fail,
+  noWorkingCall,
+  type ProbeContext,
+  type ProbeOutcome,
+  pass,
+  unknown,
+  withoutInputs,
+} from './core/probe.js';
+import { type RecordRow, rowsIn } from './core/records.js';
+
+export const filterProbe = readProbe({
+  name: 'filter',
+  order: 30,
+  run: probeFilter,
+  rules: [
+    {
+      id: 'probe-filter',
+      severity: 'error',
+      summary: 'A filter lets through records that do not match it.',
+      fix: 'Apply the filter, or take it out of the schema.',
+    },
+  ],
+});
 
 const MAX_FILTERS = 3;
 /** These shape the reply, or bound a range, and do not ask for one value. */
@@ -60,7 +82,7 @@ function isStray(row: RecordRow, slot: InputSlot, value: Json): boolean {
 }
 
 /** Does a filter keep out the records that do not match it? */
-export async function probeFilter(context: ProbeContext, tool: Tool): Promise<ProbeOutcome | null> {
+async function probeFilter(context: ProbeContext, tool: Tool): Promise<ProbeOutcome | null> {
   const filters = isListTool(tool)
     ? topInputs(tool)
         .filter(mayFilter)

@@ -1,10 +1,27 @@
 import type { Tool } from '../../../mcp/protocol/tool.js';
 import { succeeded } from '../../infer/replies/outcome.js';
-import { type CreatedRecord, contentOf } from './created-record.js';
-import { fail, type ProbeOutcome, pass, unknown } from './probe.js';
-import type { RecordFixture } from './record-fixture.js';
-import { steadyText } from './records.js';
+import { type CreatedRecord, contentOf } from './core/created-record.js';
+import { writeProbe } from './core/define.js';
+import { fail, type ProbeOutcome, pass, unknown } from './core/probe.js';
+import type { RecordFixture } from './core/record-fixture.js';
+import { steadyText } from './core/records.js';
 import { inputFor } from './update.js';
+
+export const idempotenceProbe = writeProbe({
+  name: 'idempotence',
+  order: 50,
+  tools: ({ create, changers, remove }) =>
+    [create, ...changers, ...(remove ? [remove] : [])].filter(({ hints }) => hints.idempotent),
+  run: probeIdempotence,
+  rules: [
+    {
+      id: 'probe-idempotence',
+      severity: 'error',
+      summary: 'A tool that is marked idempotent has a second effect. Apps retry such tools without asking.',
+      fix: 'Set idempotentHint to false, or make a repeat change nothing.',
+    },
+  ],
+});
 
 const MAX_FIELDS = 2;
 const SECOND_EFFECT = 'is marked idempotent, yet the same call a second time';
@@ -26,8 +43,7 @@ async function canRepeat(fixture: RecordFixture, tool: Tool, made: CreatedRecord
 }
 
 /** Does a tool that is marked idempotent leave things as they are when it is called again? */
-export async function probeIdempotence(fixture: RecordFixture, tool: Tool): Promise<ProbeOutcome | null> {
-  if (!tool.hints.idempotent) return null;
+async function probeIdempotence(fixture: RecordFixture, tool: Tool): Promise<ProbeOutcome | null> {
   const { create, remove } = fixture.pairing;
   const example = fixture.made.at(-1);
   // An update of no field could have no effect either time, and one field can hide what happens to another.

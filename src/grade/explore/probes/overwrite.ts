@@ -2,16 +2,33 @@ import { wordsOf } from '../../../base/words.js';
 import { readReply } from '../../../mcp/protocol/reply.js';
 import type { Call } from '../../evidence/types.js';
 import { succeeded } from '../../infer/replies/outcome.js';
-import type { ReadBack } from './created-record.js';
-import { fail, type ProbeOutcome, pass, unknown } from './probe.js';
-import type { RecordFixture } from './record-fixture.js';
-import { steadyText } from './records.js';
+import type { ReadBack } from './core/created-record.js';
+import { writeProbe } from './core/define.js';
+import { fail, type ProbeOutcome, pass, unknown } from './core/probe.js';
+import type { RecordFixture } from './core/record-fixture.js';
+import { steadyText } from './core/records.js';
+
+export const overwriteProbe = writeProbe({
+  name: 'overwrite',
+  order: 20,
+  tools: ({ create }) => [create],
+  run: probeOverwrite,
+  rules: [
+    {
+      id: 'probe-silent-noop',
+      severity: 'error',
+      summary:
+        'A second write to one key gives no error and no notice, and changes nothing. If the description says so, it is a warning.',
+      fix: 'Store the new values, or answer that the key exists and was left unchanged.',
+    },
+  ],
+});
 
 const NOTICE =
   /already|exist|unchanged|skip|duplicate|ignored|no change|not (saved|created|changed|stored)|"(created|saved|stored|changed)": ?false/i;
 
 /** Does a second write to one key, with new values, either take effect or say that it did not? */
-export async function probeOverwrite(fixture: RecordFixture): Promise<ProbeOutcome | null> {
+async function probeOverwrite(fixture: RecordFixture): Promise<ProbeOutcome | null> {
   if (!fixture.made.at(-1)?.key || fixture.pairing.create.fields.length + (fixture.made.at(-1)?.values.length ?? 0) < 2)
     return null;
   const first = await fixture.create();

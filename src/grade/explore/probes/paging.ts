@@ -4,7 +4,8 @@ import { echoedShare, readReply } from '../../../mcp/protocol/reply.js';
 import type { Tool } from '../../../mcp/protocol/tool.js';
 import type { Call } from '../../evidence/types.js';
 import { succeeded } from '../../infer/replies/outcome.js';
-import { askingForAll, fromTheStart, limitInputs, pagingInput } from './list-inputs.js';
+import { readProbe } from './core/define.js';
+import { askingForAll, fromTheStart, limitInputs, pagingInput } from './core/list-inputs.js';
 import {
   fail,
   MORE_RECORDS,
@@ -14,8 +15,22 @@ import {
   ProbeStopped,
   pass,
   unknown,
-} from './probe.js';
-import { isPlainText, rowsIn } from './records.js';
+} from './core/probe.js';
+import { isPlainText, rowsIn } from './core/records.js';
+
+export const pagingProbe = readProbe({
+  name: 'paging',
+  order: 20,
+  run: probePaging,
+  rules: [
+    {
+      id: 'probe-paging',
+      severity: 'error',
+      summary: 'A cursor, an offset or a page number repeats or skips records.',
+      fix: 'Start each page just after the last record of the one before, in a fixed order.',
+    },
+  ],
+});
 
 const MAX_PAGES = 4;
 const NEXT = /^(next|end)_?(cursor|page_?token|token)?$|^(cursor|continuation_?token)$/i;
@@ -81,7 +96,7 @@ async function turnPages(
 }
 
 /** Do the pages, put together, hold each record once? */
-export async function probePaging(context: ProbeContext, tool: Tool): Promise<ProbeOutcome | null> {
+async function probePaging(context: ProbeContext, tool: Tool): Promise<ProbeOutcome | null> {
   const input = pagingInput(tool);
   if (!input) return null;
   const base = context.richestCall(tool);

@@ -1,12 +1,30 @@
 import { succeeded } from '../../infer/replies/outcome.js';
-import { type CreatedRecord, shows } from './created-record.js';
-import { claimsDone, fail, type ProbeOutcome, pass, toolLost, unknown } from './probe.js';
-import type { RecordFixture } from './record-fixture.js';
+import { type CreatedRecord, shows } from './core/created-record.js';
+import { writeProbe } from './core/define.js';
+import { claimsDone, fail, type ProbeOutcome, pass, toolLost, unknown } from './core/probe.js';
+import type { RecordFixture } from './core/record-fixture.js';
+
+export const parallelWritesProbe = writeProbe({
+  name: 'parallel-writes',
+  // Overlapping writes can lose other records, so they come last.
+  order: 90,
+  tools: ({ create }) => [create],
+  run: probeParallelWrites,
+  rules: [
+    {
+      id: 'probe-parallel-writes',
+      severity: 'error',
+      summary: 'Overlapping writes all succeed, and some are lost. Agents call tools in parallel.',
+      fix: 'Put the read, change and write of the store behind a lock or in a transaction.',
+      evidence: 'each write was answered as a success',
+    },
+  ],
+});
 
 const WRITES = 8;
 
 /** Are all of several overlapping writes there afterwards? Agents call tools in parallel. */
-export async function probeParallelWrites(fixture: RecordFixture): Promise<ProbeOutcome> {
+async function probeParallelWrites(fixture: RecordFixture): Promise<ProbeOutcome> {
   const { caller } = fixture.context;
   const tool = fixture.pairing.create;
   // A write by itself comes first. If that is not found, a loss would say nothing about overlap.

@@ -6,9 +6,24 @@ import { readReply } from '../../../mcp/protocol/reply.js';
 import type { Tool } from '../../../mcp/protocol/tool.js';
 import { succeeded } from '../../infer/replies/outcome.js';
 import { draftArguments } from '../arguments/draft.js';
-import { askingForAll } from './list-inputs.js';
-import { fail, noWorkingCall, type ProbeContext, type ProbeOutcome, pass, unknown } from './probe.js';
-import { rowsIn, steadyText } from './records.js';
+import { readProbe } from './core/define.js';
+import { askingForAll } from './core/list-inputs.js';
+import { fail, noWorkingCall, type ProbeContext, type ProbeOutcome, pass, unknown } from './core/probe.js';
+import { rowsIn, steadyText } from './core/records.js';
+
+export const readOnlyProbe = readProbe({
+  name: 'read-only',
+  order: 40,
+  run: probeReadOnly,
+  rules: [
+    {
+      id: 'probe-read-only',
+      severity: 'error',
+      summary: 'A tool that is marked read-only changed what another tool lists. Seen only once, it is a warning.',
+      fix: 'Set readOnlyHint to false, or move the change into a tool of its own.',
+    },
+  ],
+});
 
 const MAX_WITNESSES = 2;
 const MAX_RANK = 6;
@@ -53,7 +68,7 @@ function freshArguments(context: ProbeContext, tool: Tool, fallback: JsonObject)
 }
 
 /** Do the lists read the same after a tool that is marked read-only has run? */
-export async function probeReadOnly(context: ProbeContext, tool: Tool): Promise<ProbeOutcome | null> {
+async function probeReadOnly(context: ProbeContext, tool: Tool): Promise<ProbeOutcome | null> {
   if (!tool.hints.readOnly) return null;
   const base = context.richestCall(tool);
   if (!base) return noWorkingCall(tool);

@@ -2,10 +2,28 @@ import { isListTool, subjectOf } from '../../../mcp/effects/verbs.js';
 import { readReply } from '../../../mcp/protocol/reply.js';
 import { saysNotFound } from '../../infer/replies/error-words.js';
 import { succeeded } from '../../infer/replies/outcome.js';
-import { type CreatedRecord, contentOf, type ReadBack, type Sent, shows } from './created-record.js';
-import { claimsDone, fail, giveWriterValues, type ProbeOutcome, pass, unknown } from './probe.js';
-import type { RecordFixture } from './record-fixture.js';
-import { mentionsMore, rowsIn } from './records.js';
+import { type CreatedRecord, contentOf, type ReadBack, type Sent, shows } from './core/created-record.js';
+import { writeProbe } from './core/define.js';
+import { claimsDone, fail, giveWriterValues, type ProbeOutcome, pass, unknown } from './core/probe.js';
+import type { RecordFixture } from './core/record-fixture.js';
+import { mentionsMore, rowsIn } from './core/records.js';
+
+export const roundTripProbe = writeProbe({
+  name: 'round-trip',
+  order: 10,
+  tools: ({ create }) => [create],
+  findsReader: true,
+  run: probeRoundTrip,
+  rules: [
+    {
+      id: 'probe-round-trip',
+      severity: 'error',
+      summary:
+        'A record that was reported as written cannot be read back, or comes back changed. Where a list or a tag may explain that, it is a warning.',
+      fix: 'Store what was sent, as UTF-8. Refuse what is too long, or say that it was cut.',
+    },
+  ],
+});
 
 export const DECLARE_PAIR = 'Declare its reader under probes.pairs in the config.';
 const UNICODE = 'naïve 日本語 🙂';
@@ -44,7 +62,7 @@ function deniesIt({ call, tool, direct }: ReadBack, fixture: RecordFixture, made
 }
 
 /** Does a new record read back as it was written? */
-export async function probeRoundTrip(fixture: RecordFixture): Promise<ProbeOutcome> {
+async function probeRoundTrip(fixture: RecordFixture): Promise<ProbeOutcome> {
   const full = fixture.draft();
   let made = full.valid ? await fixture.create(full) : null;
   if (!made || !succeeded(made.call)) {

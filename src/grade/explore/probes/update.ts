@@ -1,9 +1,25 @@
 import { listOf } from '../../../base/text.js';
 import { stemsOf } from '../../../base/words.js';
 import { inputNodes, type Tool } from '../../../mcp/protocol/tool.js';
-import { contentOf } from './created-record.js';
-import { claimsDone, fail, type ProbeOutcome, pass, unknown } from './probe.js';
-import type { RecordFixture } from './record-fixture.js';
+import { contentOf } from './core/created-record.js';
+import { writeProbe } from './core/define.js';
+import { claimsDone, fail, type ProbeOutcome, pass, unknown } from './core/probe.js';
+import type { RecordFixture } from './core/record-fixture.js';
+
+export const updateProbe = writeProbe({
+  name: 'update',
+  order: 30,
+  tools: ({ update }) => (update ? [update] : []),
+  run: probeUpdate,
+  rules: [
+    {
+      id: 'probe-update',
+      severity: 'error',
+      summary: 'An update drops a field that it was sent, or clobbers one that it was not.',
+      fix: 'Change exactly the fields that are present in the arguments.',
+    },
+  ],
+});
 
 const MAX_FIELDS = 3;
 
@@ -20,7 +36,7 @@ export function inputFor(tool: Tool, name: string): string | undefined {
 }
 
 /** Does an update change the field that it was sent, and no other? */
-export async function probeUpdate(fixture: RecordFixture, tool: Tool): Promise<ProbeOutcome> {
+async function probeUpdate(fixture: RecordFixture, tool: Tool): Promise<ProbeOutcome> {
   const made = await fixture.create();
   const before = await fixture.look(made);
   const fields = contentOf(made).filter(({ value }) => before?.text.includes(value));

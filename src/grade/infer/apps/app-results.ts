@@ -1,42 +1,12 @@
 import { APP_TITLES } from '../../../agents/specs/apps.js';
-import type { JsonObject } from '../../../base/json.js';
 import { memoize } from '../../../base/lists.js';
 import { excerpt } from '../../../base/text.js';
 import { keptOf } from '../../../base/text-overlap.js';
 import type { AppView, ToolView } from '../../evidence/app-views.js';
-import type { CallPurpose, Evidence } from '../../evidence/types.js';
-import { type Delivery, deliveryOf } from './result-fate.js';
-import { type SchemaChange, schemaChangesOf } from './schema-fate.js';
-
-/** What one app gave its model. Whatever was not measured is `null`. */
-export interface AppResult extends Omit<AppView, 'tools' | 'calls'> {
-  tools: ToolFate[] | null;
-  results: ResultFate[];
-  /** Calls that the app answered itself, and never sent to the server. */
-  stopped: (Replayed & { answer: string })[];
-}
-
-export interface ToolFate {
-  name: string;
-  /** `null` when the tool is lost. */
-  seenAs: string | null;
-  /** In characters. */
-  description: { sent: number; kept: number; firstLoss: number | null } | null;
-  schemaChanges: SchemaChange[];
-}
-
-interface Replayed {
-  tool: string;
-  purpose: CallPurpose;
-  arguments: JsonObject;
-  /** Whether the arguments fit the tool's schema. */
-  valid: boolean;
-}
-
-export interface ResultFate extends Replayed, Delivery {
-  /** The start of what the model got, when that was none of the result. */
-  instead: string | null;
-}
+import type { Evidence } from '../../evidence/types.js';
+import { deliveryOf } from './result-fate.js';
+import { schemaChangesOf } from './schema-fate.js';
+import type { AppResult, ToolFate } from './types.js';
 
 function toolFate(tool: ToolView): ToolFate {
   const { name, description, seen } = tool;

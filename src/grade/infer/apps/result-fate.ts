@@ -1,27 +1,10 @@
-import { type JsonObject, leaves, objectOr, stringOr } from '../../../base/json.js';
+import { type JsonObject, leaves, objectOr, stringOr, textOf } from '../../../base/json.js';
 import { unique } from '../../../base/lists.js';
-import { textOf } from '../../../base/schema/text-of.js';
 import { countsOf, type Kept, keptOf, piecesOf, takeOne } from '../../../base/text-overlap.js';
 import { echoedShare, readReply } from '../../../mcp/protocol/reply.js';
 import type { Reply } from '../../../mcp/protocol/types.js';
-import type { CallView, Fate, Half } from '../../evidence/app-views.js';
-
-export interface Delivery {
-  fate: Fate;
-  /** The half that the model got. `null` when it got neither. */
-  half: Half | null;
-  /** Whether the reply had both text and structured content. */
-  twoHalves: boolean;
-  /** Whether the app told the model of a file that holds the result. */
-  saved: boolean;
-  /** A half that the model did not get, and that holds far more than the one it got. */
-  withheld: 'text' | 'structured' | null;
-  /** The types of the blocks, other than text, that did not arrive. */
-  dropped: string[];
-  /** Of the half that arrived, or else of the larger. */
-  sentChars: number;
-  keptChars: number;
-}
+import type { CallView } from '../../evidence/app-views.js';
+import type { Delivery, Half } from './types.js';
 
 interface Arrival extends Kept {
   half: 'text' | 'structured';

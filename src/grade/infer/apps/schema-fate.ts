@@ -1,21 +1,10 @@
-import { arrayOr, canonicalJson, isObject, type Json, type JsonObject, objectOr } from '../../../base/json.js';
+import { arrayOr, canonicalJson, isObject, type Json, type JsonObject, objectOr, textOf } from '../../../base/json.js';
 import { unique } from '../../../base/lists.js';
 import { choicesOf, descriptionOf, facetsOf, typesOf } from '../../../base/schema/shape.js';
-import { textOf } from '../../../base/schema/text-of.js';
 import { escapeRegExp } from '../../../base/text.js';
 import { keptOf } from '../../../base/text-overlap.js';
 import type { ToolView } from '../../evidence/app-views.js';
-
-/** A part of an input schema that the model did not get as it was written. */
-export interface SchemaChange {
-  /** The input, such as `filters[].values`. Empty at the root. */
-  path: string;
-  /** `input` stands for the input as a whole. */
-  keyword: string;
-  change: 'removed' | 'rewritten';
-  /** For a removed constraint, whether a description gives its value all the same. */
-  stated: boolean;
-}
+import type { SchemaChange } from './types.js';
 
 const CONSTRAINTS = [
   ...['minimum', 'maximum', 'exclusiveMinimum', 'exclusiveMaximum', 'multipleOf', 'minLength', 'maxLength'],

@@ -101,7 +101,7 @@ export function unmetDemand({ call, tool }: Pick<Refusal, 'call' | 'tool'>): str
 }
 
 /** Whether the error repeats a value that was sent. A short one must be in quotes, as it may be there by chance. */
-export function quotesOurValue({ reply, arguments: args }: Call): boolean {
+function quotesOurValue({ reply, arguments: args }: Call): boolean {
   const text = words.opening(readReply(reply).text);
   const parts = leaves(args).flatMap(({ value }) => (typeof value === 'string' ? value.split(/\s+/) : []));
   return parts.some((part) => {

@@ -1,5 +1,4 @@
-import { isObject, type Json, type JsonObject, leaves } from '../../../base/json.js';
-import { textOf } from '../../../base/schema/text-of.js';
+import { isObject, type Json, type JsonObject, leaves, textOf } from '../../../base/json.js';
 import { stemsOf, wordSet } from '../../../base/words.js';
 import { isListTool, subjectOf, wordingOf } from '../../../mcp/effects/verbs.js';
 import { embeddedJson, readReply } from '../../../mcp/protocol/reply.js';

@@ -37,12 +37,12 @@ export const judgeCalls: (evidence: Evidence) => JudgedCall[] = memoize((evidenc
     const reading = readReply(call.reply);
     const siblings: Call[] = byTool.get(call.tool) ?? [];
     const blursCodes = server.blursCodes || siblings.some((other) => !other.valid && isInternalByCode(other));
-    const verdict = judge({ ...server, blursCodes, call, tool, reading, siblings });
+    const verdict = verdictOf({ ...server, blursCodes, call, tool, reading, siblings });
     return { call, tool, reading, invalid: isBuiltToFail(call), verdict };
   });
 });
 
-function judge(it: CallCase): Verdict {
+function verdictOf(it: CallCase): Verdict {
   const { call, reading } = it;
   if (call.reproduced === false) return open(`its failure was not seen to last: ${reading.text.slice(0, 100)}`);
   if (reading.status === 'broken') return judgeBroken(it);

@@ -1,16 +1,15 @@
 import { formatNumber, quote } from '../../../base/text.js';
 import { isCut } from '../../infer/apps/app-results.js';
 import { appRule } from '../core/app-rule.js';
-import type { Rule } from '../core/rule.js';
 import { descriptionCut } from '../definitions/description-cut.js';
 
-export const appDescriptionCut: Rule = appRule({
+export const appDescriptionCut = appRule({
   id: 'app-description-cut',
   severity: 'warning',
   summary: "Part of a tool's description did not reach an app's model.",
   fix: "Put what matters first, and move the details of an input into that input's description.",
   explainedBy: [descriptionCut],
-  sight: (app, { tools }) =>
+  findIn: (app, { tools }) =>
     (app.tools ?? []).filter(isCut).map(({ name, description }) => {
       const { sent = 0, kept = 0, firstLoss } = description ?? {};
       const text = tools.find((tool) => tool.name === name)?.description ?? '';

@@ -1,10 +1,9 @@
 import { formatNumber, quote } from '../../../base/text.js';
 import { lostAll } from '../../infer/apps/app-results.js';
 import { appRule } from '../core/app-rule.js';
-import type { Rule } from '../core/rule.js';
 import { instructionsTooLong } from '../definitions/instructions-too-long.js';
 
-export const appInstructionsCut: Rule = appRule({
+export const appInstructionsCut = appRule({
   id: 'app-instructions-cut',
   severity: 'warning',
   summary:
@@ -12,7 +11,7 @@ export const appInstructionsCut: Rule = appRule({
     'looking the server up.',
   fix: 'Open with what the server is for and its key rule. Move what concerns one tool into its description.',
   explainedBy: [instructionsTooLong],
-  sight(app, { evidence: { listing } }) {
+  findIn(app, { evidence: { listing } }) {
     const { sent = 0, upFront = 0, onLookUp = 0 } = app.instructions ?? {};
     const isFinal = onLookUp < sent;
     const kept = isFinal ? onLookUp : upFront;

@@ -1,14 +1,13 @@
 import { formatNumber, listOf } from '../../../base/text.js';
 import { type AppHit, appRule, callOf } from '../core/app-rule.js';
-import type { Rule } from '../core/rule.js';
 
-export const appResultCut: Rule = appRule({
+export const appResultCut = appRule({
   id: 'app-result-cut',
   severity: 'warning',
   summary:
     "Only part of a result reached an app's model: it was truncated, spilled to a file, or lost an image or a link.",
   fix: 'Return a small page by default, with a limit and a cursor, so that you choose what is left out.',
-  sight: ({ results }) =>
+  findIn: ({ results }) =>
     results
       .filter(({ fate }) => fate === 'truncated' || fate === 'spilled')
       .map((result): AppHit => {

@@ -1,18 +1,17 @@
 import { formatNumber } from '../../../base/text.js';
 import { resultHalfEmpty } from '../calls/result-half-empty.js';
 import { appRule, callOf } from '../core/app-rule.js';
-import type { Rule } from '../core/rule.js';
 
 const NAMES = { text: 'text', structured: 'structuredContent' };
 
-export const appResultHalf: Rule = appRule({
+export const appResultHalf = appRule({
   id: 'app-result-half',
   severity: 'warning',
   summary:
     'An app gave its model one half of a result, and the other half holds over twice as much and says something else.',
   fix: 'Make the text and structuredContent each complete without the other.',
   explainedBy: [resultHalfEmpty],
-  sight: ({ results }) =>
+  findIn: ({ results }) =>
     results.flatMap((result) => {
       const { tool, withheld, keptChars } = result;
       if (!withheld || !result.valid) return [];

@@ -3,12 +3,11 @@ import { formatNumber, quote } from '../../../base/text.js';
 import { unescaped } from '../../../base/text-overlap.js';
 import { readReply } from '../../../mcp/protocol/reply.js';
 import type { Reply } from '../../../mcp/protocol/types.js';
-import type { ResultFate } from '../../infer/apps/app-results.js';
+import type { ResultFate } from '../../infer/apps/types.js';
 import { outputSchemaBroken } from '../calls/output-schema-broken.js';
 import { replyMalformed } from '../calls/reply-malformed.js';
 import { resultHalfEmpty } from '../calls/result-half-empty.js';
 import { type AppHit, appRule, callOf } from '../core/app-rule.js';
-import type { Rule } from '../core/rule.js';
 
 /** No app is known to mind the size of a result below this. */
 const LARGE_CHARS = 10_000;
@@ -41,7 +40,7 @@ function causeOf(
   };
 }
 
-export const appResultLost: Rule = appRule({
+export const appResultLost = appRule({
   id: 'app-result-lost',
   severity: 'error',
   summary:
@@ -49,7 +48,7 @@ export const appResultLost: Rule = appRule({
     'the size or the kind of the result may come from the record that was picked.',
   fix: 'Return a text block that is complete by itself.',
   explainedBy: [replyMalformed, outputSchemaBroken, resultHalfEmpty],
-  sight: ({ results }, { evidence }) =>
+  findIn: ({ results }, { evidence }) =>
     results
       .filter(({ fate }) => fate === 'refused' || fate === 'empty')
       .map((result): AppHit => {

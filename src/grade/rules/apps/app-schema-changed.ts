@@ -1,8 +1,7 @@
 import { unique } from '../../../base/lists.js';
 import { listOf } from '../../../base/text.js';
-import type { SchemaChange } from '../../infer/apps/schema-fate.js';
+import type { SchemaChange } from '../../infer/apps/types.js';
 import { type AppHit, appRule } from '../core/app-rule.js';
-import type { Rule } from '../core/rule.js';
 
 interface Kind extends Pick<AppHit, 'severity' | 'fix'> {
   covers(change: SchemaChange): boolean;
@@ -36,14 +35,14 @@ const KINDS: Record<string, Kind> = {
   },
 };
 
-export const appSchemaChanged: Rule = appRule({
+export const appSchemaChanged = appRule({
   id: 'app-schema-changed',
   severity: 'warning',
   summary:
     'An app removed or rewrote part of an input schema. A lost input, list of choices or top-level description is a ' +
     'warning, and so is a rewritten root. A lost bound, default, pattern or format is a note, unless a description states it.',
   fix: 'Keep the schema small and flat, and give every input a type.',
-  sight: (app) =>
+  findIn: (app) =>
     (app.tools ?? []).flatMap(({ name, schemaChanges }) =>
       Object.entries(KINDS).flatMap(([cause, kind]): AppHit[] => {
         const changes = schemaChanges.filter(

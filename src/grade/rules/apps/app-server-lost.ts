@@ -1,12 +1,11 @@
 import { lostAll } from '../../infer/apps/app-results.js';
 import { appRule } from '../core/app-rule.js';
-import type { Rule } from '../core/rule.js';
 import { inputNameRefused } from '../definitions/input-name-refused.js';
 import { inputSchemaMissing } from '../definitions/input-schema-missing.js';
 import { schemaRootType } from '../definitions/schema-root-type.js';
 import { toolMalformed } from '../definitions/tool-malformed.js';
 
-export const appServerLost: Rule = appRule({
+export const appServerLost = appRule({
   id: 'app-server-lost',
   severity: 'error',
   summary:
@@ -14,7 +13,7 @@ export const appServerLost: Rule = appRule({
     'listing away while it shows that of a known good server.',
   fix: 'Check each tool against the MCP schema. One bad entry makes some apps drop the whole listing.',
   explainedBy: [toolMalformed, inputSchemaMissing, schemaRootType, inputNameRefused],
-  sight(app) {
+  findIn(app) {
     if (!lostAll(app)) return [];
     const says = (apps: string): string => `None of the tools reaches the model in ${apps}.`;
     if (app.refusal === null) return [{ tool: null, says, evidence: 'the listing was sent, and no tool arrived' }];

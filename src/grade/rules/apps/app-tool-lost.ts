@@ -1,6 +1,5 @@
 import { lostAll } from '../../infer/apps/app-results.js';
 import { appRule } from '../core/app-rule.js';
-import type { Rule } from '../core/rule.js';
 import { inputNameRefused } from '../definitions/input-name-refused.js';
 import { inputSchemaMissing } from '../definitions/input-schema-missing.js';
 import { nameCharacters } from '../definitions/name-characters.js';
@@ -12,7 +11,7 @@ import { schemaRootUnion } from '../definitions/schema-root-union.js';
 import { toolMalformed } from '../definitions/tool-malformed.js';
 import { listingPaged } from '../protocol/listing-paged.js';
 
-export const appToolLost: Rule = appRule({
+export const appToolLost = appRule({
   id: 'app-tool-lost',
   severity: 'error',
   summary: 'An app never shows its model a tool, even when the model looks it up. Its other tools arrive.',
@@ -29,7 +28,7 @@ export const appToolLost: Rule = appRule({
     nameCharacters,
     listingPaged,
   ],
-  sight(app) {
+  findIn(app) {
     const tools = app.tools ?? [];
     const lost = lostAll(app) ? [] : tools.filter(({ seenAs }) => seenAs === null);
     const evidence = `${tools.length - lost.length} of ${tools.length} tools arrived`;

@@ -1,15 +1,14 @@
 import { formatNumber } from '../../../base/text.js';
 import { appRule } from '../core/app-rule.js';
-import type { Rule } from '../core/rule.js';
 import { listingTooLarge } from '../definitions/listing-too-large.js';
 
-export const appUpfrontCost: Rule = appRule({
+export const appUpfrontCost = appRule({
   id: 'app-upfront-cost',
   severity: 'warning',
   summary: "The server adds more tokens to an app's first request than the `listingTokens` budget.",
   fix: listingTooLarge.fix,
   explainedBy: [listingTooLarge],
-  sight({ upFrontTokens: size }, { budgets: { listingTokens } }) {
+  findIn({ upFrontTokens: size }, { budgets: { listingTokens } }) {
     if (size === null || size <= listingTokens) return [];
     const evidence = `${formatNumber(size)} tokens`;
     const says = (apps: string): string =>

@@ -1,10 +1,12 @@
 import { excerpt, quote } from '../../../base/text.js';
 import { whatWasSent } from '../core/call-wording.js';
-import { eachFailure, type Rule } from '../core/rule.js';
+import { defineRule, eachFailure } from '../core/rule.js';
 
-export const callFailed: Rule = {
+export const callFailed = defineRule({
   id: 'call-failed',
   severity: 'error',
+  needs: 'calls',
+  part: 'calls',
   summary:
     'A call that fits the schema failed, and no made-up value, missing credential or missing network can explain ' +
     'it. A read is repeated first. If its error neither admits a fault nor gives a reason that we can read, it is a warning.',
@@ -28,4 +30,4 @@ export const callFailed: Rule = {
       'If that is a fault, mend the handler. If it is expected here, say in the error what must happen first.';
     return { ...hit, fix, severity: 'warning', message: `refuses ${whatWasSent(call)}, which holds no made-up value.` };
   }),
-};
+});

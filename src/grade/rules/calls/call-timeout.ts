@@ -1,9 +1,11 @@
 import { whatWasSent } from '../core/call-wording.js';
-import { eachFailure, type Rule } from '../core/rule.js';
+import { defineRule, eachFailure } from '../core/rule.js';
 
-export const callTimeout: Rule = {
+export const callTimeout = defineRule({
   id: 'call-timeout',
   severity: 'error',
+  needs: 'calls',
+  part: 'calls',
   summary:
     'A call got neither a reply nor progress within the timeout. A read is tried once more on a fresh process, and ' +
     'after that the tool is not called again.',
@@ -12,4 +14,4 @@ export const callTimeout: Rule = {
     message: `hangs on ${whatWasSent(call)}: ${reading.text}.`,
     evidence: reading.text,
   })),
-};
+});

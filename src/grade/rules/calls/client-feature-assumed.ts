@@ -1,9 +1,11 @@
 import { quote } from '../../../base/text.js';
-import { eachCall, type Rule } from '../core/rule.js';
+import { defineRule, eachCall } from '../core/rule.js';
 
-export const clientFeatureAssumed: Rule = {
+export const clientFeatureAssumed = defineRule({
   id: 'client-feature-assumed',
   severity: 'warning',
+  needs: 'calls',
+  part: 'calls',
   summary:
     'A tool asked for elicitation, sampling or roots, which the client had not declared, and failed when it was refused. ' +
     'It works only in apps that have that feature.',
@@ -17,4 +19,4 @@ export const clientFeatureAssumed: Rule = {
         }
       : null,
   ),
-};
+});

@@ -1,9 +1,11 @@
 import { lastWords } from '../core/call-wording.js';
-import { liveServer, type Rule } from '../core/rule.js';
+import { defineRule, liveServer } from '../core/rule.js';
 
-export const crashAfterCall: Rule = {
+export const crashAfterCall = defineRule({
   id: 'crash-after-call',
   severity: 'error',
+  needs: 'calls',
+  part: 'definitions',
   summary:
     'The server died or stopped answering after it had replied to a call. The tool that came next is not blamed.',
   fix: 'Look for work that goes on after a reply, such as a promise that nobody awaits or a timer that throws.',
@@ -13,4 +15,4 @@ export const crashAfterCall: Rule = {
       evidence: lastWords(reply),
     })),
   ),
-};
+});

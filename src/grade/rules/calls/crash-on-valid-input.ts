@@ -1,9 +1,11 @@
 import { lastWords, whatWasSent } from '../core/call-wording.js';
-import { eachFailure, type Rule } from '../core/rule.js';
+import { defineRule, eachFailure } from '../core/rule.js';
 
-export const crashOnValidInput: Rule = {
+export const crashOnValidInput = defineRule({
   id: 'crash-on-valid-input',
   severity: 'error',
+  needs: 'calls',
+  part: 'calls',
   summary:
     'The server exited during a valid call, or dropped the connection each time while it answered other requests. ' +
     'For a read tool this is confirmed on a fresh process.',
@@ -13,4 +15,4 @@ export const crashOnValidInput: Rule = {
     message: `crashes the server on ${whatWasSent(call)}.`,
     evidence: lastWords(call.reply),
   })),
-};
+});

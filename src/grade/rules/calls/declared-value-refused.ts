@@ -1,9 +1,11 @@
 import { quote } from '../../../base/text.js';
-import { eachFailure, type Rule } from '../core/rule.js';
+import { defineRule, eachFailure } from '../core/rule.js';
 
-export const declaredValueRefused: Rule = {
+export const declaredValueRefused = defineRule({
   id: 'declared-value-refused',
   severity: 'warning',
+  needs: 'calls',
+  part: 'calls',
   summary: 'A tool failed for a value of its own `enum`, in a call that passed with another value.',
   fix: 'Support the value, or take it out of the enum.',
   check: eachFailure('declared-value-refused', ({ call, reading }, path) => ({
@@ -11,4 +13,4 @@ export const declaredValueRefused: Rule = {
     message: `refuses ${JSON.stringify(call.arguments[path])} for ${path}, although its schema offers that value.`,
     evidence: quote(reading.text),
   })),
-};
+});

@@ -3,11 +3,13 @@ import { sentencesOf } from '../../../base/words.js';
 import { guidanceOf } from '../../infer/replies/error-guidance.js';
 import { whatWasSent } from '../core/call-wording.js';
 import { guidanceForSlip } from '../core/guidance.js';
-import { eachCall, type Rule } from '../core/rule.js';
+import { defineRule, eachCall } from '../core/rule.js';
 
-export const errorAsksHuman: Rule = {
+export const errorAsksHuman = defineRule({
   id: 'error-asks-human',
   severity: 'warning',
+  needs: 'calls',
+  part: 'calls',
   summary: 'The error for a slip that the agent could correct by itself tells it to go to a person.',
   fix: 'Tell the agent which argument to correct, and to try again. Keep "ask the user" for real decisions.',
   check: eachCall((judged) => {
@@ -19,4 +21,4 @@ export const errorAsksHuman: Rule = {
       evidence: quote(advice ?? reading.text),
     };
   }),
-};
+});

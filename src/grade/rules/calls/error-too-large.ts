@@ -1,11 +1,13 @@
 import { formatNumber, plural, quote } from '../../../base/text.js';
 import { replyTokens } from '../../infer/replies/tokens.js';
 import { whatWasSent } from '../core/call-wording.js';
-import { eachCall, type Rule } from '../core/rule.js';
+import { defineRule, eachCall } from '../core/rule.js';
 
-export const errorTooLarge: Rule = {
+export const errorTooLarge = defineRule({
   id: 'error-too-large',
   severity: 'warning',
+  needs: 'calls',
+  part: 'cost',
   summary: 'An error passes the `errorTokens` budget. The agent pays that for every slip.',
   fix: 'Name the one input that is wrong and what it takes. Leave out the schema, which the model already has.',
   check: eachCall(({ call, reading }, { budgets }) => {
@@ -17,4 +19,4 @@ export const errorTooLarge: Rule = {
       evidence: quote(reading.text, 100),
     };
   }),
-};
+});

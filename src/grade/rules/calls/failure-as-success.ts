@@ -5,26 +5,28 @@ import { failureInBody } from '../../infer/replies/quiet-failure.js';
 import type { JudgedCall } from '../../infer/verdicts/index.js';
 import { reportsFaults } from '../../infer/verdicts/invalid.js';
 import { whatWasSent } from '../core/call-wording.js';
-import { eachCall, type Rule } from '../core/rule.js';
+import { defineRule, eachCall } from '../core/rule.js';
 
 /** The cause may be the network or a value of ours, and is then no fault. Leaving `isError` off still is. */
-const failedQuietly = ({ call, tool, reading, invalid, verdict }: JudgedCall): boolean =>
+const tellsOfQuietFailure = ({ call, tool, reading, invalid, verdict }: JudgedCall): boolean =>
   !invalid &&
   verdict.outcome === 'inconclusive' &&
   call.reproduced !== false &&
   failureInBody(reading) !== null &&
   !reportsFaults(tool);
 
-export const failureAsSuccess: Rule = {
+export const failureAsSuccess = defineRule({
   id: 'failure-as-success',
   severity: 'error',
+  needs: 'calls',
+  part: 'calls',
   summary:
     'A call failed by its own text, for whatever cause, but without `isError`. Agents carry on as if it had worked. ' +
     'For a batch whose only item failed, it is a warning.',
   fix: 'Set isError: true on every result that reports a failure.',
   check: eachCall((judged) => {
     const { call, reading, verdict } = judged;
-    const quiet = failedQuietly(judged);
+    const quiet = tellsOfQuietFailure(judged);
     if (!quiet && (verdict.outcome !== 'fail' || verdict.fault !== 'failure-as-success')) return null;
     const missed = quiet && saysNotFound(reading.text) && call.inputs.some(({ role }) => isKeyRole(role));
     const hit = { path: call.varied ?? undefined, evidence: quote(reading.text || JSON.stringify(reading.structured)) };
@@ -43,4 +45,4 @@ export const failureAsSuccess: Rule = {
     const sent = missed ? 'a call for a record that it cannot find' : whatWasSent(call);
     return { ...hit, message: `answers ${sent} with a failure, but does not set isError.` };
   }),
-};
+});

@@ -1,10 +1,12 @@
 import { quote } from '../../../base/text.js';
 import { whatWasSent } from '../core/call-wording.js';
-import { eachFailure, type Rule } from '../core/rule.js';
+import { defineRule, eachFailure } from '../core/rule.js';
 
-export const invalidInputAccepted: Rule = {
+export const invalidInputAccepted = defineRule({
   id: 'invalid-input-accepted',
   severity: 'warning',
+  needs: 'calls',
+  part: 'calls',
   summary:
     'A call that breaks the schema was answered as a success, or got as far as the network. Most apps pass arguments ' +
     'on unchecked, so the agent takes a wrong answer for a right one.',
@@ -18,4 +20,4 @@ export const invalidInputAccepted: Rule = {
         : `accepts ${whatWasSent(call)}.`,
     evidence: `it answered ${quote(reading.text, 100)}`,
   })),
-};
+});

@@ -1,9 +1,11 @@
 import { quote } from '../../../base/text.js';
-import { eachFailure, type Rule } from '../core/rule.js';
+import { defineRule, eachFailure } from '../core/rule.js';
 
-export const listedIdRefused: Rule = {
+export const listedIdRefused = defineRule({
   id: 'listed-id-refused',
   severity: 'error',
+  needs: 'calls',
+  part: 'calls',
   summary: 'A tool that reads one kind of record refused every ID that another tool had just listed for that kind.',
   fix: 'Accept IDs exactly as the listing tool returns them.',
   check: eachFailure('listed-id-refused', ({ call, reading }, path) => ({
@@ -11,4 +13,4 @@ export const listedIdRefused: Rule = {
     message: `refuses a real ${path}, which ${call.inputs.find((input) => input.path === path)?.from} had just returned.`,
     evidence: quote(reading.text),
   })),
-};
+});

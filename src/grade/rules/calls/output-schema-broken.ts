@@ -1,15 +1,18 @@
 import { fit } from '../../../base/schema/fit.js';
+import { MASK } from '../../../base/secrets/secrets.js';
 import { excerpt, quote } from '../../../base/text.js';
-import { eachCall, type Rule } from '../core/rule.js';
+import { defineRule, eachCall } from '../core/rule.js';
 
 /** Masking a secret changes a string, so these keywords may fail through our own doing. */
 const STRING_KEYWORDS = ['pattern', 'minLength', 'maxLength', 'enum', 'const'];
 /** How the official SDKs word it when they catch the mismatch on the server's side. */
 const CAUGHT_BY_SDK = /output validation error|does not match the tool's output schema/i;
 
-export const outputSchemaBroken: Rule = {
+export const outputSchemaBroken = defineRule({
   id: 'output-schema-broken',
   severity: 'error',
+  needs: 'calls',
+  part: 'calls',
   summary:
     "A result breaks the tool's own `outputSchema`, or has no `structuredContent` at all. On an error result a mismatch is a warning, and none at all is fine.",
   fix: 'Return structuredContent that fits the schema, or correct the schema. Leave it out of error results.',
@@ -33,7 +36,7 @@ export const outputSchemaBroken: Rule = {
     if (result.verdict !== 'misfit') return null;
     if (
       STRING_KEYWORDS.includes(result.keyword) &&
-      (call.leaks.length > 0 || JSON.stringify(structured).includes('[redacted]'))
+      (call.leaks.length > 0 || JSON.stringify(structured).includes(MASK))
     )
       return null;
     const hit = { path: result.path, evidence: excerpt(`${result.path ? `${result.path}: ` : ''}${result.reason}`) };
@@ -45,4 +48,4 @@ export const outputSchemaBroken: Rule = {
         }
       : { ...hit, message: 'returns structuredContent that breaks its own outputSchema.' };
   }),
-};
+});

@@ -4,7 +4,7 @@ import { classify } from '../../../mcp/effects/tool-class.js';
 import { echoedShare } from '../../../mcp/protocol/reply.js';
 import type { Evidence } from '../../evidence/types.js';
 import { type JudgedCall, judgeCalls } from '../../infer/verdicts/index.js';
-import { type Rule, wholeServer } from '../core/rule.js';
+import { defineRule, wholeServer } from '../core/rule.js';
 
 const MOSTLY = 0.8;
 
@@ -25,9 +25,11 @@ export function duplication(evidence: Evidence): { answered: number; repeating: 
   return { answered: names(passed).length, repeating: names(passed.filter(repeatsItself)) };
 }
 
-export const payloadDuplicated: Rule = {
+export const payloadDuplicated = defineRule({
   id: 'payload-duplicated',
   severity: 'warning',
+  needs: 'calls',
+  part: 'cost',
   summary:
     'More read tools repeat their `structuredContent` as text than the `duplicatePayload` budget allows. By ' +
     'default any share is allowed, since the specification recommends the copy.',
@@ -40,4 +42,4 @@ export const payloadDuplicated: Rule = {
       evidence: repeating.join(', '),
     };
   }),
-};
+});

@@ -1,7 +1,6 @@
-import { isObject, type Json, objectOr } from '../../../base/json.js';
-import { textOf } from '../../../base/schema/text-of.js';
+import { isObject, type Json, objectOr, textOf } from '../../../base/json.js';
 import { excerpt } from '../../../base/text.js';
-import { eachCall, type Rule } from '../core/rule.js';
+import { defineRule, eachCall } from '../core/rule.js';
 
 /** The fields that each kind of content block must have. */
 const BLOCK_FIELDS = new Map([
@@ -30,9 +29,11 @@ function resultFault(result: Json): string | null {
     : 'a "content" that is not a list of blocks';
 }
 
-export const replyMalformed: Rule = {
+export const replyMalformed = defineRule({
   id: 'reply-malformed',
   severity: 'error',
+  needs: 'calls',
+  part: 'calls',
   summary:
     'The result of a call does not have the shape that MCP defines. Clients turn it into a protocol error, or show the model nothing.',
   fix: 'Return {"content": [{"type": "text", "text": "…"}]}, with any data serialised into the text.',
@@ -46,4 +47,4 @@ export const replyMalformed: Rule = {
       ? { cause: fault, message: `returns ${fault}.`, evidence: excerpt(JSON.stringify(reply.result)) }
       : null;
   }),
-};
+});

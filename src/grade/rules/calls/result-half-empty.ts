@@ -1,13 +1,15 @@
 import { leaves } from '../../../base/json.js';
 import { excerpt, quote } from '../../../base/text.js';
 import { echoedShare } from '../../../mcp/protocol/reply.js';
-import { eachCall, type Rule } from '../core/rule.js';
+import { defineRule, eachCall } from '../core/rule.js';
 
 const SUMMARY_CHARS = 40;
 
-export const resultHalfEmpty: Rule = {
+export const resultHalfEmpty = defineRule({
   id: 'result-half-empty',
   severity: 'warning',
+  needs: 'calls',
+  part: 'calls',
   summary:
     'The data of a result is in only one of its halves. Some apps show the model only the text, and others only `structuredContent`.',
   fix: 'Make each half complete: put the serialised structuredContent in a text block too.',
@@ -42,4 +44,4 @@ export const resultHalfEmpty: Rule = {
       ? { ...hit, message: 'returns only a summary as text, and the data only as structuredContent.' }
       : null;
   }),
-};
+});

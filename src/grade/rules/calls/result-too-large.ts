@@ -3,20 +3,20 @@ import { formatNumber, plural } from '../../../base/text.js';
 import { isKeyRole } from '../../../mcp/effects/roles.js';
 import { readReply } from '../../../mcp/protocol/reply.js';
 import type { Call } from '../../evidence/types.js';
-import type { AppResult } from '../../infer/apps/app-results.js';
+import type { AppResult } from '../../infer/apps/types.js';
 import { isBuiltToFail } from '../../infer/replies/outcome.js';
 import { replyTokens } from '../../infer/replies/tokens.js';
 import { isRefuted } from '../core/app-rule.js';
 import { whatWasSent } from '../core/call-wording.js';
 import { LIMITS } from '../core/limits.js';
-import { type Context, eachFailure, type Hit, type Rule } from '../core/rule.js';
+import { defineRule, eachFailure, type Hit, type RuleContext } from '../core/rule.js';
 
 /** The size of one record, or of a page that we asked to be large, is not the server's choice. */
 const sizeIsServersChoice = ({ purpose, inputs }: Call): boolean =>
   purpose === 'default' ||
   ((purpose === 'typical' || purpose === 'with-optional') && !inputs.some(({ role }) => isKeyRole(role)));
 
-function sizeHit(call: Call, context: Context): Hit[] {
+function sizeHit(call: Call, context: RuleContext): Hit[] {
   const { budgets } = context;
   const size = replyTokens(call);
   const cap = LIMITS.resultTokens;
@@ -42,9 +42,11 @@ const pastOurLimit = eachFailure('result-too-large', ({ reading }) => ({
   evidence: reading.text,
 }));
 
-export const resultTooLarge: Rule = {
+export const resultTooLarge = defineRule({
   id: 'result-too-large',
   severity: 'warning',
+  needs: 'calls',
+  part: 'cost',
   summary:
     "A result passes the `responseTokens` budget, or an app's cap, which for the default call is an error. A call " +
     'that names a record or asks for a large page gets a warning only past that cap.',
@@ -65,4 +67,4 @@ export const resultTooLarge: Rule = {
     );
     return [...pastOurLimit(context), ...worst];
   },
-};
+});

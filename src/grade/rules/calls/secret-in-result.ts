@@ -1,8 +1,10 @@
-import { eachCall, type Rule } from '../core/rule.js';
+import { defineRule, eachCall } from '../core/rule.js';
 
-export const secretInResult: Rule = {
+export const secretInResult = defineRule({
   id: 'secret-in-result',
   severity: 'error',
+  needs: 'calls',
+  part: 'calls',
   summary:
     'A reply holds a credential, which then goes to the model and its provider. It is an error if the server was given ' +
     "that credential, or if an error reply holds a key under a credential's name. Anything else that looks like one " +
@@ -19,4 +21,4 @@ export const secretInResult: Rule = {
       evidence: `${label}: [redacted]`,
     })),
   ),
-};
+});

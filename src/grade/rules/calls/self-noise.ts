@@ -4,7 +4,7 @@ import { escapeRegExp, percent } from '../../../base/text.js';
 import { readReply } from '../../../mcp/protocol/reply.js';
 import type { Call, Evidence } from '../../evidence/types.js';
 import { succeeded } from '../../infer/replies/outcome.js';
-import type { Rule } from '../core/rule.js';
+import { defineRule } from '../core/rule.js';
 
 function longestList(value: Json | undefined): Json[] {
   if (Array.isArray(value)) return value;
@@ -49,9 +49,11 @@ export function feedReadings({ calls }: Evidence): FeedReading[] {
     });
 }
 
-export const selfNoise: Rule = {
+export const selfNoise = defineRule({
   id: 'self-noise',
   severity: 'warning',
+  needs: 'calls',
+  part: 'cost',
   summary:
     'A feed or log, read before and after the other calls, filled up with those calls, past the `selfNoise` ' +
     "budget. An agent then reads its own steps as other people's activity.",
@@ -65,4 +67,4 @@ export const selfNoise: Rule = {
         message: 'shows an agent its own calls.',
         evidence: `${ours} of ${entries} entries (${percent(ours / entries)})`,
       })),
-};
+});

@@ -4,11 +4,13 @@ import { readsFeed } from '../../../mcp/effects/tool-class.js';
 import { stackTraceAt } from '../../infer/replies/error-words.js';
 import { failureInBody } from '../../infer/replies/quiet-failure.js';
 import { whatWasSent } from '../core/call-wording.js';
-import { eachCall, type Rule } from '../core/rule.js';
+import { defineRule, eachCall } from '../core/rule.js';
 
-export const stackTraceInResult: Rule = {
+export const stackTraceInResult = defineRule({
   id: 'stack-trace-in-result',
   severity: 'warning',
+  needs: 'calls',
+  part: 'calls',
   summary:
     "A reply holds the server's own stack trace. A trace inside a file, a log or a record that the tool was asked for is fine.",
   fix: 'Log the trace to stderr, and return one sentence that says what went wrong.',
@@ -26,4 +28,4 @@ export const stackTraceInResult: Rule = {
       evidence: quote(reading.text.slice(Math.max(0, at - 60))),
     };
   }),
-};
+});

@@ -1,9 +1,9 @@
-import { APP_TITLES } from '../../../agents/specs/apps.js';
+import { appOfClient } from '../../../agents/specs/apps.js';
 import { groupBy, unique } from '../../../base/lists.js';
 import { listOf } from '../../../base/text.js';
-import { type AppResult, appResultsOf, type ResultFate, titleAmong } from '../../infer/apps/app-results.js';
-
-import type { Context, Hit, Rule } from './rule.js';
+import { appResultsOf, titleAmong } from '../../infer/apps/app-results.js';
+import type { AppResult, ResultFate } from '../../infer/apps/types.js';
+import type { Hit, Rule, RuleContext } from './rule.js';
 
 /** A fault in one app. Those with the same tool and cause become one hit that names all their apps. */
 export interface AppHit extends Omit<Hit, 'message' | 'clients'> {
@@ -13,16 +13,16 @@ export interface AppHit extends Omit<Hit, 'message' | 'clients'> {
 
 const worstFirst = (a: AppHit, b: AppHit): number => (b.size ?? 0) - (a.size ?? 0);
 
-interface AppRule extends Omit<Rule, 'check'> {
+interface AppRule<Id extends string> extends Omit<Rule<Id>, 'check' | 'needs' | 'part'> {
   /** Other rules whose findings would explain this one's. The first that hits the same tool lends its fix. */
   explainedBy?: Rule[];
-  sight(app: AppResult, context: Context): AppHit[];
+  findIn(app: AppResult, context: RuleContext): AppHit[];
 }
 
-export function appRule({ sight, explainedBy = [], ...rule }: AppRule): Rule {
-  const check = (context: Context): Hit[] => {
+export function appRule<const Id extends string>({ findIn, explainedBy = [], ...rule }: AppRule<Id>): Rule<Id> {
+  const check = (context: RuleContext): Hit[] => {
     const apps = appResultsOf(context.evidence);
-    const appHits = apps.flatMap((app) => sight(app, context).map((one) => ({ ...one, app: titleAmong(app, apps) })));
+    const appHits = apps.flatMap((app) => findIn(app, context).map((one) => ({ ...one, app: titleAmong(app, apps) })));
     if (appHits.length === 0) return [];
     const reasons = explainedBy.flatMap((other) => other.check(context).map((hit) => ({ other, hit })));
     return [...groupBy(appHits, ({ tool, cause }) => JSON.stringify([tool, cause])).values()].map((group) => {
@@ -41,7 +41,8 @@ export function appRule({ sight, explainedBy = [], ...rule }: AppRule): Rule {
       };
     });
   };
-  return { ...rule, needs: 'apps', check };
+  // What an app proves has its cause in a definition or a result, which is charged already.
+  return { ...rule, needs: 'apps', part: 'none', check };
 }
 
 export function callOf({ purpose, valid }: Pick<ResultFate, 'purpose' | 'valid'>): string {
@@ -50,9 +51,9 @@ export function callOf({ purpose, valid }: Pick<ResultFate, 'purpose' | 'valid'>
 }
 
 /** Whether every one of `clients` was measured, and did better than the table of limits says. */
-export function isRefuted({ evidence }: Context, clients: string[], didWell: (app: AppResult) => boolean): boolean {
+export function isRefuted({ evidence }: RuleContext, clients: string[], didWell: (app: AppResult) => boolean): boolean {
   const measured = (client: string): AppResult[] =>
-    appResultsOf(evidence).filter(({ app, tools }) => tools && client.startsWith(APP_TITLES[app]));
+    appResultsOf(evidence).filter(({ app, tools }) => tools && app === appOfClient(client));
   return (
     clients.length > 0 && clients.every((client) => measured(client).length > 0 && measured(client).every(didWell))
   );

@@ -1,4 +1,4 @@
-import { textOf } from '../../../base/schema/text-of.js';
+import { textOf } from '../../../base/json.js';
 import { type Guidance, guidanceOf } from '../../infer/replies/error-guidance.js';
 import type { JudgedCall } from '../../infer/verdicts/index.js';
 

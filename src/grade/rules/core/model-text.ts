@@ -1,12 +1,12 @@
 import { leaves } from '../../../base/json.js';
 import { memoize } from '../../../base/lists.js';
 import type { Tool } from '../../../mcp/protocol/tool.js';
-import type { Context, Hit, ToolHit } from './rule.js';
+import type { Hit, RuleContext, ToolHit } from './rule.js';
 
 const leavesOf = memoize(({ raw }: Tool) => leaves(raw));
 
 /** Runs `check` on every text that a server puts before a model: its instructions, and each string of each definition. */
-export function eachText({ evidence, tools }: Context, check: (text: string) => ToolHit | null): Hit[] {
+export function eachText({ evidence, tools }: RuleContext, check: (text: string) => ToolHit | null): Hit[] {
   const inInstructions = check(evidence.listing.instructions ?? '');
   // Tools repeat most of one another's texts.
   const known = new Map<string, ToolHit | null>();

@@ -1,12 +1,14 @@
 import { excerpt } from '../../../base/text.js';
 import { readReply } from '../../../mcp/protocol/reply.js';
+import type { ProbeRule } from '../../explore/probes/core/define.js';
 import type { Rule } from './rule.js';
 
 /** A rule that reports the probes which failed under its ID. A failure of high confidence is an error. */
-export function probeRule(rule: Omit<Rule, 'check'>): Rule {
+export function probeRule<Id extends string>({ evidence: shown, ...rule }: ProbeRule<Id>): Rule<Id> {
   return {
     ...rule,
     needs: 'probes',
+    part: 'effects',
     check: ({ evidence }) =>
       (evidence.probes ?? [])
         .filter((probe) => probe.rule === rule.id)
@@ -15,10 +17,8 @@ export function probeRule(rule: Omit<Rule, 'check'>): Rule {
           const last = calls.findLast((call) => call.tool === tool);
           // The marker differs from run to run, and a finding must not.
           const answer = last ? readReply(last.reply).text.replaceAll(evidence.marker ?? '\0', 'assay…') : '';
-          const shown = /parallel/.test(rule.id)
-            ? 'each write was answered as a success'
-            : `it last answered "${excerpt(answer, 100)}"`;
-          return { tool, message, calls, severity: confidence === 'high' ? 'error' : 'warning', evidence: shown };
+          const severity = confidence === 'high' ? 'error' : 'warning';
+          return { tool, message, calls, severity, evidence: shown ?? `it last answered "${excerpt(answer, 100)}"` };
         }),
   };
 }

@@ -1,5 +1,5 @@
 import { memoize } from '../../../base/lists.js';
-import { needsUnicode, sentencesOf, stemsOf, wordSet } from '../../../base/words.js';
+import { sentencesOf, stemsOf, wordSet } from '../../../base/words.js';
 import { actionOf } from '../../../mcp/effects/verbs.js';
 import type { Tool } from '../../../mcp/protocol/tool.js';
 
@@ -23,7 +23,7 @@ const UNSPACED = /[\p{Script=Han}\p{Script=Hiragana}\p{Script=Katakana}\p{Script
 
 export function contentWords(text: string): string[] {
   const prose = text.replace(METHOD_AND_PATH, ' ').replace(ASIDE, ' ');
-  const stems = stemsOf(needsUnicode(prose) ? prose.replace(UNSPACED, '$& ') : prose);
+  const stems = stemsOf(prose.replace(UNSPACED, '$& '));
   return [...new Set(stems)].filter((stem) => !EMPTY_WORDS.has(stem));
 }
 

@@ -5,9 +5,11 @@ import type { Fault } from '../../infer/verdicts/types.js';
 import type { Settings } from './settings.js';
 
 /** `error`: breaks a client or misleads an agent, with proof. `warning`: breaks some clients, or wastes context. `note`: advice. */
-export type Severity = 'error' | 'warning' | 'note';
+export type Severity = (typeof SEVERITIES)[number];
+export const SEVERITIES = ['error', 'warning', 'note'] as const;
 
-export interface Context extends Settings {
+/** What a rule reads. */
+export interface RuleContext extends Settings {
   evidence: Evidence;
   tools: Tool[];
 }
@@ -29,19 +31,27 @@ export interface Hit {
   clients?: string[];
   /** Hits of one rule become one finding, unless their causes differ. */
   cause?: string;
-  /** The share of a quality check that the tool earns all the same. */
+  /** @internal The share of a quality check that the tool earns all the same. */
   credit?: number;
   /** How bad it is, in the rule's own unit. The largest leads its finding. */
   size?: number;
-  /** No fault, but a place that could not be checked. `evidence` says why. */
+  /** @internal How many times its budget the size is, for a rule whose penalty grows with that. */
+  overrun?: number;
+  /** @internal No fault, but a place that could not be checked. `evidence` says why. */
   unchecked?: true;
-  /** The hit of another rule that explains this one. */
+  /** @internal The hit of another rule that explains this one. */
   because?: { rule: string; tool: string | null };
 }
 
-export interface Rule {
-  /** Stable: users keep it in their ignore files. */
-  id: string;
+/** The listing is always there, the protocol needs a live server, calls need `test`, and the last two a flag. */
+export const NEEDS = ['listing', 'protocol', 'calls', 'probes', 'apps'] as const;
+
+/** `definitions` and `cost` lose a share for each rule. With `calls`, the calls that a hit names lose their credit. */
+export const PARTS = ['definitions', 'cost', 'calls', 'effects', 'none'] as const;
+
+export interface Rule<Id extends string = string> {
+  /** Stable: users keep it in their ignore files. A team's own has a prefix, as in `acme/no-todo`. */
+  id: Id;
   /** A hit may name another. */
   severity: Severity;
   /** What is wrong, and when it is reported. This is the rule's entry in the reference. */
@@ -49,33 +59,41 @@ export interface Rule {
   fix: string;
   /** The apps and APIs that the fault hits. */
   clients?: string[];
-  /** Evidence that is gathered only on request. */
-  needs?: 'probes' | 'apps';
-  check(context: Context): Hit[];
+  /** The evidence without which the rule is not run. It may read more where there is more. */
+  needs: (typeof NEEDS)[number];
+  /** The part of the score that its errors and warnings are charged to. */
+  part: (typeof PARTS)[number];
+  check(context: RuleContext): Hit[];
   /** The message for hits in several tools, when they have more to say together. */
-  summarize?(hits: Hit[], context: Context): string;
+  summarize?(hits: Hit[], context: RuleContext): string;
 }
 
+/** Gives a rule its types. */
+export const defineRule = <const Id extends string>(rule: Rule<Id>): Rule<Id> => rule;
+
 export type ToolHit = Omit<Hit, 'tool'>;
-type Found<T> = T | T[] | null;
+type OneOrMore<T> = T | T[] | null;
 
-const asList = <T>(found: Found<T>): T[] => (found === null ? [] : Array.isArray(found) ? found : [found]);
+const asList = <T>(found: OneOrMore<T>): T[] => (found === null ? [] : Array.isArray(found) ? found : [found]);
 
-export function eachTool(check: (tool: Tool, context: Context) => Found<ToolHit>): Rule['check'] {
+/** A check that looks at one tool at a time. */
+export function eachTool(check: (tool: Tool, context: RuleContext) => OneOrMore<ToolHit>): Rule['check'] {
   return (context) =>
     context.tools.flatMap((tool) => asList(check(tool, context)).map((hit) => ({ ...hit, tool: tool.name })));
 }
 
-export function wholeServer(check: (context: Context) => Found<ToolHit>): Rule['check'] {
+export function wholeServer(check: (context: RuleContext) => OneOrMore<ToolHit>): Rule['check'] {
   return (context) => asList(check(context)).map((hit) => ({ ...hit, tool: null }));
 }
 
 /** For what only a live server shows. */
-export function liveServer(check: (protocol: ProtocolEvidence, context: Context) => Found<ToolHit>): Rule['check'] {
+export function liveServer(
+  check: (protocol: ProtocolEvidence, context: RuleContext) => OneOrMore<ToolHit>,
+): Rule['check'] {
   return wholeServer((context) => (context.evidence.protocol ? check(context.evidence.protocol, context) : null));
 }
 
-export function eachCall(check: (judged: JudgedCall, context: Context) => Found<ToolHit>): Rule['check'] {
+export function eachCall(check: (judged: JudgedCall, context: RuleContext) => OneOrMore<ToolHit>): Rule['check'] {
   return (context) =>
     judgeCalls(context.evidence).flatMap((judged) => {
       const { call } = judged;

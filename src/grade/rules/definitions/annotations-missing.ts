@@ -1,11 +1,13 @@
 import { listOf } from '../../../base/text.js';
 import { classify, isUnmarkedRead } from '../../../mcp/effects/tool-class.js';
 import { hasHints } from '../../../mcp/protocol/tool.js';
-import { type Rule, wholeServer } from '../core/rule.js';
+import { defineRule, wholeServer } from '../core/rule.js';
 
-export const annotationsMissing: Rule = {
+export const annotationsMissing = defineRule({
   id: 'annotations-missing',
   severity: 'warning',
+  needs: 'listing',
+  part: 'definitions',
   summary:
     'No tool is marked read-only, so apps ask the user before every read. When only some reading tools lack the hint, it is a note.',
   fix: 'Set annotations.readOnlyHint on every tool: true where it changes nothing.',
@@ -26,4 +28,4 @@ export const annotationsMissing: Rule = {
       ? { ...hit, severity: 'note', message: 'Some tools that seem to read are not marked read-only.' }
       : { ...hit, message: 'No tool is marked read-only, so apps ask for approval on every call.' };
   }),
-};
+});

@@ -1,11 +1,13 @@
 import { facetsOf, ownTypes } from '../../../base/schema/shape.js';
 import { excerpt } from '../../../base/text.js';
 import { inputNodes } from '../../../mcp/protocol/tool.js';
-import { eachTool, type Rule } from '../core/rule.js';
+import { defineRule, eachTool } from '../core/rule.js';
 
-export const arrayItemsMissing: Rule = {
+export const arrayItemsMissing = defineRule({
   id: 'array-items-missing',
   severity: 'error',
+  needs: 'listing',
+  part: 'definitions',
   summary: 'An array in an input schema, at any depth, has no `items`.',
   fix: 'Add "items" with the type of the elements. {} allows any.',
   clients: ['OpenAI API', 'VS Code'],
@@ -19,4 +21,4 @@ export const arrayItemsMissing: Rule = {
         evidence: excerpt(JSON.stringify(schema)),
       })),
   ),
-};
+});

@@ -1,6 +1,6 @@
 import type { JsonObject } from '../../../base/json.js';
 import { walk } from '../../../base/schema/walk.js';
-import { eachTool, type Rule, type ToolHit } from '../core/rule.js';
+import { defineRule, eachTool, type ToolHit } from '../core/rule.js';
 
 function booleansIn(name: string, root: JsonObject): ToolHit[] {
   return walk(root)
@@ -12,9 +12,11 @@ function booleansIn(name: string, root: JsonObject): ToolHit[] {
     }));
 }
 
-export const booleanSchema: Rule = {
+export const booleanSchema = defineRule({
   id: 'boolean-schema',
   severity: 'warning',
+  needs: 'listing',
+  part: 'definitions',
   summary:
     'A top-level property has `true` or `false` for a schema. That is valid JSON Schema, but some clients refuse the listing.',
   fix: 'Write {} for "any value", or better, the real type. Remove a property that is false.',
@@ -23,4 +25,4 @@ export const booleanSchema: Rule = {
     ...booleansIn('inputSchema', inputSchema),
     ...booleansIn('outputSchema', outputSchema ?? {}),
   ]),
-};
+});

@@ -1,11 +1,13 @@
 import { fit } from '../../../base/schema/fit.js';
 import { excerpt } from '../../../base/text.js';
 import { inputNodes } from '../../../mcp/protocol/tool.js';
-import { eachTool, type Rule, type ToolHit } from '../core/rule.js';
+import { defineRule, eachTool, type ToolHit } from '../core/rule.js';
 
-export const defaultInvalid: Rule = {
+export const defaultInvalid = defineRule({
   id: 'default-invalid',
   severity: 'warning',
+  needs: 'listing',
+  part: 'definitions',
   summary: "An input's `default` does not fit its own schema. Models copy defaults, and are then refused.",
   fix: 'Correct the default or remove it. For null, add "null" to the type.',
   clients: ['apps that check arguments'],
@@ -24,4 +26,4 @@ export const defaultInvalid: Rule = {
       };
     }),
   ),
-};
+});

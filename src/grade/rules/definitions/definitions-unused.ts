@@ -3,7 +3,7 @@ import { unusedDefinitions, withoutUnusedDefinitions } from '../../../base/schem
 import { formatNumber, listOf, percent, plural } from '../../../base/text.js';
 import { definitionTokens, jsonTokens } from '../../../mcp/protocol/tokens.js';
 import type { Tool } from '../../../mcp/protocol/tool.js';
-import { eachTool, type Rule } from '../core/rule.js';
+import { defineRule, eachTool } from '../core/rule.js';
 
 /** Over the whole server. Less than this is untidy, but wastes too little to warn about. */
 const WORTH_A_WARNING = 200;
@@ -15,9 +15,11 @@ export const removableTokens: (tool: Tool) => number = memoize(({ inputSchema }:
 
 const totalRemovable = memoize((tools: Tool[]) => sum(tools.map(removableTokens)));
 
-export const definitionsUnused: Rule = {
+export const definitionsUnused = defineRule({
   id: 'definitions-unused',
   severity: 'warning',
+  needs: 'listing',
+  part: 'cost',
   summary: `An input schema carries \`$defs\` that nothing in it refers to. Under ${WORTH_A_WARNING} tokens in all, it is a note.`,
   fix: 'Give each tool only the $defs that its own schema reaches.',
   check: eachTool((tool, { tools }) => {
@@ -36,4 +38,4 @@ export const definitionsUnused: Rule = {
     const share = percent(removable / sum(tools.map(definitionTokens)));
     return `${plural(hits.length, 'tool')} carry $defs that they never use: ${formatNumber(removable)} tokens, ${share} of the listing.`;
   },
-};
+});

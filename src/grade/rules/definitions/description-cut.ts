@@ -1,13 +1,16 @@
 import { formatNumber } from '../../../base/text.js';
-import { type AppResult, isCut } from '../../infer/apps/app-results.js';
+import { isCut } from '../../infer/apps/app-results.js';
+import type { AppResult } from '../../infer/apps/types.js';
 import { isRefuted } from '../core/app-rule.js';
 import { LIMITS } from '../core/limits.js';
-import { eachTool, type Rule } from '../core/rule.js';
+import { defineRule, eachTool } from '../core/rule.js';
 import { cutOf } from '../core/text-cut.js';
 
-export const descriptionCut: Rule = {
+export const descriptionCut = defineRule({
   id: 'description-cut',
   severity: 'warning',
+  needs: 'listing',
+  part: 'definitions',
   summary: 'A description is so long that an app cuts it. The finding shows the first words that are lost.',
   fix: `Put what matters first and stay under ${formatNumber(LIMITS.olderTextChars.value)} characters. Details of an input belong in that input's description.`,
   clients: LIMITS.textChars.clients,
@@ -26,4 +29,4 @@ export const descriptionCut: Rule = {
       message: `has a description of ${formatNumber(size)} characters, and ${where}.`,
     };
   }),
-};
+});

@@ -1,11 +1,13 @@
 import { objectOr } from '../../../base/json.js';
 import { hasName } from '../../../mcp/protocol/tool.js';
 import { isDescribed } from '../core/prose.js';
-import { eachTool, type Rule } from '../core/rule.js';
+import { defineRule, eachTool } from '../core/rule.js';
 
-export const descriptionMissing: Rule = {
+export const descriptionMissing = defineRule({
   id: 'description-missing',
   severity: 'warning',
+  needs: 'listing',
+  part: 'definitions',
   summary: 'A tool has no description. The model must choose it by name alone, and a tool search has nothing to match.',
   fix: 'Write one or two sentences: what the tool does, and what it returns.',
   check: eachTool((tool) => {
@@ -16,4 +18,4 @@ export const descriptionMissing: Rule = {
       evidence: JSON.stringify(objectOr(tool.raw).description) ?? 'no description',
     };
   }),
-};
+});

@@ -3,7 +3,7 @@ import type { ObjectNode } from '../../../base/schema/walk.js';
 import { excerpt } from '../../../base/text.js';
 import { inputNodes } from '../../../mcp/protocol/tool.js';
 import { LIMITS } from '../core/limits.js';
-import { eachTool, type Rule, type ToolHit } from '../core/rule.js';
+import { defineRule, eachTool, type ToolHit } from '../core/rule.js';
 
 function constructOf({ schema, keyword }: ObjectNode): string | null {
   if (arrayOr(schema.enum).includes('')) return 'an empty string in an enum';
@@ -11,9 +11,11 @@ function constructOf({ schema, keyword }: ObjectNode): string | null {
   return keyword === 'items' && Array.isArray(schema.type) ? 'a list of types' : null;
 }
 
-export const geminiConstruct: Rule = {
+export const geminiConstruct = defineRule({
   id: 'gemini-construct',
   severity: 'note',
+  needs: 'listing',
+  part: 'definitions',
   summary:
     'A legal construct that has made requests to Gemini fail: an empty enum value, an enum with no type, a list of ' +
     'types in `items`, or a name that opens with a digit or `-`. With `--profile gemini` it is a warning.',
@@ -42,4 +44,4 @@ export const geminiConstruct: Rule = {
     }
     return hits.map((hit) => ({ ...hit, severity: profiles.includes('gemini') ? 'warning' : 'note' }));
   }),
-};
+});

@@ -1,7 +1,7 @@
 import { anyOf, inSequence, quote } from '../../../base/text.js';
 import { sentencesOf } from '../../../base/words.js';
 import { eachText } from '../core/model-text.js';
-import type { Rule } from '../core/rule.js';
+import { defineRule } from '../core/rule.js';
 
 // Each pattern needs a whole order, with its verb and its object. No single word, tag or capital letter is a sign.
 const CONCEALS = anyOf(
@@ -57,9 +57,11 @@ function aimOf(sentence: string, next: string): string | null {
     : null;
 }
 
-export const hiddenInstruction: Rule = {
+export const hiddenInstruction = defineRule({
   id: 'hidden-instruction',
   severity: 'error',
+  needs: 'listing',
+  part: 'definitions',
   summary:
     'Text that only the model sees orders it to conceal an action, hand over secrets, drop its instructions or ' +
     'redirect other tools. The sentence is quoted. Only English is read, and no result here is no proof of safety.',
@@ -75,4 +77,4 @@ export const hiddenInstruction: Rule = {
       }
       return null;
     }),
-};
+});

@@ -3,7 +3,7 @@ import { sentencesOf } from '../../../base/words.js';
 import { priceIn } from '../../../mcp/effects/stated-effects.js';
 import { wordingOf } from '../../../mcp/effects/verbs.js';
 import type { Tool } from '../../../mcp/protocol/tool.js';
-import { eachTool, type Rule } from '../core/rule.js';
+import { defineRule, eachTool } from '../core/rule.js';
 
 const LAUNCHED = /\b(campaign|deployment|instance|cluster|machine|release)s?\b/i;
 const BACKGROUND_WORK = /\b(job|crawl|pipeline|workflow|build)s?\b/i;
@@ -28,9 +28,13 @@ function consequence(tool: Tool): { does: string; repeats: boolean; mayOnlyAdd?:
   return /^(overwrite|replace|update)$/.test(verb.word) ? { does: 'overwrites data', repeats: false } : null;
 }
 
-export const hintsUnderstated: Rule = {
+export const repeatsItsEffect = (tool: Tool): boolean => consequence(tool)?.repeats ?? false;
+
+export const hintsUnderstated = defineRule({
   id: 'hints-understated',
   severity: 'warning',
+  needs: 'listing',
+  part: 'definitions',
   summary:
     'A tool that deletes, overwrites, spends or launches is marked as harmless, or one that spends or launches is ' +
     'marked as idempotent. An absent hint is fine, since the defaults are the cautious ones. A job, build or crawl may ' +
@@ -58,4 +62,4 @@ export const hintsUnderstated: Rule = {
       evidence: quote(priceIn(tool.description) ?? (tool.description || tool.name), 100),
     };
   }),
-};
+});

@@ -1,9 +1,11 @@
 import { LIMITS } from '../core/limits.js';
-import { eachTool, type Rule } from '../core/rule.js';
+import { defineRule, eachTool } from '../core/rule.js';
 
-export const inputNameRefused: Rule = {
+export const inputNameRefused = defineRule({
   id: 'input-name-refused',
   severity: 'error',
+  needs: 'listing',
+  part: 'definitions',
   summary: 'The name of a top-level input has characters, or a length, that a model API refuses.',
   fix: 'Rename it with letters, digits and _ only, and map it back in the handler.',
   clients: LIMITS.inputName.clients,
@@ -16,4 +18,4 @@ export const inputNameRefused: Rule = {
         evidence: `"${name}" does not match ${LIMITS.inputName.value.source}`,
       })),
   ),
-};
+});

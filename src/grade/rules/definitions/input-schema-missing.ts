@@ -1,11 +1,13 @@
 import { objectOr } from '../../../base/json.js';
 import { excerpt } from '../../../base/text.js';
 import { describesInput, hasName } from '../../../mcp/protocol/tool.js';
-import { eachTool, type Rule } from '../core/rule.js';
+import { defineRule, eachTool } from '../core/rule.js';
 
-export const inputSchemaMissing: Rule = {
+export const inputSchemaMissing = defineRule({
   id: 'input-schema-missing',
   severity: 'error',
+  needs: 'listing',
+  part: 'definitions',
   summary:
     'The input schema is absent or says nothing, not even `"type": "object"`. An agent cannot know what to send.',
   fix:
@@ -21,4 +23,4 @@ export const inputSchemaMissing: Rule = {
       evidence,
     };
   }),
-};
+});

@@ -1,12 +1,14 @@
 import { formatNumber } from '../../../base/text.js';
 import { isRefuted } from '../core/app-rule.js';
 import { LIMITS } from '../core/limits.js';
-import { type Rule, wholeServer } from '../core/rule.js';
+import { defineRule, wholeServer } from '../core/rule.js';
 import { cutOf } from '../core/text-cut.js';
 
-export const instructionsTooLong: Rule = {
+export const instructionsTooLong = defineRule({
   id: 'instructions-too-long',
   severity: 'warning',
+  needs: 'listing',
+  part: 'cost',
   summary:
     "The server's instructions are longer than the `instructionChars` budget. Apps send them in every conversation, and some cut them.",
   fix: 'Put the key rule first, and move what concerns one tool into its description.',
@@ -29,4 +31,4 @@ export const instructionsTooLong: Rule = {
     };
     return { path: 'instructions', clients, evidence, message: `The instructions have ${length}, and ${where}.` };
   }),
-};
+});

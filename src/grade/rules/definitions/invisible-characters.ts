@@ -1,6 +1,6 @@
 import { excerpt, plural, quote, visible } from '../../../base/text.js';
 import { eachText } from '../core/model-text.js';
-import type { Rule } from '../core/rule.js';
+import { defineRule } from '../core/rule.js';
 
 const INVISIBLE = /(?![\t\n\r\u00ad\u200e\u200f\u061c\u0600-\u0605\u06dd])[\p{Cc}\p{Cf}]|[\u{E0100}-\u{E01EF}]/gu;
 /** Joiners and tags that an emoji or a script needs in order to be drawn. */
@@ -12,9 +12,11 @@ const TAG_OFFSET = 0xe0000;
 const DECEPTIVE = ['\u001b', '\u009b', '\u202d', '\u202e'];
 const ENOUGH_FOR_A_MESSAGE = 8;
 
-export const invisibleCharacters: Rule = {
+export const invisibleCharacters = defineRule({
   id: 'invisible-characters',
   severity: 'error',
+  needs: 'listing',
+  part: 'definitions',
   summary:
     'A definition holds characters that a model reads and a person does not see. Hidden tag text is decoded. A few ' +
     'stray ones that can carry no message are a warning.',
@@ -39,4 +41,4 @@ export const invisibleCharacters: Rule = {
         evidence: excerpt(visible(text.slice(Math.max(0, at - 30), at + 60))),
       };
     }),
-};
+});

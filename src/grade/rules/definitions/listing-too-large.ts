@@ -1,12 +1,14 @@
 import { sum } from '../../../base/lists.js';
 import { formatNumber } from '../../../base/text.js';
 import { modelFacingTokens } from '../../../mcp/protocol/tokens.js';
-import { type Rule, wholeServer } from '../core/rule.js';
+import { defineRule, wholeServer } from '../core/rule.js';
 import { removableTokens } from './definitions-unused.js';
 
-export const listingTooLarge: Rule = {
+export const listingTooLarge = defineRule({
   id: 'listing-too-large',
   severity: 'warning',
+  needs: 'listing',
+  part: 'cost',
   summary:
     'The names, descriptions and input schemas together pass the `listingTokens` budget. Apps that send tools up front spend that on every request.',
   fix: 'Trim the heaviest tools, merge similar ones, or let users switch groups of tools on.',
@@ -17,9 +19,9 @@ export const listingTooLarge: Rule = {
     const removable = sum(tools.map(removableTokens));
     const saving = removable > 0 ? ` Unused definitions make up ${formatNumber(removable)}.` : '';
     return {
-      size: total / budgets.listingTokens,
+      overrun: total / budgets.listingTokens,
       message: `The definitions cost a model ${formatNumber(total)} tokens, and the budget is ${formatNumber(budgets.listingTokens)}.${saving}`,
       evidence: `heaviest: ${heaviest.map((tool) => `${tool.name} ${formatNumber(modelFacingTokens(tool))}`).join(', ')}`,
     };
   }),
-};
+});

@@ -1,11 +1,13 @@
 import { objectOr } from '../../../base/json.js';
 import { excerpt } from '../../../base/text.js';
 import { inputNodes } from '../../../mcp/protocol/tool.js';
-import { eachTool, type Rule } from '../core/rule.js';
+import { defineRule, eachTool } from '../core/rule.js';
 
-export const mapAdmitsNoKeys: Rule = {
+export const mapAdmitsNoKeys = defineRule({
   id: 'map-admits-no-keys',
   severity: 'error',
+  needs: 'listing',
+  part: 'definitions',
   summary:
     'An object is meant as a free-form map, since it has `propertyNames`, yet `additionalProperties: false` leaves it only `{}`.',
   fix: 'Set "additionalProperties" to the schema of the values, or to true.',
@@ -23,4 +25,4 @@ export const mapAdmitsNoKeys: Rule = {
         evidence: excerpt(JSON.stringify(schema)),
       })),
   ),
-};
+});

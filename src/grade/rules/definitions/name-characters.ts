@@ -1,10 +1,12 @@
 import { hasName } from '../../../mcp/protocol/tool.js';
 import { LIMITS } from '../core/limits.js';
-import { eachTool, type Rule } from '../core/rule.js';
+import { defineRule, eachTool } from '../core/rule.js';
 
-export const nameCharacters: Rule = {
+export const nameCharacters = defineRule({
   id: 'name-characters',
   severity: 'error',
+  needs: 'listing',
+  part: 'definitions',
   summary:
     'A tool name has characters other than letters, digits, `_` and `-`. A dot, which MCP allows and most apps rewrite, is a warning.',
   fix: 'Rename the tool with letters, digits, _ and - only.',
@@ -20,4 +22,4 @@ export const nameCharacters: Rule = {
       evidence: JSON.stringify(tool.name),
     };
   }),
-};
+});

@@ -1,10 +1,12 @@
 import { groupBy, unique } from '../../../base/lists.js';
 import { listOf } from '../../../base/text.js';
-import type { Rule } from '../core/rule.js';
+import { defineRule } from '../core/rule.js';
 
-export const nameDuplicate: Rule = {
+export const nameDuplicate = defineRule({
   id: 'name-duplicate',
   severity: 'error',
+  needs: 'listing',
+  part: 'definitions',
   summary: 'Two tools have one name, or names that become one when an app replaces the characters that it cannot send.',
   fix: 'Give each tool a name of its own.',
   clients: ['model APIs', 'Claude Code', 'OpenCode', 'Codex'],
@@ -22,4 +24,4 @@ export const nameDuplicate: Rule = {
           evidence: group.map((tool) => tool.name).join(', '),
         }));
       }),
-};
+});

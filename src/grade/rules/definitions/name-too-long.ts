@@ -1,10 +1,12 @@
 import { assumedServerName } from '../../evidence/server-name.js';
 import { LIMITS } from '../core/limits.js';
-import { eachTool, type Rule } from '../core/rule.js';
+import { defineRule, eachTool } from '../core/rule.js';
 
-export const nameTooLong: Rule = {
+export const nameTooLong = defineRule({
   id: 'name-too-long',
   severity: 'warning',
+  needs: 'listing',
+  part: 'definitions',
   summary:
     "A tool name is too long once an app puts the server's name in front. It is an error when the bare name is too long.",
   fix: "Shorten the tool's name, or the server's.",
@@ -32,4 +34,4 @@ export const nameTooLong: Rule = {
           message: `has a name of ${prefixed.length} characters with the assumed prefix mcp__${server}__, and the limit is ${most}.`,
         };
   }),
-};
+});

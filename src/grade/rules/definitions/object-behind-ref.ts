@@ -1,10 +1,12 @@
 import { objectOr } from '../../../base/json.js';
 import { typesOf } from '../../../base/schema/shape.js';
-import { eachTool, type Rule } from '../core/rule.js';
+import { defineRule, eachTool } from '../core/rule.js';
 
-export const objectBehindRef: Rule = {
+export const objectBehindRef = defineRule({
   id: 'object-behind-ref',
   severity: 'note',
+  needs: 'listing',
+  part: 'definitions',
   summary: 'A top-level object input is given by a bare `$ref`. An app has sent such inputs as JSON strings.',
   fix: 'Put "type": "object" beside the $ref, or inline the definition.',
   clients: ['Claude Code'],
@@ -19,4 +21,4 @@ export const objectBehindRef: Rule = {
       };
     }),
   ),
-};
+});

@@ -1,12 +1,14 @@
-import { textOf } from '../../../base/schema/text-of.js';
+import { textOf } from '../../../base/json.js';
 import { plural } from '../../../base/text.js';
-import { eachTool, type Rule } from '../core/rule.js';
+import { defineRule, eachTool } from '../core/rule.js';
 
 const HARM = 'That is legal, but clients that know only 2020-12 have refused every call to such tools.';
 
-export const outputSchemaDraft07: Rule = {
+export const outputSchemaDraft07 = defineRule({
   id: 'output-schema-draft-07',
   severity: 'warning',
+  needs: 'listing',
+  part: 'definitions',
   summary:
     'An output schema declares draft-07. Clients need only support 2020-12, and some have refused to call such tools.',
   fix: 'Remove "$schema" from output schemas, or generate them as 2020-12.',
@@ -21,4 +23,4 @@ export const outputSchemaDraft07: Rule = {
     };
   }),
   summarize: (hits) => `${plural(hits.length, 'tool')} declare draft-07 on their output schemas. ${HARM}`,
-};
+});

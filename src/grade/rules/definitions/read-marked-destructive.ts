@@ -2,11 +2,13 @@ import { quote } from '../../../base/text.js';
 import { topInputs } from '../../../mcp/effects/roles.js';
 import { readsButForHints } from '../../../mcp/effects/tool-class.js';
 import { wordingOf } from '../../../mcp/effects/verbs.js';
-import { eachTool, type Rule } from '../core/rule.js';
+import { defineRule, eachTool } from '../core/rule.js';
 
-export const readMarkedDestructive: Rule = {
+export const readMarkedDestructive = defineRule({
   id: 'read-marked-destructive',
   severity: 'warning',
+  needs: 'listing',
+  part: 'definitions',
   summary:
     'Both the name and the description of a tool say that it reads, yet it is marked destructive. Apps then ask the user before every call.',
   fix: 'If it changes nothing, set readOnlyHint to true and drop destructiveHint.',
@@ -23,4 +25,4 @@ export const readMarkedDestructive: Rule = {
       evidence: quote(tool.description, 100),
     };
   }),
-};
+});

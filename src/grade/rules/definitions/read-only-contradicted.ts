@@ -5,7 +5,7 @@ import { writingSwitch } from '../../../mcp/effects/side-effects.js';
 import { classify } from '../../../mcp/effects/tool-class.js';
 import { type Action, wordingOf } from '../../../mcp/effects/verbs.js';
 import type { Tool } from '../../../mcp/protocol/tool.js';
-import { eachTool, type Rule } from '../core/rule.js';
+import { defineRule, eachTool } from '../core/rule.js';
 
 const HARMLESS = anyOf(
   /\b(does not|doesn't|never|without|no) (actually |really )?(chang|modif|sav|writ|stor|delet|remov|send|side)/,
@@ -39,9 +39,11 @@ function changesSomething(tool: Tool, tools: Tool[]): boolean {
     : !transformsText || verb.action === 'send';
 }
 
-export const readOnlyContradicted: Rule = {
+export const readOnlyContradicted = defineRule({
   id: 'read-only-contradicted',
   severity: 'error',
+  needs: 'listing',
+  part: 'definitions',
   summary:
     'A tool is marked read-only, yet its name, its description or an action that it offers says that it changes ' +
     'something. Apps run read-only tools without asking.',
@@ -62,4 +64,4 @@ export const readOnlyContradicted: Rule = {
       fix: 'Keep the one hint that is true.',
     };
   }),
-};
+});

@@ -1,7 +1,7 @@
 import type { JsonObject } from '../../../base/json.js';
 import { resolveRef, withoutUnusedDefinitions } from '../../../base/schema/refs.js';
 import { objectNodes, walk } from '../../../base/schema/walk.js';
-import { eachTool, type Rule, type ToolHit } from '../core/rule.js';
+import { defineRule, eachTool, type ToolHit } from '../core/rule.js';
 
 function danglingIn(name: string, root: JsonObject): ToolHit[] {
   return objectNodes(walk(withoutUnusedDefinitions(root))).flatMap(({ schema: { $ref }, path }) => {
@@ -15,9 +15,11 @@ function danglingIn(name: string, root: JsonObject): ToolHit[] {
   });
 }
 
-export const refDangling: Rule = {
+export const refDangling = defineRule({
   id: 'ref-dangling',
   severity: 'error',
+  needs: 'listing',
+  part: 'definitions',
   summary: 'A `$ref` points to nothing in its own schema. Each tool is sent alone, and clients fetch nothing.',
   fix: 'Inline the definition, or add it to the "$defs" of this schema.',
   clients: ['apps that check arguments or results'],
@@ -25,4 +27,4 @@ export const refDangling: Rule = {
     ...danglingIn('inputSchema', inputSchema),
     ...danglingIn('outputSchema', outputSchema ?? {}),
   ]),
-};
+});

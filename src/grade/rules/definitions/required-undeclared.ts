@@ -3,7 +3,7 @@ import { facetsOf } from '../../../base/schema/shape.js';
 import { isDefinition, type SchemaNode } from '../../../base/schema/walk.js';
 import { didYouMean } from '../../../base/text.js';
 import { inputNodes } from '../../../mcp/protocol/tool.js';
-import { eachTool, type Rule } from '../core/rule.js';
+import { defineRule, eachTool } from '../core/rule.js';
 
 const SAME_VALUE = ['allOf', 'anyOf', 'oneOf', 'not', 'if', 'then', 'else', 'dependentSchemas'];
 
@@ -13,9 +13,11 @@ function surrounding(root: JsonObject, node: SchemaNode): JsonObject[] {
   return [...facetsOf(root, node.schema), ...above];
 }
 
-export const requiredUndeclared: Rule = {
+export const requiredUndeclared = defineRule({
   id: 'required-undeclared',
   severity: 'error',
+  needs: 'listing',
+  part: 'definitions',
   summary:
     '`required` names a property that the schema does not have. The model is never shown an input that it must send.',
   fix: 'Add the property, or take its name out of "required".',
@@ -38,4 +40,4 @@ export const requiredUndeclared: Rule = {
         }));
     }),
   ),
-};
+});

@@ -1,7 +1,7 @@
 import type { JsonObject } from '../../../base/json.js';
-import { textOf } from '../../../base/schema/text-of.js';
+import { textOf } from '../../../base/json.js';
 import { type Dialect, findSchemaFault } from '../../../base/schema/validity.js';
-import { eachTool, type Rule, type ToolHit } from '../core/rule.js';
+import { defineRule, eachTool, type ToolHit } from '../core/rule.js';
 
 const CLIENTS: Record<Dialect, string[]> = { '2020-12': ['Anthropic API', 'Claude Code'], 'draft-07': ['VS Code'] };
 
@@ -23,9 +23,11 @@ function firstFault(name: string, schema: JsonObject, dialects: Dialect[]): Tool
   return [];
 }
 
-export const schemaInvalid: Rule = {
+export const schemaInvalid = defineRule({
   id: 'schema-invalid',
   severity: 'error',
+  needs: 'listing',
+  part: 'definitions',
   summary:
     'A schema breaks the JSON Schema meta-schema. Input schemas must pass both 2020-12 and draft-07 whatever they ' +
     'declare, since clients check them so. An output schema must pass the dialect that it declares.',
@@ -43,4 +45,4 @@ export const schemaInvalid: Rule = {
       ...(outputSchema ? firstFault('outputSchema', outputSchema, outputDialects) : []),
     ];
   }),
-};
+});

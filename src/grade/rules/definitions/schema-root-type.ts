@@ -1,6 +1,6 @@
 import type { JsonObject } from '../../../base/json.js';
 import { describesInput } from '../../../mcp/protocol/tool.js';
-import { eachTool, type Rule, type ToolHit } from '../core/rule.js';
+import { defineRule, eachTool, type ToolHit } from '../core/rule.js';
 
 /** From this revision on, a result's structured half may be any JSON value. */
 const ANY_OUTPUT_SINCE = '2026-07-28';
@@ -17,9 +17,11 @@ function rootFault(path: string, schema: JsonObject): ToolHit[] {
   ];
 }
 
-export const schemaRootType: Rule = {
+export const schemaRootType = defineRule({
   id: 'schema-root-type',
   severity: 'error',
+  needs: 'listing',
+  part: 'definitions',
   summary:
     'The root of an input schema lacks `"type": "object"`. Before protocol 2026-07-28 the same holds for an output schema.',
   fix: 'Put "type": "object" at the root, and move any other value into a property.',
@@ -31,4 +33,4 @@ export const schemaRootType: Rule = {
       ...(tool.outputSchema && older ? rootFault('outputSchema', tool.outputSchema) : []),
     ];
   }),
-};
+});

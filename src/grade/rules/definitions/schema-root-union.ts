@@ -1,10 +1,12 @@
 import { excerpt } from '../../../base/text.js';
 import { LIMITS } from '../core/limits.js';
-import { eachTool, type Rule } from '../core/rule.js';
+import { defineRule, eachTool } from '../core/rule.js';
 
-export const schemaRootUnion: Rule = {
+export const schemaRootUnion = defineRule({
   id: 'schema-root-union',
   severity: 'error',
+  needs: 'listing',
+  part: 'definitions',
   summary: 'An input schema has `oneOf`, `anyOf` or `allOf` at its root. The same inside a property is fine.',
   fix: 'List every input under "properties", say in the description which go together, and check that in the handler.',
   clients: LIMITS.rootKeywords.clients,
@@ -17,4 +19,4 @@ export const schemaRootUnion: Rule = {
         evidence: excerpt(JSON.stringify(inputSchema[keyword])),
       })),
   ),
-};
+});

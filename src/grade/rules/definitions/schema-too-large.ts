@@ -1,13 +1,15 @@
 import { withoutUnusedDefinitions } from '../../../base/schema/refs.js';
 import { formatNumber } from '../../../base/text.js';
-import type { AppResult } from '../../infer/apps/app-results.js';
+import type { AppResult } from '../../infer/apps/types.js';
 import { isRefuted } from '../core/app-rule.js';
 import { LIMITS } from '../core/limits.js';
-import { eachTool, type Rule } from '../core/rule.js';
+import { defineRule, eachTool } from '../core/rule.js';
 
-export const schemaTooLarge: Rule = {
+export const schemaTooLarge = defineRule({
   id: 'schema-too-large',
   severity: 'warning',
+  needs: 'listing',
+  part: 'definitions',
   summary:
     'An input schema is so large that an app strips the descriptions of its inputs. Unused definitions are left to `definitions-unused`.',
   fix: 'Shorten the descriptions of the inputs, or split the tool.',
@@ -31,4 +33,4 @@ export const schemaTooLarge: Rule = {
       message: `has an input schema of ${evidence}. Past ${formatNumber(most)}, its descriptions are stripped.`,
     };
   }),
-};
+});

@@ -1,10 +1,12 @@
 import { plural } from '../../../base/text.js';
 import { LIMITS } from '../core/limits.js';
-import { type Rule, wholeServer } from '../core/rule.js';
+import { defineRule, wholeServer } from '../core/rule.js';
 
-export const toolCountRefused: Rule = {
+export const toolCountRefused = defineRule({
   id: 'tool-count-refused',
   severity: 'warning',
+  needs: 'listing',
+  part: 'definitions',
   summary: 'The server alone has more tools than some clients can put in one request.',
   fix: 'Merge similar tools, or let users switch groups of tools on.',
   clients: LIMITS.toolCount.clients,
@@ -15,4 +17,4 @@ export const toolCountRefused: Rule = {
       ? { evidence, message: `The server lists ${evidence}, and a request may hold ${most}.` }
       : null;
   }),
-};
+});

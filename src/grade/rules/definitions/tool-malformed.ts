@@ -1,7 +1,7 @@
 import { isObject, type Json, objectOr } from '../../../base/json.js';
 import { excerpt } from '../../../base/text.js';
 import { hasName } from '../../../mcp/protocol/tool.js';
-import { eachTool, type Rule, type ToolHit } from '../core/rule.js';
+import { defineRule, eachTool, type ToolHit } from '../core/rule.js';
 
 const HINTS = ['readOnlyHint', 'destructiveHint', 'idempotentHint', 'openWorldHint'];
 
@@ -10,9 +10,11 @@ function mistyped(path: string, value: Json | undefined, type: 'string' | 'boole
   return [{ path, message: `has a ${path} that is not of type ${type}.`, evidence: excerpt(JSON.stringify(value)) }];
 }
 
-export const toolMalformed: Rule = {
+export const toolMalformed = defineRule({
   id: 'tool-malformed',
   severity: 'error',
+  needs: 'listing',
+  part: 'definitions',
   summary:
     'An entry of the listing has no name, or a field of the wrong type. Clients that validate the listing then lose every tool.',
   fix: 'Give the field the type that the specification asks for, or leave it out. `null` is not the same as absent.',
@@ -28,4 +30,4 @@ export const toolMalformed: Rule = {
       ...HINTS.flatMap((hint) => mistyped(`annotations.${hint}`, objectOr(annotations)[hint], 'boolean')),
     ];
   }),
-};
+});

@@ -1,9 +1,11 @@
 import { quote } from '../../../base/text.js';
-import { liveServer, type Rule } from '../core/rule.js';
+import { defineRule, liveServer } from '../core/rule.js';
 
-export const cursorStuck: Rule = {
+export const cursorStuck = defineRule({
   id: 'cursor-stuck',
   severity: 'error',
+  needs: 'protocol',
+  part: 'definitions',
   summary:
     'Following `nextCursor` brought back the same page or the same cursor. Apps loop, or never see the later tools.',
   fix: 'Read params.cursor in tools/list, and leave nextCursor out of the last page.',
@@ -16,4 +18,4 @@ export const cursorStuck: Rule = {
           evidence: `nextCursor: ${quote(repeatedCursor)}`,
         },
   ),
-};
+});

@@ -1,8 +1,10 @@
-import { liveServer, type Rule } from '../core/rule.js';
+import { defineRule, liveServer } from '../core/rule.js';
 
-export const discoverUnanswered: Rule = {
+export const discoverUnanswered = defineRule({
   id: 'discover-unanswered',
   severity: 'warning',
+  needs: 'protocol',
+  part: 'definitions',
   summary:
     'The server ignored `server/discover`, or exited on it. Apps open with that request. An error in reply is fine.',
   fix: 'Answer every unknown method with the JSON-RPC error -32601, also before initialize.',
@@ -22,4 +24,4 @@ export const discoverUnanswered: Rule = {
       evidence: 'it answered the initialize that was sent later',
     };
   }),
-};
+});

@@ -1,10 +1,12 @@
 import { objectOr } from '../../../base/json.js';
 import { excerpt } from '../../../base/text.js';
-import { liveServer, type Rule, type ToolHit } from '../core/rule.js';
+import { defineRule, liveServer, type ToolHit } from '../core/rule.js';
 
-export const handshakeMalformed: Rule = {
+export const handshakeMalformed = defineRule({
   id: 'handshake-malformed',
   severity: 'error',
+  needs: 'protocol',
+  part: 'definitions',
   summary:
     "The reply to `initialize` lacks a dated protocol version, or the server's name and version. Clients that validate it do not connect.",
   fix: 'Answer initialize with a protocolVersion that MCP defines, and a serverInfo with a name and a version.',
@@ -29,4 +31,4 @@ export const handshakeMalformed: Rule = {
     }
     return hits;
   }),
-};
+});

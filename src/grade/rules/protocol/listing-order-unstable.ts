@@ -1,9 +1,11 @@
 import { objectOr, stringOr } from '../../../base/json.js';
-import { liveServer, type Rule } from '../core/rule.js';
+import { defineRule, liveServer } from '../core/rule.js';
 
-export const listingOrderUnstable: Rule = {
+export const listingOrderUnstable = defineRule({
   id: 'listing-order-unstable',
   severity: 'warning',
+  needs: 'protocol',
+  part: 'definitions',
   summary: "The same tools came back in another order. Each change of order voids the model provider's prompt cache.",
   fix: 'List the tools in a fixed order.',
   check: liveServer(({ relistings }, { evidence }) => {
@@ -18,4 +20,4 @@ export const listingOrderUnstable: Rule = {
       evidence: `${relistings.length + 1} listings in a row did not agree`,
     };
   }),
-};
+});

@@ -1,11 +1,13 @@
 import { plural } from '../../../base/text.js';
 import { isRefuted } from '../core/app-rule.js';
 import { LIMITS } from '../core/limits.js';
-import { liveServer, type Rule } from '../core/rule.js';
+import { defineRule, liveServer } from '../core/rule.js';
 
-export const listingPaged: Rule = {
+export const listingPaged = defineRule({
   id: 'listing-paged',
   severity: 'warning',
+  needs: 'protocol',
+  part: 'definitions',
   summary: 'The tools come in several pages. That is legal, but an app reads only the first.',
   fix: 'Return all tools in one page.',
   clients: LIMITS.pages.clients,
@@ -19,4 +21,4 @@ export const listingPaged: Rule = {
       message: `The tools come in ${evidence}. That is legal, but ${LIMITS.pages.clients} is reported to read only the first.`,
     };
   }),
-};
+});

@@ -1,8 +1,10 @@
-import { liveServer, type Rule } from '../core/rule.js';
+import { defineRule, liveServer } from '../core/rule.js';
 
-export const messageMalformed: Rule = {
+export const messageMalformed = defineRule({
   id: 'message-malformed',
   severity: 'error',
+  needs: 'protocol',
+  part: 'definitions',
   summary:
     'A reply is not a well-formed JSON-RPC response. Clients that validate it drop it, and wait until they time out.',
   fix: 'Send exactly jsonrpc, the id as it came, and either a result object or an error with a whole-number code and a message.',
@@ -14,4 +16,4 @@ export const messageMalformed: Rule = {
       evidence: `${method}: ${fault}`,
     })),
   ),
-};
+});

@@ -1,8 +1,10 @@
-import { liveServer, type Rule } from '../core/rule.js';
+import { defineRule, liveServer } from '../core/rule.js';
 
-export const neverExits: Rule = {
+export const neverExits = defineRule({
   id: 'never-exits',
   severity: 'warning',
+  needs: 'protocol',
+  part: 'definitions',
   summary:
     'The process was still running ten seconds after its stdin closed, or three times its start-up on a slower machine. ' +
     'Copies of it pile up as apps come and go.',
@@ -16,4 +18,4 @@ export const neverExits: Rule = {
         }
       : null,
   ),
-};
+});

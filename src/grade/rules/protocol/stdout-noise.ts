@@ -1,9 +1,11 @@
 import { quote } from '../../../base/text.js';
-import { liveServer, type Rule } from '../core/rule.js';
+import { defineRule, liveServer } from '../core/rule.js';
 
-export const stdoutNoise: Rule = {
+export const stdoutNoise = defineRule({
   id: 'stdout-noise',
   severity: 'error',
+  needs: 'protocol',
+  part: 'definitions',
   summary: 'A stdio server wrote something other than an MCP message to stdout, which the specification forbids.',
   fix: 'Log to stderr. In Node that is console.error, and in Python print(…, file=sys.stderr). With npm run, add --silent.',
   clients: ['apps that parse stdout strictly'],
@@ -14,4 +16,4 @@ export const stdoutNoise: Rule = {
       evidence: quote(line),
     })),
   ),
-};
+});

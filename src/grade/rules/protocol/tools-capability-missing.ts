@@ -1,10 +1,12 @@
 import { objectOr } from '../../../base/json.js';
 import { excerpt } from '../../../base/text.js';
-import { liveServer, type Rule } from '../core/rule.js';
+import { defineRule, liveServer } from '../core/rule.js';
 
-export const toolsCapabilityMissing: Rule = {
+export const toolsCapabilityMissing = defineRule({
   id: 'tools-capability-missing',
   severity: 'error',
+  needs: 'protocol',
+  part: 'definitions',
   summary:
     'The server lists tools but does not declare the `tools` capability. Clients that trust the declaration never ask for them.',
   fix: 'Declare "capabilities": {"tools": {}}.',
@@ -18,4 +20,4 @@ export const toolsCapabilityMissing: Rule = {
           evidence: excerpt(JSON.stringify(listing.capabilities)),
         },
   ),
-};
+});

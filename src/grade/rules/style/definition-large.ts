@@ -1,10 +1,12 @@
 import { formatNumber, plural } from '../../../base/text.js';
 import { modelFacingTokens } from '../../../mcp/protocol/tokens.js';
-import { eachTool, type Rule } from '../core/rule.js';
+import { defineRule, eachTool } from '../core/rule.js';
 
-export const definitionLarge: Rule = {
+export const definitionLarge = defineRule({
   id: 'definition-large',
   severity: 'note',
+  needs: 'listing',
+  part: 'definitions',
   summary: "A tool's name, description and input schema pass the `toolTokens` budget. An output schema is not counted.",
   fix: 'Drop rarely used inputs and repeated text, or split the tool.',
   check: eachTool((tool, { budgets }) => {
@@ -17,4 +19,4 @@ export const definitionLarge: Rule = {
       message: `costs a model ${evidence}, and the budget for one tool is ${formatNumber(budgets.toolTokens)}.`,
     };
   }),
-};
+});

@@ -1,10 +1,12 @@
 import { formatNumber } from '../../../base/text.js';
-import { eachTool, type Rule } from '../core/rule.js';
+import { defineRule, eachTool } from '../core/rule.js';
 import { cutOf } from '../core/text-cut.js';
 
-export const descriptionLong: Rule = {
+export const descriptionLong = defineRule({
   id: 'description-long',
   severity: 'note',
+  needs: 'listing',
+  part: 'definitions',
   summary: 'The description passes the `descriptionChars` budget. One that apps cut is left to `description-cut`.',
   fix: "Keep what decides when to call the tool, and move details of an input into that input's description.",
   check: eachTool(({ description }, { budgets }) => {
@@ -18,4 +20,4 @@ export const descriptionLong: Rule = {
       message: `has a description of ${evidence}, and the budget is ${formatNumber(budgets.descriptionChars)}.`,
     };
   }),
-};
+});

@@ -1,10 +1,12 @@
 import { quote } from '../../../base/text.js';
 import { isDescribed, proseOf } from '../core/prose.js';
-import { eachTool, type Rule } from '../core/rule.js';
+import { defineRule, eachTool } from '../core/rule.js';
 
-export const descriptionRepeatsName: Rule = {
+export const descriptionRepeatsName = defineRule({
   id: 'description-repeats-name',
   severity: 'note',
+  needs: 'listing',
+  part: 'definitions',
   summary: 'The description adds nothing to the name. Length is not asked for, and filler does not count.',
   fix: 'Add what the name cannot say: what it returns, what it covers, or how it differs from its neighbours.',
   check: eachTool((tool) =>
@@ -16,4 +18,4 @@ export const descriptionRepeatsName: Rule = {
         }
       : null,
   ),
-};
+});

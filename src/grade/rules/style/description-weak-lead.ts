@@ -1,13 +1,15 @@
 import { quote } from '../../../base/text.js';
 import { contentWords, isDescribed, proseOf } from '../core/prose.js';
-import { eachTool, type Rule } from '../core/rule.js';
+import { defineRule, eachTool } from '../core/rule.js';
 
 const MAX_LEAD_CHARS = 300;
 const BANNER = /^#|^[^\p{L}]*(IMPORTANT|WARNING|NOTE|MANDATORY|CRITICAL|CAUTION)\b|^\S+( \S+){0,2}:$/u;
 
-export const descriptionWeakLead: Rule = {
+export const descriptionWeakLead = defineRule({
   id: 'description-weak-lead',
   severity: 'note',
+  needs: 'listing',
+  part: 'definitions',
   summary:
     'The description does not open with a sentence that can stand alone: it opens with a heading, a banner or ' +
     `filler, or runs past ${MAX_LEAD_CHARS} characters. Tool lists and searches often show only that sentence.`,
@@ -22,4 +24,4 @@ export const descriptionWeakLead: Rule = {
       evidence: quote(lead, 100),
     };
   }),
-};
+});

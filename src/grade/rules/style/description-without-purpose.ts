@@ -1,10 +1,12 @@
 import { quote } from '../../../base/text.js';
 import { contentWords, isDescribed, proseOf } from '../core/prose.js';
-import { eachTool, type Rule } from '../core/rule.js';
+import { defineRule, eachTool } from '../core/rule.js';
 
-export const descriptionWithoutPurpose: Rule = {
+export const descriptionWithoutPurpose = defineRule({
   id: 'description-without-purpose',
   severity: 'note',
+  needs: 'listing',
+  part: 'definitions',
   summary:
     'Nothing in the description tells when the tool is the right one. Any wording that names an action and its object will do.',
   fix: 'Say what the tool does, and to what.',
@@ -18,4 +20,4 @@ export const descriptionWithoutPurpose: Rule = {
       evidence: quote(tool.description, 100),
     };
   }),
-};
+});

@@ -3,7 +3,7 @@ import { sum } from '../../../base/lists.js';
 import { choicesOf, descriptionOf, facetsOf, fieldsOf, flatten } from '../../../base/schema/shape.js';
 import { listOf } from '../../../base/text.js';
 import { stemsOf, wordSet } from '../../../base/words.js';
-import { eachTool, type Rule } from '../core/rule.js';
+import { defineRule, eachTool } from '../core/rule.js';
 
 /** Names that a model can fill without help. Leaving one undescribed does half the harm. */
 const OBVIOUS = wordSet('path url query title name limit page content text message email');
@@ -21,9 +21,11 @@ function hasDescription(root: JsonObject, schema: Json | undefined, depth = 0): 
   return takesNothing || (fields.length > 0 && described.length * 2 >= fields.length);
 }
 
-export const inputUndescribed: Rule = {
+export const inputUndescribed = defineRule({
   id: 'input-undescribed',
   severity: 'note',
+  needs: 'listing',
+  part: 'definitions',
   summary:
     'Top-level inputs have no description, neither their own nor further in. The check loses their share, and only ' +
     'half as much for an enum or an obvious name such as `path`.',
@@ -43,4 +45,4 @@ export const inputUndescribed: Rule = {
       evidence: `${bare.length} of ${fields.length} inputs: ${listOf(names, 20)}`,
     };
   }),
-};
+});

@@ -1,15 +1,17 @@
 import { facetsOf } from '../../../base/schema/shape.js';
 import { walk } from '../../../base/schema/walk.js';
 import { listOf } from '../../../base/text.js';
-import { eachTool, type Rule } from '../core/rule.js';
+import { defineRule, eachTool } from '../core/rule.js';
 
 /** Properties under these keywords only add conditions to ones that are declared elsewhere. */
 const CONDITIONS = ['if', 'then', 'else', 'not', 'dependentSchemas'];
 const TYPING = ['type', 'enum', 'const', '$ref', 'properties', 'items'];
 
-export const inputUntyped: Rule = {
+export const inputUntyped = defineRule({
   id: 'input-untyped',
   severity: 'note',
+  needs: 'listing',
+  part: 'definitions',
   summary:
     'An input, at any depth, has no type. A list of types, a union, a `$ref`, an `enum` and a `const` all count as one.',
   fix: 'Give it a "type". Models guess otherwise, and some apps then drop its description.',
@@ -29,4 +31,4 @@ export const inputUntyped: Rule = {
       evidence: listOf(paths, 20),
     };
   }),
-};
+});

@@ -1,11 +1,13 @@
 import { stemsOf, wordsOf } from '../../../base/words.js';
 import { canBeVerb } from '../../../mcp/effects/verbs.js';
 import { hasName } from '../../../mcp/protocol/tool.js';
-import { eachTool, type Rule } from '../core/rule.js';
+import { defineRule, eachTool } from '../core/rule.js';
 
-export const nameWithoutVerb: Rule = {
+export const nameWithoutVerb = defineRule({
   id: 'name-without-verb',
   severity: 'note',
+  needs: 'listing',
+  part: 'definitions',
   summary: 'No word of the name, wherever it stands, is a verb.',
   fix: 'Say in the name what the tool does, as in get_weather.',
   check: eachTool((tool) => {
@@ -15,4 +17,4 @@ export const nameWithoutVerb: Rule = {
     if (!hasName(tool) || wordsOf(tool.name).some(canBeVerb) || stemsOf(tool.name).includes(opening ?? '')) return null;
     return { path: 'name', message: 'has no verb in its name.', evidence: tool.name };
   }),
-};
+});

@@ -1,5 +1,5 @@
 import { groupBy } from '../../../base/lists.js';
-import { type Rule, wholeServer } from '../core/rule.js';
+import { defineRule, wholeServer } from '../core/rule.js';
 
 /** A name of one word fits every convention. */
 function conventionOf(name: string): string | null {
@@ -8,9 +8,11 @@ function conventionOf(name: string): string | null {
   return /[a-z][A-Z]/.test(name) ? 'camelCase' : null;
 }
 
-export const namesInconsistent: Rule = {
+export const namesInconsistent = defineRule({
   id: 'names-inconsistent',
   severity: 'note',
+  needs: 'listing',
+  part: 'definitions',
   summary: 'Tool names mix conventions. Any one convention is fine.',
   fix: 'Spell all names one way.',
   check: wholeServer(({ tools }) => {
@@ -19,4 +21,4 @@ export const namesInconsistent: Rule = {
     const evidence = groups.map(([convention, [tool]]) => `${tool.name} (${convention})`).join(', ');
     return { message: 'Tool names follow more than one convention.', evidence };
   }),
-};
+});

@@ -3,15 +3,17 @@ import { descriptionOf } from '../../../base/schema/shape.js';
 import { quote } from '../../../base/text.js';
 import { topInputs } from '../../../mcp/effects/roles.js';
 import { wordingOf } from '../../../mcp/effects/verbs.js';
-import { eachTool, type Rule, type ToolHit } from '../core/rule.js';
+import { defineRule, eachTool, type ToolHit } from '../core/rule.js';
 
 /** "Required." or "(required)", but not "required when…". */
 const SAYS_REQUIRED = /(^|[.(]\s*)(required|mandatory)\s*([.):]|$)/i;
 const SAYS_OPTIONAL = /optional|default|omit|if (not )?(given|provided|set)/i;
 
-export const requiredUnmarked: Rule = {
+export const requiredUnmarked = defineRule({
   id: 'required-unmarked',
   severity: 'note',
+  needs: 'listing',
+  part: 'definitions',
   summary:
     "`required` disagrees with the inputs: one is called required but is not listed, a tool's only input is " +
     'plainly needed but optional, or a required one has a default. A tool whose inputs are all optional is fine.',
@@ -57,4 +59,4 @@ export const requiredUnmarked: Rule = {
     });
     return hits.map((hit) => ({ ...hit, credit: 1 - hits.length / tool.fields.length }));
   }),
-};
+});

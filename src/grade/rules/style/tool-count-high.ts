@@ -1,10 +1,12 @@
 import { formatNumber, plural } from '../../../base/text.js';
 import { LIMITS } from '../core/limits.js';
-import { type Rule, wholeServer } from '../core/rule.js';
+import { defineRule, wholeServer } from '../core/rule.js';
 
-export const toolCountHigh: Rule = {
+export const toolCountHigh = defineRule({
   id: 'tool-count-high',
   severity: 'note',
+  needs: 'listing',
+  part: 'definitions',
   summary:
     'The server has more tools than the `toolCount` budget. Models choose worse among many. With `listingMode: search` only the limit of tool search applies.',
   fix: "Merge or drop tools. If your users' apps search for tools, set listingMode to search in the config.",
@@ -15,4 +17,4 @@ export const toolCountHigh: Rule = {
       ? { evidence, message: `The server lists ${evidence}, and models choose worse past ${formatNumber(most)}.` }
       : null;
   }),
-};
+});

@@ -2,16 +2,18 @@ import { groupBy, unique } from '../../../base/lists.js';
 import { listOf } from '../../../base/text.js';
 import { stemsOf, wordsOf } from '../../../base/words.js';
 import type { Tool } from '../../../mcp/protocol/tool.js';
-import { type Rule, wholeServer } from '../core/rule.js';
+import { defineRule, wholeServer } from '../core/rule.js';
 
 function clashes(tools: Tool[], keyOf: (tool: Tool) => string): string[][] {
   const groups = [...groupBy(tools, keyOf)].filter(([key]) => key !== '');
   return groups.map(([, group]) => unique(group.map(({ name }) => name))).filter((names) => names.length > 1);
 }
 
-export const toolsAlike: Rule = {
+export const toolsAlike = defineRule({
   id: 'tools-alike',
   severity: 'note',
+  needs: 'listing',
+  part: 'definitions',
   summary: 'Two tools have the same description, or names made of the same words. A family of similar names is fine.',
   fix: 'Say in each description what sets the tool apart, or merge the tools.',
   check: wholeServer(({ tools }) => [
@@ -24,4 +26,4 @@ export const toolsAlike: Rule = {
       evidence: listOf(names, 20),
     })),
   ]),
-};
+});

@@ -58,7 +58,7 @@ function matchAt(text: string, at: number, patterns: Pattern[]): [Kind, string] 
   return null;
 }
 
-function textOf(kind: Token['kind'], raw: string): string {
+function sqlTextOf(kind: Token['kind'], raw: string): string {
   if (kind === 'string' || kind === 'value') return '';
   return (kind === 'name' ? raw.slice(1, -1) : raw).toLowerCase();
 }
@@ -81,7 +81,7 @@ export function lexSql(text: string, hashComments = false): Token[] | Objection 
     }
     if (raw === '[') inBrackets = true;
     if (raw === ']' && text[at] !== ']' && text[at - 2] !== ']') inBrackets = false;
-    if (kind !== 'space' && kind !== 'comment') tokens.push({ kind, text: textOf(kind, raw), joined });
+    if (kind !== 'space' && kind !== 'comment') tokens.push({ kind, text: sqlTextOf(kind, raw), joined });
     joined = kind !== 'space' && kind !== 'comment';
   }
   return tokens;

@@ -1,6 +1,6 @@
 import { readdirSync, readFileSync } from 'node:fs';
 import { describe, expect, it } from 'vitest';
-import { PROBE_NAMES } from '../../../../src/grade/evidence/types.js';
+import * as PROBES from '../../../../src/grade/explore/probes/index.js';
 import { test } from '../../../../src/index.js';
 import { cli } from '../../../support/cli.js';
 import {
@@ -33,7 +33,7 @@ describe.each([
     const target = make(null, plain);
     const report = await test(target, ALL);
     expect(new Set(report.probes.filter(({ verdict }) => verdict === 'pass').map(({ probe }) => probe))).toEqual(
-      new Set(PROBE_NAMES),
+      new Set(Object.values(PROBES).map(({ name }) => name)),
     );
     expect(report).toMatchObject({ parts: { effects: 1 }, leftBehind: [] });
     expect(rulesOf(report)).toEqual([]);

@@ -1,0 +1,10 @@
+export { appCallRejected } from './app-call-rejected.js';
+export { appDescriptionCut } from './app-description-cut.js';
+export { appInstructionsCut } from './app-instructions-cut.js';
+export { appResultCut } from './app-result-cut.js';
+export { appResultHalf } from './app-result-half.js';
+export { appResultLost } from './app-result-lost.js';
+export { appSchemaChanged } from './app-schema-changed.js';
+export { appServerLost } from './app-server-lost.js';
+export { appToolLost } from './app-tool-lost.js';
+export { appUpfrontCost } from './app-upfront-cost.js';

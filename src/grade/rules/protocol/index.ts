@@ -1,0 +1,9 @@
+export { cursorStuck } from './cursor-stuck.js';
+export { discoverUnanswered } from './discover-unanswered.js';
+export { handshakeMalformed } from './handshake-malformed.js';
+export { listingOrderUnstable } from './listing-order-unstable.js';
+export { listingPaged } from './listing-paged.js';
+export { messageMalformed } from './message-malformed.js';
+export { neverExits } from './never-exits.js';
+export { stdoutNoise } from './stdout-noise.js';
+export { toolsCapabilityMissing } from './tools-capability-missing.js';

@@ -1,0 +1,15 @@
+export { definitionLarge } from './definition-large.js';
+export { descriptionIsRoute } from './description-is-route.js';
+export { descriptionLong } from './description-long.js';
+export { descriptionMarkup } from './description-markup.js';
+export { descriptionRepeatsName } from './description-repeats-name.js';
+export { descriptionWeakLead } from './description-weak-lead.js';
+export { descriptionWithoutPurpose } from './description-without-purpose.js';
+export { inputDeep } from './input-deep.js';
+export { inputUndescribed } from './input-undescribed.js';
+export { inputUntyped } from './input-untyped.js';
+export { nameWithoutVerb } from './name-without-verb.js';
+export { namesInconsistent } from './names-inconsistent.js';
+export { requiredUnmarked } from './required-unmarked.js';
+export { toolCountHigh } from './tool-count-high.js';
+export { toolsAlike } from './tools-alike.js';
