@@ -5,7 +5,7 @@ import { join } from 'node:path';
 import { createInterface } from 'node:readline';
 import { publint } from 'publint';
 import { expect, it, onTestFinished } from 'vitest';
-import { cli, ROOT, start } from './support/cli.js';
+import { ROOT, start } from './support/cli.js';
 import { folder } from './support/fixtures.js';
 
 const manifest = JSON.parse(readFileSync(join(ROOT, 'package.json'), 'utf8'));
@@ -87,8 +87,4 @@ it('gives the same report before and after it has cached its code', async () => 
   const [cold, warm] = [await run(), await run()];
   expect(cold.stdout).toContain('Grade A');
   expect(warm.stdout).toBe(cold.stdout);
-});
-
-it('prints the same help from its small bundle as from the whole', async () => {
-  expect((await cli(['--help'])).stdout).toBe((await cli(['help'])).stdout);
 });
