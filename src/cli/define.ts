@@ -31,6 +31,10 @@ export type Define = (name: keyof typeof COMMANDS, description: string, parent?:
 
 export const TARGET = 'a quoted command, a URL or a saved .json file; or put the command after --';
 
+/** Words past the target are let through, so that the command can say how to quote them. */
+export const withTarget = (command: Command, description: string = TARGET): Command =>
+  command.argument('[target]', description).allowExcessArguments();
+
 export function definerFor(program: Command, serverCommand: string[]): Define {
   return (name, description, parent = program) =>
     parent

@@ -1,6 +1,6 @@
 import { type Command, InvalidArgumentError, Option } from 'commander';
 import { MODES } from '../agents/specs/environment.js';
-import { type Define, TARGET } from './define.js';
+import { type Define, withTarget } from './define.js';
 import { addTargetFlags, addValueFlags, addVersionFlags, collect, numberFlag } from './options/flags.js';
 
 const whole = numberFlag(
@@ -52,10 +52,10 @@ export function defineEvalCommands(program: Command, define: Define): void {
     .addOption(new Option('--output-logs <which>', "print the attempts' logs").choices(['none', 'failed', 'full']));
   addTargetFlags(addVersionFlags(addRunOutputFlags(evaluate)));
 
-  const init = define('eval init', 'write a starter file of jobs; needs no model', evaluate)
-    .argument('[target]', TARGET)
-    .allowExcessArguments()
-    .option('--out <file>', 'the file to write (default: mcp-assay.jobs.yaml)');
+  const init = withTarget(define('eval init', 'write a starter file of jobs; needs no model', evaluate)).option(
+    '--out <file>',
+    'the file to write (default: mcp-assay.jobs.yaml)',
+  );
   addTargetFlags(addValueFlags(init));
 
   const beside = ['--config <file>', 'use the results beside this config'] as const;

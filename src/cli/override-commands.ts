@@ -1,5 +1,5 @@
 import { InvalidArgumentError } from 'commander';
-import { type Define, TARGET } from './define.js';
+import { type Define, TARGET, withTarget } from './define.js';
 import { addTargetFlags, addVersionFlags, collect, OVERRIDES_FLAG, portFlag } from './options/flags.js';
 
 function onlyOnce(name: string, earlier: string | undefined): string {
@@ -9,9 +9,7 @@ function onlyOnce(name: string, earlier: string | undefined): string {
 
 /** The commands that mend definitions without touching the server, and the studio. */
 export function defineOverrideCommands(define: Define): void {
-  const fix = define('fix', "suggest fixes to a server's definitions, and stage them as overrides")
-    .argument('[target]', TARGET)
-    .allowExcessArguments()
+  const fix = withTarget(define('fix', "suggest fixes to a server's definitions, and stage them as overrides"))
     .optionsGroup('Fixes:')
     .option('--accept <key>', "stage this finding's fix (repeatable)", collect)
     .option('--accept-all', 'stage every mechanical fix')
@@ -36,18 +34,17 @@ export function defineOverrideCommands(define: Define): void {
     .option('--json', 'print the suggestions as JSON');
   addTargetFlags(fix);
 
-  const publish = define('publish', 'make the draft what serve gives agents')
-    .argument('[target]', `${TARGET}; by default the listing that was last seen`)
-    .allowExcessArguments()
+  const publish = withTarget(
+    define('publish', 'make the draft what serve gives agents'),
+    `${TARGET}; by default the listing that was last seen`,
+  )
     .option('-y, --yes', "do not ask, even if the draft's jobs fail or were not run")
     .option('--rollback', 'serve the version before the last again')
     .option(...OVERRIDES_FLAG)
     .option('--json', 'print the outcome as JSON');
   addTargetFlags(publish);
 
-  const serve = define('serve', 'pass a server on to an app, with the published overrides')
-    .argument('[target]', TARGET)
-    .allowExcessArguments()
+  const serve = withTarget(define('serve', 'pass a server on to an app, with the published overrides'))
     .option('--print-config', "print the lines for each app's config, and serve nothing")
     .option('--port <port>', 'serve HTTP on this loopback port, or on any with 0, in place of stdio', portFlag(0))
     .option('--record <file>', 'add each message to this file of JSON lines, with secrets masked')

@@ -1,7 +1,7 @@
 import { Command, Option } from 'commander';
 import { VERSION } from '../base/package.js';
 import { BUGS } from '../sample/bugs.js';
-import { definerFor, TARGET } from './define.js';
+import { definerFor, TARGET, withTarget } from './define.js';
 import { defineEvalCommands } from './eval-commands.js';
 import {
   addAppFlags,
@@ -33,9 +33,7 @@ export function createProgram(serverCommand: string[] = []): Command {
 
   const define = definerFor(program, serverCommand);
 
-  const test = define('test', 'lint a server, call its tools and grade it')
-    .argument('[target]', TARGET)
-    .allowExcessArguments();
+  const test = withTarget(define('test', 'lint a server, call its tools and grade it'));
   addValueFlags(test)
     .option('--probes', 'check that tools do what they report; with --allow-writes, their writes too')
     .option('--allow-writes', 'also call tools that change data, on records that this run makes')
@@ -49,9 +47,7 @@ export function createProgram(serverCommand: string[] = []): Command {
   addAppFlags(test).option('--apps', 'also find out what agent apps give their model, as the apps command does');
   addTargetFlags(addReportFlags(test));
 
-  const apps = define('apps', 'show what each agent app gives its model; needs no key')
-    .argument('[target]', TARGET)
-    .allowExcessArguments();
+  const apps = withTarget(define('apps', 'show what each agent app gives its model; needs no key'));
   addTargetFlags(
     addReportFlags(addValueFlags(addAppFlags(apps)), '--show <tool>', 'print what each model got of this tool'),
   );
@@ -60,7 +56,7 @@ export function createProgram(serverCommand: string[] = []): Command {
   defineOverrideCommands(define);
 
   const lint = define('lint', "grade a server's definitions, and call no tool");
-  addTargetFlags(addReportFlags(lint.argument('[target]', TARGET).allowExcessArguments()));
+  addTargetFlags(addReportFlags(withTarget(lint)));
 
   const call = define('call', 'make one call, whatever the tool does, and show the reply')
     .argument('[target]', 'a quoted command or a URL; or put the command after --')
@@ -74,9 +70,7 @@ export function createProgram(serverCommand: string[] = []): Command {
   addTargetFlags(addVersionFlags(call));
 
   const lockFlag = ['--lock <file>', 'the lock file (default: mcp-assay.lock.json)'] as const;
-  const pin = define('pin', "write the server's tools and instructions to a lock file")
-    .argument('[target]', TARGET)
-    .allowExcessArguments()
+  const pin = withTarget(define('pin', "write the server's tools and instructions to a lock file"))
     .option(...lockFlag)
     .option('--json', 'also print the lock');
   addTargetFlags(pin);
