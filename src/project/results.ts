@@ -1,7 +1,7 @@
 import { existsSync } from 'node:fs';
 import { messageOf } from '../base/errors.js';
 import { unique } from '../base/lists.js';
-import { keepOutOfGit, statePath } from '../base/state-folder.js';
+import { folderOf, keepOutOfGit, statePath } from '../base/state-folder.js';
 import { appendLine, writeAtomically } from '../base/write.js';
 import type { Evidence } from '../grade/evidence/types.js';
 import type { Report } from '../grade/score/types.js';
@@ -11,10 +11,17 @@ export const resultPath = (folder: string, kind: ResultKind): string => statePat
 export const trendPath = (folder: string): string => statePath(folder, 'trend.jsonl');
 
 /**
- * Keeps a result as the latest of its kind. A folder that cannot be written to is no reason to fail a run.
- * Returns a warning if an earlier result stays in its place.
+ * Keeps a result as the latest of its kind, in the project of this config. A folder that cannot be written to is no
+ * reason to fail a run. `warn` is told if an earlier result stays in its place.
  */
-export function keepResult(folder: string, report: Report, evidence: Evidence, only?: ResultKind): string | null {
+export function keepResult(
+  configPath: string | undefined,
+  report: Report,
+  evidence: Evidence,
+  warn: (line: string) => void,
+  only?: ResultKind,
+): void {
+  const folder = folderOf(configPath);
   const at = new Date().toISOString();
   const kind = only ?? (evidence.calls ? 'test' : 'lint');
   const { grade, score, quality, server, metrics } = report;
@@ -35,7 +42,6 @@ export function keepResult(folder: string, report: Report, evidence: Evidence, o
     for (const path of paths) writeAtomically(path, text, false);
     appendLine(trendPath(folder), JSON.stringify(point));
   } catch (error) {
-    if (paths.some(existsSync)) return `${messageOf(error)} The scorecard and the studio may show an earlier result.`;
+    if (paths.some(existsSync)) warn(`${messageOf(error)} The scorecard and the studio may show an earlier result.`);
   }
-  return null;
 }

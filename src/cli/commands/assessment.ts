@@ -1,8 +1,9 @@
 import { AppError, problemOf, ServerError } from '../../base/errors.js';
-import { visible } from '../../base/text.js';
 import type { LintOptions } from '../../grade/assess.js';
 import { saveEvidence } from '../../grade/evidence/stored.js';
 import type { Evidence } from '../../grade/evidence/types.js';
+import { formatReport } from '../../grade/formats/terminal.js';
+import { formatTool, narrowToTool } from '../../grade/formats/tool.js';
 import { DEFAULT_BUDGETS } from '../../grade/rules/core/settings.js';
 import { baselineFailure, withBaseline } from '../../grade/score/baseline.js';
 import { emptyReport } from '../../grade/score/empty-report.js';
@@ -11,14 +12,22 @@ import { loadReport } from '../../grade/score/stored-report.js';
 import type { Report } from '../../grade/score/types.js';
 import { judgingOf } from '../../project/judging.js';
 import type { ResultKind } from '../../project/result-types.js';
+import { keepResult } from '../../project/results.js';
 import type { ReportFlags } from '../options/flags.js';
 import { refuseOverwritingTarget } from '../options/outputs.js';
 import type { Project } from '../options/target.js';
 import { EXIT, type ExitCode } from '../output/exit-codes.js';
 import { writeHtml } from '../output/html.js';
-import { keepOrWarn } from '../output/keep.js';
+import { formatFor, printJson, printResult, say } from '../output/output.js';
 import { withProgress } from '../output/progress.js';
 import { writeReportFiles } from '../output/report-files.js';
+
+function printReport(report: Report, flags: ReportFlags): void {
+  const { tool } = flags;
+  if (tool === undefined || report.tools.length === 0) printResult(report, formatReport, flags);
+  else if (flags.json) printJson(narrowToTool(report, tool));
+  else process.stdout.write(formatTool(report, tool, formatFor(process.stdout, flags.verbose)));
+}
 
 /** What `lint`, `test` and `apps` share: assess, print, save, and apply the gate. */
 export async function runAssessment(
@@ -42,17 +51,13 @@ export async function runAssessment(
 
   const before = flags.baseline ? await loadReport(flags.baseline) : null;
 
-  // The server starts first, and the code that prints is loaded while it does.
-  const assessing = withProgress((onProgress) => assess({ ...options, onProgress }));
-  const printing = import('../output/print-report.js');
   const publish = async (report: Report, print: boolean): Promise<void> => {
     if (printOwn && recorded[0]) printOwn(report, recorded[0]);
-    else if (print)
-      (await printing).printReport(report, report.tools.length > 0 ? flags : { ...flags, tool: undefined });
+    else if (print) printReport(report, flags);
     if (flags.save) for (const evidence of recorded) saveEvidence(flags.save, evidence);
     await writeReportFiles(report, target, flags);
   };
-  const assessed = await assessing.catch(async (error) => {
+  const assessed = await withProgress((onProgress) => assess({ ...options, onProgress })).catch(async (error) => {
     if (error instanceof ServerError || error instanceof AppError) {
       await publish(emptyReport(problemOf(error), { ...DEFAULT_BUDGETS, ...config.budgets }), flags.json === true);
     }
@@ -60,7 +65,7 @@ export async function runAssessment(
   });
   const report = before ? withBaseline(assessed, before) : assessed;
   await publish(report, true);
-  for (const evidence of recorded) keepOrWarn(flags.config, report, evidence, keepAs);
+  for (const evidence of recorded) keepResult(flags.config, report, evidence, say, keepAs);
 
   await writeHtml(flags);
   if (report.problem || report.apps?.some(({ problem }) => problem)) return EXIT.notAssessed;
@@ -69,6 +74,6 @@ export async function runAssessment(
     flags.minProved === undefined ? null : provedFailure(report, flags.minProved),
     baselineFailure(report),
   ].filter((failure) => failure !== null);
-  for (const failure of failures) process.stderr.write(`${visible(failure)}\n`);
+  for (const failure of failures) say(failure);
   return failures.length > 0 ? EXIT.gateFailed : EXIT.done;
 }

@@ -6,7 +6,7 @@ import { formatCall } from '../../grade/formats/call.js';
 import type { Operands, TargetFlags } from '../options/flags.js';
 import { resolveProject, splitPair } from '../options/target.js';
 import { EXIT, type ExitCode } from '../output/exit-codes.js';
-import { formatFor, printJson } from '../output/output.js';
+import { printResult } from '../output/output.js';
 import { withProgress } from '../output/progress.js';
 
 interface CallCommandFlags extends TargetFlags {
@@ -41,8 +41,7 @@ export async function run({ words, command }: Operands, flags: CallCommandFlags)
   const result = await withProgress((onProgress) =>
     callTool(target, tool, { arguments: args, textArguments, timeout, onProgress, onUnlisted }),
   );
-  if (flags.json) printJson(result);
-  else process.stdout.write(formatCall(result, formatFor(process.stdout)));
+  printResult(result, formatCall, flags);
   if (notice) process.stderr.write(`${visible(notice).trim()}\n`);
   return result.ok ? EXIT.done : EXIT.gateFailed;
 }

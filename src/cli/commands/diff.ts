@@ -8,7 +8,7 @@ import { diff } from '../../pin/pin.js';
 import type { Operands, TargetFlags } from '../options/flags.js';
 import { besideConfig, resolveProject } from '../options/target.js';
 import { EXIT, type ExitCode } from '../output/exit-codes.js';
-import { formatFor, printJson } from '../output/output.js';
+import { printResult } from '../output/output.js';
 import { withProgress } from '../output/progress.js';
 
 interface DiffFlags extends TargetFlags {
@@ -50,8 +50,7 @@ export async function run({ words, command }: Operands, flags: DiffFlags): Promi
     ? (await side({ words: words.slice(0, 1), command: [] }, flags, true)).target
     : lockTarget(flags);
   const result = await withProgress((onProgress) => diff(before, target, { timeout, onProgress }));
-  if (flags.json) printJson(result);
-  else process.stdout.write(formatDiff(result, formatFor(process.stdout)));
+  printResult(result, formatDiff, flags);
   if (flags.markdown) writeAtomically(flags.markdown, formatDiffMarkdown(result));
   return result.changes.some(({ breaking }) => breaking || flags.failOn === 'any') ? EXIT.gateFailed : EXIT.done;
 }

@@ -5,7 +5,7 @@ import type { Operands, TargetFlags } from '../options/flags.js';
 import { namesTarget, resolveProject } from '../options/target.js';
 import { EXIT, type ExitCode } from '../output/exit-codes.js';
 import { writeHtml } from '../output/html.js';
-import { formatFor, printJson } from '../output/output.js';
+import { printResult } from '../output/output.js';
 import { withStatus } from '../output/progress.js';
 import { type RunOutputFlags, reportRun, watchRun } from '../output/run-output.js';
 
@@ -38,8 +38,6 @@ export async function run({ words, command }: Operands, flags: EvalFlags): Promi
     await writeHtml(flags);
     return exitCode;
   }
-  const forecast = await planEvals(options);
-  if (flags.json) printJson(forecast);
-  else process.stdout.write(formatForecast(forecast, formatFor(process.stdout)));
+  printResult(await planEvals(options), formatForecast, { json: flags.json });
   return EXIT.done;
 }

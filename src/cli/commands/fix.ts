@@ -8,6 +8,7 @@ import { writeAtomically } from '../../base/write.js';
 import { applyOverrides } from '../../mcp/overlay/apply.js';
 import type { ToolEdit } from '../../mcp/overlay/types.js';
 import { describeEdits } from '../../overrides/describe.js';
+import { draftWords } from '../../overrides/draft-words.js';
 import { readChanges } from '../../overrides/fix.js';
 import { EXPORT_TITLE, formatEditsMarkdown, formatFixes } from '../../overrides/format.js';
 import type { Changes } from '../../overrides/schemas.js';
@@ -17,7 +18,7 @@ import type { Operands, TargetFlags } from '../options/flags.js';
 import { splitPair } from '../options/target.js';
 import { openAsker } from '../output/ask.js';
 import { EXIT, type ExitCode } from '../output/exit-codes.js';
-import { formatFor, printJson } from '../output/output.js';
+import { printResult, say } from '../output/output.js';
 import { workbenchFor } from './workbench.js';
 
 interface FixFlags extends TargetFlags {
@@ -39,8 +40,6 @@ interface FixFlags extends TargetFlags {
   export?: string | true;
   verbose?: boolean;
 }
-
-const say = (line: string): void => void process.stderr.write(`${visible(line)}\n`);
 
 function changesOfFlags({ original, draft }: Workbench, flags: FixFlags): Changes | null {
   const { tool, keep, reset, instructions, renameInput } = flags;
@@ -74,12 +73,7 @@ async function answersTo(questions: Question[], workbench: Workbench, flags: Fix
     );
   }
   if (flags.model) {
-    const drafts = await (await import('../../overrides/draft-words.js')).draftWords(
-      questions,
-      workbench.original,
-      flags.model,
-      folderOf(flags.config),
-    );
+    const drafts = await draftWords(questions, workbench.original, flags.model, folderOf(flags.config));
     for (const [index, { text }] of questions.entries())
       say(`${text}: ${drafts[index] || '(the definition does not show it)'}`);
     return drafts;
@@ -129,12 +123,7 @@ export async function run(operands: Operands, flags: FixFlags): Promise<ExitCode
 
   const checklist = flags.export && formatEditsMarkdown(describeEdits(workbench.draft));
   if (checklist && typeof flags.export === 'string') writeAtomically(flags.export, checklist);
-  if (flags.json) printJson(workbench.report());
-  else
-    process.stdout.write(
-      checklist && flags.export === true
-        ? checklist
-        : formatFixes(workbench.report(), formatFor(process.stdout, flags.verbose)),
-    );
+  if (checklist && flags.export === true && !flags.json) process.stdout.write(checklist);
+  else printResult(workbench.report(), formatFixes, flags);
   return EXIT.done;
 }

@@ -7,7 +7,7 @@ import type { Operands, TargetFlags } from '../options/flags.js';
 import { overridesPath } from '../options/target.js';
 import { openAsker } from '../output/ask.js';
 import { EXIT, type ExitCode } from '../output/exit-codes.js';
-import { formatFor, printJson } from '../output/output.js';
+import { formatFor, printJson, say } from '../output/output.js';
 import { workbenchFor } from './workbench.js';
 
 interface PublishFlags extends TargetFlags {
@@ -42,7 +42,7 @@ export async function run(operands: Operands, flags: PublishFlags): Promise<Exit
     tell('Nothing was published. --yes publishes without asking.', { version: null, diff, doubt });
     return EXIT.gateFailed;
   }
-  if (doubt && flags.yes) process.stderr.write(`${visible(doubt)}\n`);
+  if (doubt && flags.yes) say(doubt);
   const version = await publish(workbench);
   tell(`Published version ${version}. To give it to an app, see mcp-assay serve TARGET --print-config.`, {
     version,

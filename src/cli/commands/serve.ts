@@ -1,7 +1,6 @@
 import { resolve } from 'node:path';
 import { type AssayError, messageOf, UsageError } from '../../base/errors.js';
 import { builtFile } from '../../base/package.js';
-import { visible } from '../../base/text.js';
 import { evidenceOfListing } from '../../grade/evidence/builders.js';
 import { aliasFor } from '../../grade/evidence/server-name.js';
 import { DEFAULT_TIMEOUT_SECONDS } from '../../mcp/client/connect.js';
@@ -15,7 +14,7 @@ import { upstreamOf } from '../../serve/upstream.js';
 import type { Operands, TargetFlags } from '../options/flags.js';
 import { overridesPath, resolveProject } from '../options/target.js';
 import { EXIT, type ExitCode } from '../output/exit-codes.js';
-import { formatFor, printProblem } from '../output/output.js';
+import { formatFor, printProblem, say } from '../output/output.js';
 
 interface ServeFlags extends TargetFlags {
   port?: number;
@@ -26,8 +25,6 @@ interface ServeFlags extends TargetFlags {
   printConfig?: boolean;
   cwd?: string;
 }
-
-const say = (line: string): void => void process.stderr.write(`${visible(line)}\n`);
 
 const MAX_UNREAD_STDERR = 2 ** 20;
 

@@ -4,9 +4,10 @@ import { fix } from '../../overrides/fix.js';
 import { Workbench } from '../../overrides/workbench.js';
 import { judgingOf } from '../../project/judging.js';
 import { newestResult } from '../../project/project.js';
+import { keepResult } from '../../project/results.js';
 import type { Operands, TargetFlags } from '../options/flags.js';
 import { namesTarget, overridesPath, resolveProject } from '../options/target.js';
-import { keepOrWarn } from '../output/keep.js';
+import { say } from '../output/output.js';
 import { withProgress } from '../output/progress.js';
 
 /** Opens the overrides for the target. With none at hand, the listing that was last seen will do. */
@@ -20,6 +21,7 @@ export async function workbenchFor(operands: Operands, flags: TargetFlags & { ke
   const seen: Evidence[] = [];
   const onEvidence = (evidence: Evidence): void => void seen.push(evidence);
   const workbench = await withProgress((onProgress) => fix(target, { ...options, timeout, onEvidence, onProgress }));
-  for (const evidence of seen) keepOrWarn(flags.config, workbench.lint(null), { ...evidence, calls: null, apps: null });
+  for (const evidence of seen)
+    keepResult(flags.config, workbench.lint(null), { ...evidence, calls: null, apps: null }, say);
   return workbench;
 }

@@ -9,7 +9,7 @@ import { missingShards } from '../../eval/stats/gates.js';
 import type { RunSummary } from '../../eval/stats/types.js';
 import type { Slot } from '../../eval/store/slots.js';
 import { EXIT, type ExitCode } from './exit-codes.js';
-import { formatFor, printJson } from './output.js';
+import { printResult } from './output.js';
 import type { StatusLine } from './progress.js';
 
 export interface RunOutputFlags {
@@ -62,11 +62,8 @@ export function watchRun(
         logs.set(slot, [...(logs.get(slot) ?? []), `${clock(happened.atMs)} ${line}`]);
     }
     if (event.type === 'finished') {
-      const {
-        slot,
-        attempt: { outcome },
-        spent,
-      } = event;
+      const { slot, spent } = event;
+      const { outcome } = event.attempt;
       Object.assign(counts, { done: counts.done + 1, failed: counts.failed + Number(outcome === 'fail'), spent });
       if (outcome !== 'pass') for (const line of logs.get(slot) ?? []) say(slot, line);
       logs.delete(slot);
@@ -84,8 +81,7 @@ export function watchRun(
 
 /** Prints a run, and says how the command should exit. */
 export function reportRun(summary: RunSummary, { json, junit, verbose }: RunOutputFlags, isMerged = false): ExitCode {
-  if (json) printJson(summary);
-  else process.stdout.write(formatRun(summary, formatFor(process.stdout, verbose)));
+  printResult(summary, formatRun, { json, verbose });
   if (junit) writeAtomically(junit, formatRunJUnit(summary));
   for (const failure of summary.gateFailures) process.stderr.write(`${visible(failure)}\n`);
   const unmeasured = summary.cells.some(({ total, setupFailures }) => total === 0 && setupFailures > 0);
