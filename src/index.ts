@@ -129,5 +129,5 @@ export { checkPublish, type PublishCheck } from './project/publish-check.js';
 export { type ScorecardOptions, scorecard } from './project/scorecard.js';
 export { type Address, formatAppConfigs } from './serve/app-configs.js';
 export { type ServeOptions, type Serving, serve } from './serve/serve.js';
-export { startStudio, studioHtml } from './studio/index.js';
-export type { Studio, StudioOptions } from './studio/server.js';
+export { type Studio, type StudioOptions, startStudio } from './studio/server.js';
+export { studioHtml } from './studio/snapshot.js';

@@ -39,6 +39,10 @@ export function messageOf(error: unknown): string {
   return cause ? `${error.message}: ${cause}` : error.message;
 }
 
+/** The error in one line, with its cure and the last of its stderr. */
+export const explained = (error: unknown): string =>
+  error instanceof AssayError ? [error.message, error.cure, ...error.stderr.slice(-3)].join(' ') : messageOf(error);
+
 export function codeOf(error: unknown): string | undefined {
   return (error as NodeJS.ErrnoException | undefined)?.code;
 }

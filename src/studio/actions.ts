@@ -2,7 +2,7 @@ import { basename, join } from 'node:path';
 import * as z from 'zod';
 import { jsonObject } from '../base/checked.js';
 import { digestOf } from '../base/digest.js';
-import { AssayError, messageOf, UsageError } from '../base/errors.js';
+import { explained, UsageError } from '../base/errors.js';
 import { formatForecast } from '../eval/formats/forecast.js';
 import { planEvals, type RunOptions, runEvals } from '../eval/run-evals.js';
 import { reviewAttempt } from '../eval/runs.js';
@@ -54,9 +54,6 @@ export const ARGUMENTS: Record<keyof Views | keyof Actions, z.ZodType[]> = {
   cancel: [],
 };
 
-export const explained = (error: unknown): string =>
-  error instanceof AssayError ? [error.message, error.cure, ...error.stderr.slice(-3)].join(' ') : messageOf(error);
-
 /** The one run that a studio may have under way. */
 export class StudioRunner {
   activity: Pick<Overview, 'running' | 'runProblem'> = { running: false, runProblem: null };
@@ -85,10 +82,7 @@ export class StudioRunner {
 }
 
 export function actionsOf(session: Session, runner: StudioRunner): Handlers<Actions> {
-  const {
-    folder,
-    options: { config },
-  } = session;
+  const { folder } = session;
   const done = (): null => null;
   const editing = async (change: (workbench: Workbench) => void): Promise<null> => {
     const workbench = await session.workbench();
@@ -96,7 +90,7 @@ export function actionsOf(session: Session, runner: StudioRunner): Handlers<Acti
     return workbench.save().then(done);
   };
   const runOptions = ({ harness, runs, maxCost, draft }: RunRequest): RunOptions => ({
-    config,
+    config: session.options.config,
     harness: harness
       .split(',')
       .map((name) => name.trim())

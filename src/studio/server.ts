@@ -1,13 +1,12 @@
 import { randomBytes, timingSafeEqual } from 'node:crypto';
 import type { IncomingMessage } from 'node:http';
 import * as z from 'zod';
-import { AssayError } from '../base/errors.js';
+import { AssayError, explained } from '../base/errors.js';
 import { parseJson } from '../base/json.js';
 import { HttpError, listenOnLoopback, readRequest, sendJson } from '../base/loopback.js';
-import { ARGUMENTS, actionsOf, explained, StudioRunner } from './actions.js';
+import { ARGUMENTS, actionsOf, StudioRunner } from './actions.js';
 import { pageHtml } from './page.js';
-import type { ProjectOptions } from './session.js';
-import { Session } from './session.js';
+import { type ProjectOptions, Session } from './session.js';
 import { viewsOf } from './views.js';
 
 const MAX_REQUEST_BYTES = 16 * 2 ** 20;
@@ -29,7 +28,8 @@ function admit({ headers }: IncomingMessage, url: URL, token: string): void {
     throw new HttpError(401, 'Open the address that mcp-assay studio printed.');
 }
 
-export async function serveStudio(options: StudioOptions): Promise<Studio> {
+/** Serves a project's results on loopback. */
+export async function startStudio(options: StudioOptions = {}): Promise<Studio> {
   const token = randomBytes(24).toString('hex');
   const [session, runner] = [new Session(options), new StudioRunner()];
   const handlers: Record<string, (...args: never[]) => unknown> = {

@@ -6,8 +6,8 @@ import { viewsOf } from './views.js';
 const SAVED_RUNS = 5;
 const SAVED_TRANSCRIPTS = 300;
 
-/** Asks for every view once, and puts the answers into the page. */
-export async function snapshot(options: ProjectOptions): Promise<string> {
+/** The studio's views, each asked for once, as one read-only page that opens offline. */
+export async function studioHtml(options: ProjectOptions = {}): Promise<string> {
   const views = viewsOf(new Session(options), () => ({ running: false, runProblem: null }));
   const saved: Record<string, unknown> = {};
   const save = async <Name extends keyof Views>(

@@ -1,7 +1,8 @@
 import { visible } from '../../base/text.js';
 import { writeAtomically } from '../../base/write.js';
 import { openInBrowser } from '../../mcp/client/open-browser.js';
-import { startStudio, studioHtml } from '../../studio/index.js';
+import { startStudio } from '../../studio/server.js';
+import { studioHtml } from '../../studio/snapshot.js';
 import type { Operands } from '../options/flags.js';
 import { EXIT, type ExitCode } from '../output/exit-codes.js';
 

@@ -1,6 +1,6 @@
 import { AsyncLocalStorage } from 'node:async_hooks';
 import { setImmediate as nextTurn } from 'node:timers/promises';
-import { AppError, AssayError, messageOf } from '../../base/errors.js';
+import { AppError, AssayError, explained, messageOf } from '../../base/errors.js';
 import { excerpt } from '../../base/text.js';
 import { behaviourOf } from '../authoring/behaviour.js';
 import { type Eval, TruthMoved } from '../plan/types.js';
@@ -17,8 +17,7 @@ export interface Finished {
 function verdictOf(error: unknown): { outcome: Outcome; reason: string | null } {
   if (error === null) return { outcome: 'pass', reason: null };
   if (error instanceof TruthMoved) return { outcome: 'moved', reason: error.message };
-  if (error instanceof AssayError)
-    return { outcome: 'setup', reason: [error.message, error.cure, ...error.stderr.slice(-3)].join(' ') };
+  if (error instanceof AssayError) return { outcome: 'setup', reason: explained(error) };
   // No reply of an agent's can cause this one.
   if (error instanceof ReferenceError || /^Invalid Chai property/.test(messageOf(error)))
     return {
