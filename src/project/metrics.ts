@@ -1,4 +1,5 @@
 import { compareRanks, uniqueBy } from '../base/lists.js';
+import { harnessText, marksOf } from '../eval/formats/rates.js';
 import type { Rate } from '../eval/stats/statistics.js';
 import type { CellSummary, Habit, RunSummary } from '../eval/stats/types.js';
 import { titleAmong } from '../grade/infer/apps/app-results.js';
@@ -108,10 +109,10 @@ function suspectFor(habit: Habit, tools: string[], findings: Finding[]): Finding
   return SUSPECTS[habit].flatMap((rule) => findings.filter((finding) => finding.rule === rule && concerns(finding)))[0];
 }
 
-export function cellLabel({ harness, version, environment, modes, scripted }: CellSummary, all: CellSummary[]): string {
-  const marks = [...modes.filter((mode) => mode === 'mock' || mode === 'dry'), ...(scripted ? ['scripted'] : [])];
-  const place = all.some((other) => other.environment !== environment) ? ` in ${environment}` : '';
-  return `${harness}${version && !harness.includes(version) ? ` ${version}` : ''}${place}${marks.length > 0 ? ` (${marks.join(', ')})` : ''}`;
+export function cellLabel(cell: CellSummary, all: CellSummary[]): string {
+  const marks = marksOf(cell);
+  const place = all.some((other) => other.environment !== cell.environment) ? ` in ${cell.environment}` : '';
+  return `${harnessText(cell)}${place}${marks.length > 0 ? ` (${marks.join(', ')})` : ''}`;
 }
 
 export function readingsOf(cells: CellSummary[], findings: Finding[]): Reading[] {

@@ -1,6 +1,7 @@
 import { join } from 'node:path';
 import { UsageError } from '../base/errors.js';
 import { unique } from '../base/lists.js';
+import { marksOf } from '../eval/formats/rates.js';
 import { runNotes } from '../eval/formats/run.js';
 import { requireAttempt } from '../eval/runs.js';
 import { totalOf } from '../eval/stats/statistics.js';
@@ -41,18 +42,12 @@ export function viewsOf(session: Session, activity: () => Pick<Overview, 'runnin
       const runs = [...session.runs()].slice(0, LISTED_RUNS).map(([id, directory]): RunRow => {
         const { stored, summary } = runAt(directory);
         const cells = summary.cells.filter(({ role }) => role !== 'baseline');
-        const marks = unique(
-          cells.flatMap(({ modes, scripted }) => [
-            ...modes.filter((mode) => mode === 'mock' || mode === 'dry'),
-            ...(scripted ? ['scripted'] : []),
-          ]),
-        );
         return {
           id,
           startedAt: summary.startedAt,
           ...totalOf(cells),
           harnesses: unique(cells.map(({ harness }) => harness)),
-          marks,
+          marks: unique(cells.flatMap(marksOf)),
           edited: isEditedSince(stored.manifest, project, current),
         };
       });

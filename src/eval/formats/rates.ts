@@ -29,9 +29,14 @@ export function effectText({ verdict, lift, interval, against }: Effect): string
   return `${verdict} (${signed(lift)} points against ${against}, 95% range ${signed(interval[0])} to ${signed(interval[1])})`;
 }
 
-/** A result that no real server gave is marked wherever it is shown. */
+/** A result that no real server or model gave is marked wherever it is shown. */
+export const marksOf = ({ modes, scripted }: { modes: string[]; scripted?: boolean }): string[] => [
+  ...modes.filter((mode) => mode === 'mock' || mode === 'dry'),
+  ...(scripted ? ['scripted'] : []),
+];
+
 export function environmentText({ environment, modes }: Pick<CellSummary, 'environment' | 'modes'>): string {
-  const marks = modes.filter((mode) => mode === 'mock' || mode === 'dry');
+  const marks = marksOf({ modes });
   return marks.length > 0 ? `${environment} (${marks.join(', ')})` : environment;
 }
 

@@ -5,23 +5,29 @@ import { slotsOf } from '../store/slots.js';
 import type { PlannedCell, PlannedEval, StoredRun } from '../store/types.js';
 import { gateFailuresOf } from './gates.js';
 import { type Count, effectOver, type Rate, rateOf } from './statistics.js';
-import type { ResultRow } from './types.js';
-import { type CellSummary, type Effect, type EvalSummary, HABITS, type Habit, type RunSummary } from './types.js';
+import {
+  type CellIdentity,
+  type CellSummary,
+  cellKey,
+  type Effect,
+  type EvalSummary,
+  HABITS,
+  type Habit,
+  type ResultRow,
+  type RunSummary,
+} from './types.js';
 
 type ReviewedAttempt = StoredRun['attempts'][number];
-type CellIdentity = Pick<PlannedCell, 'harness' | 'environment'>;
 
 /** A person's verdict wins over the runner's. */
 export const outcomeOf = ({ reviews, outcome }: ReviewedAttempt): Outcome => reviews.at(-1)?.outcome ?? outcome;
-const keyOf = ({ harness, environment }: CellIdentity, evalId = ''): string =>
-  JSON.stringify([harness, environment, evalId]);
 const withOutcome = (attempts: ReviewedAttempt[], ...outcomes: Outcome[]): ReviewedAttempt[] =>
   attempts.filter((attempt) => outcomes.includes(outcomeOf(attempt)));
 const passRate = (attempts: ReviewedAttempt[]): Rate =>
   rateOf(withOutcome(attempts, 'pass').length, withOutcome(attempts, 'pass', 'fail').length);
 
 /** For each habit, the tools that show it, or `null` if the attempt did not have it. */
-const SIGNS: Record<Habit, (behaviour: Behaviour) => string[] | null> = {
+const HABIT_TOOLS: Record<Habit, (behaviour: Behaviour) => string[] | null> = {
   'missed the server': ({ discovered }) => (discovered === false ? [] : null),
   'began with the wrong call': ({ rightFirstCall, firstTool }) =>
     rightFirstCall === false && firstTool ? [firstTool] : null,
@@ -45,10 +51,10 @@ function cellSummary(planned: [PlannedCell, ...PlannedCell[]], attempts: Reviewe
       .sort()
       .join(', ') || null;
   const habits = HABITS.map((habit) => {
-    const signs = withOutcome(attempts, 'fail')
-      .map(({ behaviour }) => SIGNS[habit](behaviour))
+    const shown = withOutcome(attempts, 'fail')
+      .map(({ behaviour }) => HABIT_TOOLS[habit](behaviour))
       .filter((tools) => tools !== null);
-    return { habit, failures: signs.length, tools: unique(signs.flat()).sort() };
+    return { habit, failures: shown.length, tools: unique(shown.flat()).sort() };
   });
   return {
     harness,
@@ -96,10 +102,10 @@ function evalSummary(
 }
 
 function rowsOf({ manifest, attempts }: StoredRun): ResultRow[] {
-  const grouped = groupBy(attempts, (attempt) => keyOf(attempt, attempt.eval));
+  const grouped = groupBy(attempts, (attempt) => cellKey(attempt, attempt.eval));
   return manifest.evals.flatMap((planned) => {
     const resultOf = (cell: CellIdentity): EvalSummary =>
-      evalSummary(planned, cell, grouped.get(keyOf(cell, planned.id)) ?? []);
+      evalSummary(planned, cell, grouped.get(cellKey(cell, planned.id)) ?? []);
     return planned.cells.map((cell) => {
       const baseline =
         cell.role === 'variant'
@@ -115,12 +121,8 @@ function effectsOf(
   before: (row: ResultRow) => Count | undefined,
   against: (row: ResultRow) => string | null,
 ): Effect[] {
-  return [...groupBy(rows, (row) => keyOf(row.cell, against(row) ?? '')).values()].map((group) => {
-    const [
-      {
-        cell: { harness, environment },
-      },
-    ] = group;
+  return [...groupBy(rows, (row) => cellKey(row.cell, against(row) ?? '')).values()].map((group) => {
+    const { harness, environment } = group[0].cell;
     return {
       harness,
       environment,
@@ -136,8 +138,9 @@ export function summarize(stored: StoredRun, earlier?: StoredRun): RunSummary {
   const ids = new Set(slotsOf(manifest, manifest.shards).map(({ id }) => id));
   const attempts = uniqueBy(stored.attempts, ({ id }) => id).filter(({ id }) => ids.has(id));
   const rows = rowsOf({ ...stored, attempts });
-  const byCell = groupBy(attempts, (attempt) => keyOf(attempt));
-  const was = new Map((earlier ? rowsOf(earlier) : []).map(({ result }) => [keyOf(result, result.id), result]));
+  const cells = rows.map(({ cell }) => cell);
+  const byCell = groupBy(attempts, cellKey);
+  const was = new Map((earlier ? rowsOf(earlier) : []).map(({ result }) => [cellKey(result, result.id), result]));
   const setups = groupBy(withOutcome(attempts, 'setup'), ({ harness, reason }) => `${harness} ${reason?.slice(0, 80)}`);
   return {
     format: 1,
@@ -149,12 +152,7 @@ export function summarize(stored: StoredRun, earlier?: StoredRun): RunSummary {
     spent: round(spent, 6),
     maxCost: manifest.maxCost,
     servers: manifest.servers,
-    cells: [
-      ...groupBy(
-        rows.map(({ cell }) => cell),
-        (cell) => keyOf(cell),
-      ),
-    ].map(([key, planned]) => cellSummary(planned, byCell.get(key) ?? [])),
+    cells: [...groupBy(cells, cellKey)].map(([key, planned]) => cellSummary(planned, byCell.get(key) ?? [])),
     evals: rows.map(({ result }) => result),
     effects: effectsOf(
       rows.filter(({ cell }) => cell.role === 'variant'),
@@ -164,7 +162,7 @@ export function summarize(stored: StoredRun, earlier?: StoredRun): RunSummary {
     since: earlier
       ? effectsOf(
           rows,
-          ({ result }) => was.get(keyOf(result, result.id)),
+          ({ result }) => was.get(cellKey(result, result.id)),
           () => basename(earlier.directory),
         )
       : null,

@@ -1,10 +1,14 @@
 import type { CellRole, PlannedCell, PlannedEval, RunManifest, TestedServer } from '../store/types.js';
 import type { Difference, Rate } from './statistics.js';
 
-interface CellIdentity {
+export interface CellIdentity {
   harness: string;
   environment: string;
 }
+
+/** Equal for the same cell, or for the same eval in it. */
+export const cellKey = ({ harness, environment }: CellIdentity, evalId = ''): string =>
+  JSON.stringify([harness, environment, evalId]);
 
 export const HABITS = [
   'missed the server',

@@ -4,7 +4,7 @@ import { groupBy } from '../../base/lists.js';
 import { formatNumber, plural } from '../../base/text.js';
 import { dollars, effectText, environmentText, harnessText, rateText } from '../../eval/formats/rates.js';
 import { effectOver, rateOf, totalOf } from '../../eval/stats/statistics.js';
-import type { CellSummary, RunSummary } from '../../eval/stats/types.js';
+import { type CellSummary, cellKey, type RunSummary } from '../../eval/stats/types.js';
 import type { Overview, RunView } from '../types.js';
 import { linkTo, useView } from './data.js';
 import { Await, Bar, Range, Table, Tag, Text, useMore, when } from './parts.js';
@@ -12,9 +12,6 @@ import { CancelButton } from './runs-page.js';
 
 export const OUTCOME_TONES = { pass: 'green', flaky: 'yellow', fail: 'red', setup: '', moved: '' };
 const MARKS = { pass: '✓', fail: '✕', setup: '!', moved: '~' };
-
-type CellKey = Pick<CellSummary, 'harness' | 'environment'>;
-const keyOf = ({ harness, environment }: CellKey, id = ''): string => JSON.stringify([harness, environment, id]);
 
 const CellName = ({ cell }: { cell: CellSummary }): VNode => (
   <>
@@ -81,8 +78,8 @@ function Attempts({ run, attempts }: { run: string; attempts: RunView['attempts'
 }
 
 function Grid({ id, run: { summary, attempts } }: { id: string; run: RunView }): VNode {
-  const byPlace = groupBy(attempts, (attempt) => keyOf(attempt, attempt.eval));
-  const results = new Map(summary.evals.map((result) => [keyOf(result, result.id), result]));
+  const byPlace = groupBy(attempts, (attempt) => cellKey(attempt, attempt.eval));
+  const results = new Map(summary.evals.map((result) => [cellKey(result, result.id), result]));
   const [jobs, more] = useMore([...groupBy(summary.evals, (result) => result.id).values()], 25);
   return (
     <>
@@ -93,7 +90,7 @@ function Grid({ id, run: { summary, attempts } }: { id: string; run: RunView }):
               <Text of={job.title} />
             </th>
             {summary.cells.map((cell) => {
-              const result = results.get(keyOf(cell, job.id));
+              const result = results.get(cellKey(cell, job.id));
               return (
                 <td>
                   {result?.verdict && (
@@ -102,7 +99,7 @@ function Grid({ id, run: { summary, attempts } }: { id: string; run: RunView }):
                       {result.total}
                     </p>
                   )}
-                  <Attempts run={id} attempts={byPlace.get(keyOf(cell, job.id)) ?? []} />
+                  <Attempts run={id} attempts={byPlace.get(cellKey(cell, job.id)) ?? []} />
                 </td>
               );
             })}
@@ -120,10 +117,10 @@ function Comparison({ other, summary }: { other: string; summary: RunSummary }):
       {({ summary: earlier }) => (
         <Table label="Comparison" titles={['Harness', 'That run', 'This run', 'Over the jobs that both tried']}>
           {summary.cells.map((cell) => {
-            const own = summary.evals.filter((result) => keyOf(result) === keyOf(cell) && result.total > 0);
+            const own = summary.evals.filter((result) => cellKey(result) === cellKey(cell) && result.total > 0);
             const pairs = own.flatMap((now) =>
               earlier.evals
-                .filter((was) => keyOf(was, was.id) === keyOf(now, now.id) && was.total > 0)
+                .filter((was) => cellKey(was, was.id) === cellKey(now, now.id) && was.total > 0)
                 .map((was) => ({ was, now })),
             );
             const counts = [totalOf(pairs.map(({ was }) => was)), totalOf(pairs.map(({ now }) => now))];
