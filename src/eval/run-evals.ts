@@ -8,8 +8,10 @@ import { DEFAULT_TIMEOUT_SECONDS } from '../mcp/client/connect.js';
 import type { Target } from '../mcp/target/target.js';
 import { toTarget } from '../mcp/target/target.js';
 import { formatRunMarkdown } from './formats/run-markdown.js';
+import { forecastOf } from './plan/forecast.js';
 import type { Suite } from './plan/plan.js';
 import type { Selection } from './plan/types.js';
+import { Budget } from './run/budget.js';
 import type { RunEvent } from './run/runner.js';
 import { summarize } from './stats/summary.js';
 import type { RunSummary } from './stats/types.js';
@@ -66,10 +68,9 @@ async function suiteOf(
   before: RunManifest | null,
   assumedHarness?: string,
 ): Promise<Suite & { concurrency: number; maxCost: number | null }> {
-  const [{ planSuite }, { requireFeasible }] = await Promise.all([
-    import('./plan/plan.js'),
-    import('./run/preflight.js'),
-  ]);
+  // Loaded late, since the prices and Node's TLS come with them, and most users of the library run no eval.
+  const { planSuite } = await import('./plan/plan.js');
+  const { requireFeasible } = await import('./run/preflight.js');
   const suite = await planSuite(
     selectionOf(options, before?.selection),
     options.target === undefined ? undefined : toTarget(options.target),
@@ -105,7 +106,7 @@ export async function planEvals(options: RunOptions = {}): Promise<Forecast> {
   const before = resumed === null ? null : readManifest(resumed);
   const suite = await suiteOf(options, before, ASSUMED_HARNESS);
   const slots = slotsLeft(suite.plan, shardsOf(options, before), resumed);
-  const forecast = await (await import('./plan/forecast.js')).forecastOf(suite, suite.concurrency, slots);
+  const forecast = await forecastOf(suite, suite.concurrency, slots);
   const isAssumed = suite.evals.some(
     (one) => !(suite.selection.harness ?? one.options.harness ?? suite.project.config.harness),
   );
@@ -158,13 +159,11 @@ export async function runEvals(options: RunOptions = {}): Promise<RunSummary> {
     options.since === undefined ? undefined : findRun(folder, options.since === 'latest' ? undefined : options.since);
   const suite = await suiteOf(options, before);
   const { project, plan, selection, concurrency, maxCost } = suite;
-  const [{ preflight }, { runSlots }, { Budget }] = await Promise.all([
-    import('./run/preflight.js'),
-    import('./run/runner.js'),
-    import('./run/budget.js'),
-  ]);
+  const { targetsDigest } = await import('./plan/plan.js');
+  const { preflight } = await import('./run/preflight.js');
+  const { runSlots } = await import('./run/runner.js');
   const timeoutSeconds = selection.timeout ?? project.config.timeout ?? DEFAULT_TIMEOUT_SECONDS;
-  const [shards, targets] = [shardsOf(options, before), (await import('./plan/plan.js')).targetsDigest(suite)];
+  const [shards, targets] = [shardsOf(options, before), targetsDigest(suite)];
   if (before && resumed) requireSamePlan(before, { hash: plan.hash, shards, targets }, resumed);
   const { tested, broken } = await preflight(suite, timeoutSeconds);
   const manifest: RunManifest = {

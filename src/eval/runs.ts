@@ -134,13 +134,9 @@ function writeMerged(directory: string, runs: StoredRun[], manifest: RunManifest
   const rank = ({ attempt }: (typeof copies)[number]): string =>
     `${Number(outcomeOf(attempt) === 'setup')} ${attempt.startedAt}`;
   for (const group of groupBy(copies, ({ attempt }) => attempt.id).values()) {
-    const [
-      {
-        attempt: { reviews, ...attempt },
-        from,
-      },
-    ] = group.sort((a, b) => rank(a).localeCompare(rank(b)));
-    saveAttempt(directory, attempt, readTranscript(from, attempt.id));
+    const [first] = group.sort((a, b) => rank(a).localeCompare(rank(b)));
+    const { reviews, ...attempt } = first.attempt;
+    saveAttempt(directory, attempt, readTranscript(first.from, attempt.id));
     if (reviews.length > 0) saveReviews(directory, attempt.id, reviews);
   }
   const held = unique(runs.flatMap((run) => run.manifest.shards?.held ?? [])).sort((a, b) => a - b);

@@ -8,6 +8,7 @@ import { gather } from '../grade/explore/gather.js';
 import type { ConnectOptions } from '../mcp/client/connect.js';
 import type { Target } from '../mcp/target/target.js';
 import { toTarget } from '../mcp/target/target.js';
+import { suggestedJobs } from './authoring/suggest.js';
 
 export interface SuggestOptions extends ConnectOptions, Pick<CallOptions, 'args' | 'skip' | 'skipIfListed' | 'seed'> {
   /** Where the file will lie, which its paths start from. */
@@ -28,7 +29,7 @@ export async function suggestJobs(
   const { args, skip, skipIfListed, seed, folder = '.', omitTarget } = options;
   const target = toTarget(given);
   const evidence = await gather(target, { ...options, calls: { args, skip, skipIfListed, seed } });
-  const [{ suggestedJobs }, { stringify }] = await Promise.all([import('./authoring/suggest.js'), import('yaml')]);
+  const { stringify } = await import('yaml');
   const name = aliasFor(evidence);
   const jobs = mapStrings(suggestedJobs(evidence, name), visible, visible);
   if (jobs.length === 0)

@@ -7,13 +7,8 @@ import { IGNORE_FILE, readIgnores } from './ignores.js';
 
 /** How the project with this config wants evidence judged. `config` is its contents, if they have been read. */
 export async function judgingOf(configPath?: string, config?: Config): Promise<JudgeOptions> {
-  const {
-    budgets,
-    profiles,
-    listingMode,
-    rules,
-    customRules: entries,
-  } = config ?? (await loadConfig(configPath)).config;
+  const settings = config ?? (await loadConfig(configPath)).config;
+  const { budgets, profiles, listingMode, rules, customRules: entries } = settings;
   const folder = folderOf(configPath);
   const customRules = [];
   for (const entry of entries ?? [])

@@ -22,9 +22,8 @@ export function requireFeasible({ evals, judge }: Suite, maxCost: number | null)
       'Give it a price.',
     );
   for (const { cells, needsJudge, planned } of evals) {
-    for (const {
-      agent: { kind, label, provider, model },
-    } of cells) {
+    for (const { agent } of cells) {
+      const { kind, label, provider, model } = agent;
       if (needsJudge && !judge && !provider)
         throw new UsageError(
           `${planned.title} needs a judge, and ${label} has no model.`,

@@ -57,11 +57,8 @@ export class RunningAttempt {
   }
 
   context(): AttemptContext {
-    const {
-      id,
-      repeat,
-      cell: { harness, environment, role },
-    } = this.input.slot;
+    const { id, repeat, cell } = this.input.slot;
+    const { harness, environment, role } = cell;
     const tracked = <T>(work: Promise<T>): Promise<T> => {
       this.pending.push(work);
       // A failure of the set-up counts even if the eval catches it.
@@ -93,22 +90,16 @@ export class RunningAttempt {
   }
 
   private async openAgent(): Promise<Send> {
-    const {
-      cell: { agent, environment, sandbox },
-      ready,
-      eval: { options },
-    } = this.input;
+    const { suite, cell, ready } = this.input;
+    const { agent, environment, sandbox } = cell;
+    const { options, needsJudge } = this.input.eval;
     const { resources, transcript } = this;
     if (ready instanceof AssayError) throw ready;
-    const {
-      suite,
-      eval: { needsJudge },
-    } = this.input;
     const judgeKey = needsJudge ? suite.judge?.provider?.keyVariable : null;
     if (judgeKey && !suite.project.variables[judgeKey]) throw new UnsetVariable('The judge', judgeKey);
     const servers: Stage['servers'] = {};
     for (const [name, server] of Object.entries(environment.servers)) {
-      const staged = await resources.stage(name, server, this.input.suite.overrides);
+      const staged = await resources.stage(name, server, suite.overrides);
       const watch = new ServerWatch((call) =>
         transcript.onExchange(name, server.mode === 'live' ? 'server' : server.mode, call),
       );
