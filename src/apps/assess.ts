@@ -3,8 +3,7 @@ import { UsageError } from '../base/errors.js';
 import { judge, type LintOptions, test } from '../grade/assess.js';
 import type { CallOptions } from '../grade/explore/call-plan.js';
 import type { Report } from '../grade/score/types.js';
-import type { Target } from '../mcp/target/target.js';
-import { toTarget } from '../mcp/target/target.js';
+import { type Target, toTarget } from '../mcp/target/target.js';
 import type { AppOptions } from './view-apps.js';
 
 export interface AppsOptions

@@ -1,8 +1,7 @@
 import * as z from 'zod';
 import { UsageError } from './errors.js';
 import { readOwnText, requireFormat } from './files.js';
-import type { Json, JsonObject } from './json.js';
-import { isObject, objectOr, parseJson } from './json.js';
+import { isObject, type Json, type JsonObject, objectOr, parseJson } from './json.js';
 import { didYouMean, listOf } from './text.js';
 
 /** An object that refuses unknown keys, and hands `checked` the known ones to suggest. */

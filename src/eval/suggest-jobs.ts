@@ -6,8 +6,7 @@ import { aliasFor } from '../grade/evidence/server-name.js';
 import type { CallOptions } from '../grade/explore/call-plan.js';
 import { gather } from '../grade/explore/gather.js';
 import type { ConnectOptions } from '../mcp/client/connect.js';
-import type { Target } from '../mcp/target/target.js';
-import { toTarget } from '../mcp/target/target.js';
+import { type Target, toTarget } from '../mcp/target/target.js';
 import { suggestedJobs } from './authoring/suggest.js';
 
 export interface SuggestOptions extends ConnectOptions, Pick<CallOptions, 'args' | 'skip' | 'skipIfListed' | 'seed'> {

@@ -7,8 +7,7 @@ import { objectOr } from '../base/json.js';
 import { exclusively } from '../base/lock.js';
 import { writeJson } from '../base/write.js';
 import type { ChosenOverrides, Overrides, Version } from '../mcp/overlay/types.js';
-import type { OverridesFile, PublishedVersion } from './schemas.js';
-import { overridesFileSchema } from './schemas.js';
+import { type OverridesFile, overridesFileSchema, type PublishedVersion } from './schemas.js';
 
 export const OVERRIDES_FILE = 'mcp-assay.overrides.json';
 

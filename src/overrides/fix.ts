@@ -4,11 +4,9 @@ import { readData } from '../base/files.js';
 import type { LintOptions } from '../grade/assess.js';
 import type { Evidence } from '../grade/evidence/types.js';
 import { gather } from '../grade/explore/gather.js';
-import type { Target } from '../mcp/target/target.js';
-import { toTarget } from '../mcp/target/target.js';
+import { type Target, toTarget } from '../mcp/target/target.js';
 import { secretsOf } from '../mcp/target/target-secrets.js';
-import type { Changes } from './schemas.js';
-import { changesSchema } from './schemas.js';
+import { type Changes, changesSchema } from './schemas.js';
 import { Workbench } from './workbench.js';
 
 export interface FixOptions extends LintOptions {

@@ -8,8 +8,7 @@ import { applyOverrides } from '../mcp/overlay/apply.js';
 import type { Overrides, ToolEdit } from '../mcp/overlay/types.js';
 import { type Tool, toolsOf } from '../mcp/protocol/tool.js';
 import type { Listing } from '../mcp/protocol/types.js';
-import type { WordsFor } from './fixes.js';
-import { FIXES, type FixSubject, WORDED } from './fixes.js';
+import { FIXES, type FixSubject, WORDED, type WordsFor } from './fixes.js';
 import type { Changes } from './schemas.js';
 
 /** Words that a fix needs from the author. */

@@ -1,8 +1,7 @@
 import { ServerError } from '../base/errors.js';
 import { gather } from '../grade/explore/gather.js';
 import type { ConnectOptions } from '../mcp/client/connect.js';
-import type { Target } from '../mcp/target/target.js';
-import { toTarget } from '../mcp/target/target.js';
+import { type Target, toTarget } from '../mcp/target/target.js';
 import { type Diff, diffLocks } from './diff.js';
 import { lockOf } from './lock.js';
 import type { Lock } from './types.js';

@@ -1,8 +1,7 @@
 import { formatNumber, percent } from '../base/text.js';
 import type { Rate } from '../eval/stats/statistics.js';
 import type { CellSummary } from '../eval/stats/types.js';
-import type { Budgets } from '../grade/rules/core/settings.js';
-import { DEFAULT_BUDGETS } from '../grade/rules/core/settings.js';
+import { type Budgets, DEFAULT_BUDGETS } from '../grade/rules/core/settings.js';
 import type { Metrics, Report } from '../grade/score/types.js';
 import { appCosts, cellLabel, type Measure, type MetricRow } from './metrics.js';
 

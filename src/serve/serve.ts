@@ -12,8 +12,7 @@ import { readOnly } from '../mcp/proxy/policy.js';
 import { Recording } from '../mcp/proxy/recording.js';
 import type { ProxyOptions } from '../mcp/proxy/relay.js';
 import { serveStreams } from '../mcp/proxy/stream-front.js';
-import type { Target } from '../mcp/target/target.js';
-import { toTarget } from '../mcp/target/target.js';
+import { type Target, toTarget } from '../mcp/target/target.js';
 import { secretsOf, targetWords } from '../mcp/target/target-secrets.js';
 import { upstreamOf } from './upstream.js';
 

@@ -2,8 +2,7 @@ import { accessSync, constants, statSync } from 'node:fs';
 import { delimiter, isAbsolute, join } from 'node:path';
 import { PassThrough, type Readable, type Writable } from 'node:stream';
 import { stripVTControlCharacters } from 'node:util';
-import type { Exit } from '../../base/process/child.js';
-import { exitOf, startChild } from '../../base/process/child.js';
+import { type Exit, exitOf, startChild } from '../../base/process/child.js';
 import { ProcessTree } from '../../base/process/process-tree.js';
 import { within } from '../../base/process/wait.js';
 

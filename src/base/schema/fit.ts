@@ -1,6 +1,5 @@
 import { type OutputUnit, type Schema, Validator } from '@cfworker/json-schema';
-import type { Json, JsonObject } from '../json.js';
-import { textOf } from '../json.js';
+import { type Json, type JsonObject, textOf } from '../json.js';
 import { memoize } from '../lists.js';
 import { budgetOf, OUT_OF_TIME, OutOfTime, type TimeBudget } from './time-budget.js';
 import { objectNodes, walk } from './walk.js';

@@ -1,5 +1,4 @@
-import type { JsonObject } from '../json.js';
-import { textOf } from '../json.js';
+import { type JsonObject, textOf } from '../json.js';
 import { ownTypes } from './shape.js';
 import { objectNodes, type SchemaNode, walk } from './walk.js';
 

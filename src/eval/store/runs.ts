@@ -10,10 +10,15 @@ import { sum } from '../../base/lists.js';
 import { keepOutOfGit, statePath } from '../../base/state-folder.js';
 import { printableJson } from '../../base/text.js';
 import { appendLine, writeAtomically, writeJson } from '../../base/write.js';
-import type { Attempt, Review, TranscriptEvent } from './attempt.js';
-import { attemptSchema, eventSchema, reviewsSchema } from './attempt.js';
-import type { RunManifest, StoredRun } from './types.js';
-import { manifestSchema } from './types.js';
+import {
+  type Attempt,
+  attemptSchema,
+  eventSchema,
+  type Review,
+  reviewsSchema,
+  type TranscriptEvent,
+} from './attempt.js';
+import { manifestSchema, type RunManifest, type StoredRun } from './types.js';
 
 const MANIFEST = 'run.json';
 const LEDGER = 'spent.txt';

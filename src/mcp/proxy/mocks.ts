@@ -1,5 +1,4 @@
-import type { Json } from '../../base/json.js';
-import { canonicalJson, holds, isObject, type JsonObject, objectOr } from '../../base/json.js';
+import { canonicalJson, holds, isObject, type Json, type JsonObject, objectOr } from '../../base/json.js';
 import { type Answer, toolError } from '../protocol/responder.js';
 import type { Reply } from '../protocol/types.js';
 import type { Policy } from './policy.js';

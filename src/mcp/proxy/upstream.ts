@@ -10,8 +10,7 @@ import type { ServerTarget, Target } from '../target/target.js';
 import { HttpLink } from './http-link.js';
 import type { Upstream } from './link.js';
 import { messagesIn } from './messages.js';
-import type { RecordedCall } from './mocks.js';
-import { recordedAnswer } from './mocks.js';
+import { type RecordedCall, recordedAnswer } from './mocks.js';
 import { overridden } from './overridden.js';
 
 /** Each link to a stdio server is a process of its own, as it would be with no proxy. Links to a URL share one sign-in. */
