@@ -8,20 +8,25 @@ import { cannotWrite } from './write.js';
 const STALE_MS = 5000;
 const RETRIES = { forever: true, maxRetryTime: STALE_MS + 1500, minTimeout: 20, maxTimeout: 250, randomize: true };
 
-/** Runs `work` while no other process may write to the folder. */
-export async function withLock<T>(directory: string, cure: string, work: () => Promise<T>): Promise<T> {
+/** Runs `work` while no other process may write to the folder. `lost` aborts if one took over while this one was suspended. */
+export async function withLock<T>(
+  directory: string,
+  cure: string,
+  work: (lost: AbortSignal) => Promise<T>,
+): Promise<T> {
   // Loaded late, since it listens for signals from then on.
   const { lock } = await import('proper-lockfile');
+  const lost = new AbortController();
   let release: () => Promise<void>;
   try {
     mkdirSync(directory, { recursive: true });
-    // A lock lapses too while a laptop sleeps, which is no reason to end a run.
-    const options = { stale: STALE_MS, retries: RETRIES, onCompromised: (): void => {} };
+    const onCompromised = (): void => lost.abort(new UsageError(`Another process has taken ${directory} over.`, cure));
+    const options = { stale: STALE_MS, retries: RETRIES, onCompromised };
     release = await lock(directory, { ...options, lockfilePath: join(directory, '.lock') });
   } catch (error) {
     throw codeOf(error) === 'ELOCKED' ? new UsageError(`${directory} is in use.`, cure) : cannotWrite(directory, error);
   }
-  return work().finally(() => release().catch(() => {}));
+  return work(lost.signal).finally(() => release().catch(() => {}));
 }
 
 /** Runs `work` once no other process is changing the files of the project in `folder`. */

@@ -65,7 +65,7 @@ const rule: z.ZodType<Rule> = keyed({
   id: z.string(),
   severity: z.enum(SEVERITIES),
   needs: z.enum(NEEDS),
-  part: z.enum(PARTS),
+  part: z.enum(PARTS).exclude(['effects']),
   summary: z.string(),
   fix: z.string(),
   clients: z.array(z.string()).optional(),

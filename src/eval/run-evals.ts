@@ -179,7 +179,7 @@ export async function runEvals(options: RunOptions = {}): Promise<RunSummary> {
   const directory = resumed ?? out ?? newRunDirectory(folder);
   if (before) requireSameListings(before, manifest, directory);
 
-  return withLock(directory, 'Wait for that run to end.', async () => {
+  return withLock(directory, 'Wait for that run to end.', async (lost) => {
     // Another run may have come and gone while the servers were checked.
     if (!resumed) requireNoRun(directory, RESUME_OR_MOVE);
     writeManifest(directory, manifest);
@@ -193,6 +193,7 @@ export async function runEvals(options: RunOptions = {}): Promise<RunSummary> {
     try {
       process.once('exit', onExit);
       signal?.addEventListener('abort', stop);
+      lost.addEventListener('abort', () => budget.halt(lost.reason));
       if (signal?.aborted) stop();
       const [planned, slots] = [slotsOf(plan, shards).length, slotsLeft(plan, shards, directory)];
       onEvent({ type: 'begun', directory, planned, done: planned - slots.length });

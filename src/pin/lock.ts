@@ -1,5 +1,5 @@
 import { createHash } from 'node:crypto';
-import { isFile, readText } from '../base/files.js';
+import { isFile, readOwnText } from '../base/files.js';
 import { canonicalJson, type Json, objectOr, parseJson } from '../base/json.js';
 import { objectNodes, walk } from '../base/schema/walk.js';
 import { printableJson } from '../base/text.js';
@@ -41,6 +41,6 @@ export function lockOf({ serverInfo, instructions, tools }: Listing): Lock {
 
 export function saveLock(path: string, lock: Lock): void {
   // An editor's pointer to the schema is the one part of the file that is the user's.
-  const { $schema } = objectOr(isFile(path) ? parseJson(readText(path)) : null);
+  const { $schema } = objectOr(isFile(path) ? parseJson(readOwnText(path)) : null);
   writeAtomically(path, `${printableJson({ $schema, ...lock }, 2)}\n`);
 }

@@ -1,6 +1,6 @@
 import { type Command, InvalidArgumentError, Option } from 'commander';
 import { APP_NAMES } from '../../agents/specs/apps.js';
-import { FILE_FORMATS, FORMAT_NAMES, type FormatName } from '../../grade/formats/index.js';
+import { FILE_FORMATS, FORMAT_NAMES, type FormatName, flagOf } from '../../grade/formats/index.js';
 import { PROFILES, type Profile } from '../../grade/rules/core/settings.js';
 import { BUGS, type Bug } from '../../sample/bugs.js';
 
@@ -165,7 +165,7 @@ export function addReportFlags(command: Command, ...oneTool: [flags: string, des
       '--baseline <report>',
       'exit 1 on errors and warnings that are new since this JSON report, and on evidence lost',
     );
-  for (const name of FORMAT_NAMES) command.option(`--${name} <file>`, `write ${FILE_FORMATS[name].help}`);
+  for (const name of FORMAT_NAMES) command.option(`${flagOf(name)} <file>`, `write ${FILE_FORMATS[name].help}`);
   return command
     .option('--html <file>', "write the studio's views as one file")
     .option('-v, --verbose', 'show every finding, metric and tool')

@@ -1,7 +1,7 @@
 import { existsSync } from 'node:fs';
 import { resolve } from 'node:path';
 import { UsageError } from '../../base/errors.js';
-import { FORMAT_NAMES } from '../../grade/formats/index.js';
+import { FORMAT_NAMES, flagOf } from '../../grade/formats/index.js';
 import type { Target } from '../../mcp/target/target.js';
 import type { ReportFlags } from './flags.js';
 
@@ -23,6 +23,9 @@ export function refuseOverwritingTarget(target: Target, flags: ReportFlags): voi
   for (const flag of OUTPUT_FLAGS) {
     const path = flags[flag];
     if (path && read.includes(resolve(path)) && existsSync(path))
-      throw new UsageError(`--${flag} would overwrite ${path}, which the target is made of.`, 'Name another file.');
+      throw new UsageError(
+        `${flagOf(flag)} would overwrite ${path}, which the target is made of.`,
+        'Name another file.',
+      );
   }
 }

@@ -7,7 +7,7 @@ export interface FileFormat {
   load(): Promise<(report: Report, file: string) => string | Promise<string>>;
 }
 
-/** Each gives `lint`, `test` and `apps` a flag of its name, which takes the path to write. */
+/** Each gives `lint`, `test` and `apps` a flag of its name, which takes the path to write. `codeQuality` gives `--code-quality`. */
 export const FILE_FORMATS = {
   report: { help: 'the JSON report', load: async () => (await import('./json.js')).formatJson },
   markdown: { help: 'the report as Markdown', load: async () => (await import('./markdown.js')).formatMarkdown },
@@ -18,3 +18,4 @@ export const FILE_FORMATS = {
 
 export type FormatName = keyof typeof FILE_FORMATS;
 export const FORMAT_NAMES = Object.keys(FILE_FORMATS) as FormatName[];
+export const flagOf = (name: string): string => `--${name.replace(/[A-Z]/g, '-$&').toLowerCase()}`;

@@ -78,17 +78,21 @@ function expandKey(key: string, causes: Cause[]): string[] {
   ];
 }
 
+function flawOf(hit: Hit | null, rule: Rule, { evidence }: RuleContext): string | null {
+  if (typeof hit?.message !== 'string') return 'has no message, or is a promise';
+  if (typeof hit.evidence !== 'string') return 'has no evidence';
+  if (hit.tool !== null && typeof hit.tool !== 'string') return 'has no tool, which is a name or null';
+  if (!SEVERITIES.includes(hit.severity ?? rule.severity)) return 'has an unknown severity';
+  return (hit.calls ?? []).every((call) => evidence.calls?.includes(call)) ? null : 'names a call that was not made';
+}
+
 /** A team's rule may be plain JavaScript, and a slip in it must spoil only its own result. */
 function hitsOf(rule: Rule, context: RuleContext): Hit[] {
-  const hits = rule.check(context);
-  const isSound = (hit: Hit | null): boolean =>
-    typeof hit?.message === 'string' &&
-    typeof hit.evidence === 'string' &&
-    (hit.tool === null || typeof hit.tool === 'string') &&
-    SEVERITIES.includes(hit.severity ?? rule.severity) &&
-    (hit.calls ?? []).every((call) => context.evidence.calls?.includes(call));
-  if (Array.isArray(hits) && hits.every(isSound)) return hits;
-  throw new Error('its check must return a list of hits, each with a tool (or null), a message and evidence');
+  const hits = rule.check({ ...context, tools: [...context.tools], budgets: { ...context.budgets } });
+  if (!Array.isArray(hits)) throw new Error('its check must return a list of hits, and cannot be async');
+  const flaw = hits.map((hit) => flawOf(hit, rule, context)).find(Boolean);
+  if (flaw) throw new Error(`one of its hits ${flaw}`);
+  return hits;
 }
 
 export function runRules(

@@ -2,16 +2,17 @@ import { mean } from '../../base/lists.js';
 import { excerpt } from '../../base/text.js';
 import { readReply } from '../../mcp/protocol/reply.js';
 import type { Evidence } from '../evidence/types.js';
-import { type Judgement, toolsIn } from '../rules/findings.js';
+import type { Judgement } from '../rules/findings.js';
 import type { ProbeResult } from './types.js';
 import { WARNED_CALL_CREDIT } from './weights.js';
 
 /** The share of settled probes that passed. An unknown, or a failure that the user dismissed, does not count. */
 export function effectsScore({ probes }: Evidence, { causes }: Judgement): number | null {
-  const credits = (probes ?? []).flatMap(({ verdict, rule, tool, confidence }) => {
+  const hits = causes.flatMap(({ occurrences }) => occurrences);
+  const credits = (probes ?? []).flatMap(({ verdict, rule, tool }) => {
     if (verdict === 'pass') return 1;
-    const stands = causes.some((cause) => cause.occurrences[0].rule.id === rule && toolsIn(cause).includes(tool));
-    return stands ? (confidence === 'high' ? 0 : WARNED_CALL_CREDIT) : [];
+    const hit = hits.find((one) => one.rule.id === rule && one.tool === tool);
+    return hit ? { error: 0, warning: WARNED_CALL_CREDIT, note: 1 }[hit.severity] : [];
   });
   return mean(credits);
 }

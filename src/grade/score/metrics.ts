@@ -22,7 +22,7 @@ export function defaultResponseTokens(calls: JudgedCall[]): number | null {
 
 const shareOf = (count: number, total: number): number | null => (total === 0 ? null : round(count / total, 2));
 
-export function metricsOf(evidence: Evidence, tools: Tool[], { causes, unchecked }: Judgement): Metrics {
+export function metricsOf(evidence: Evidence, tools: Tool[], { causes, unchecked, rules }: Judgement): Metrics {
   const calls = judgeCalls(evidence);
   const slips = calls.filter((call) => call.call.purpose !== 'unknown-tool' && guidanceForSlip(call) !== null);
   const { answered, repeating } = duplication(evidence);
@@ -32,7 +32,8 @@ export function metricsOf(evidence: Evidence, tools: Tool[], { causes, unchecked
       .filter(({ occurrences }) => isAmong([...ANNOTATION_RULES, ...PROVED_ANNOTATION_RULES], occurrences[0].rule.id))
       .flatMap(toolsIn),
   );
-  const checked = unchecked.some(({ rule }) => isAmong(ANNOTATION_RULES, rule)) ? [] : tools;
+  const idle = [...unchecked.map(({ rule }) => rule), ...rules.filter(({ ran }) => !ran).map(({ rule }) => rule.id)];
+  const checked = idle.some((id) => isAmong(ANNOTATION_RULES, id)) ? [] : tools;
   const annotated = checked.filter(hasHints);
   return {
     toolListTokens: jsonTokens(evidence.listing.tools),

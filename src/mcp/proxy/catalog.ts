@@ -12,7 +12,7 @@ export class Catalog {
     if (reply.kind !== 'result') return;
     const { tools, nextCursor } = objectOr(reply.result);
     this.tools = [...(params.cursor === undefined ? [] : this.tools), ...arrayOr(tools).map(toolOf)];
-    this.complete = !nextCursor;
+    this.complete = typeof nextCursor !== 'string';
   }
 
   forget(): void {

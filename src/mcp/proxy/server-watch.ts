@@ -43,7 +43,7 @@ export class ServerWatch implements Tap {
     this.refusal = null;
     this.lost = null;
     if (method !== 'tools/list') this.instructions = typeof instructions === 'string' ? instructions : null;
-    else this.tools = [...(params.cursor ? (this.tools ?? []) : []), ...arrayOr(tools).map(toolOf)];
+    else this.tools = [...(params.cursor === undefined ? [] : (this.tools ?? [])), ...arrayOr(tools).map(toolOf)];
   }
 
   onStderr(line: string): void {

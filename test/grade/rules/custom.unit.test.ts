@@ -71,11 +71,25 @@ describe('a custom rule', () => {
     expect(report.parts.validCalls).toBeLessThan(plain.parts.validCalls);
   });
 
+  it('cannot change the grade by changing the list of tools', async () => {
+    const check = ({ tools }) => tools.splice(0) && [];
+    const rule = { id: 'acme/cut', severity: 'note', needs: 'listing', part: 'none', summary: '', fix: '', check };
+    const [plain, report] = [await linted({}), await linted({ customRules: [rule] })];
+    expect([report.quality, report.tools]).toEqual([plain.quality, plain.tools]);
+  });
+
+  it('leaves a metric unmeasured when one of its rules is off', async () => {
+    const evidence = await loadEvidence(join(ROOT, 'test/stored/evidence-1-states.json'));
+    expect((await judge(evidence)).metrics.annotationAccuracy).toBe(0.86);
+    expect((await judge(evidence, { rules: { 'hints-understated': 'off' } })).metrics.annotationAccuracy).toBeNull();
+  });
+
   it.each([
     ['throws', () => JSON.parse('{'), /JSON/],
     ['is async', async () => [], /must return a list of hits/],
-    ['leaves the message out', () => [{ tool: null, evidence: '' }], /must return a list of hits/],
-    ['returns a hole', () => [null], /must return a list of hits/],
+    ['leaves the message out', () => [{ tool: null, evidence: '' }], /has no message/],
+    ['leaves the evidence out', () => [{ tool: null, message: '' }], /has no evidence/],
+    ['returns a hole', () => [null], /has no message/],
   ])('that %s is unchecked, and fails a gate', async (_, check, reason) => {
     const report = await linted({ customRules: [{ ...noTodo, check }] });
     expect(report.unchecked).toEqual([{ rule: noTodo.id, reason: expect.stringMatching(reason) }]);

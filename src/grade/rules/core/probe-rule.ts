@@ -3,7 +3,7 @@ import { readReply } from '../../../mcp/protocol/reply.js';
 import type { ProbeRule } from '../../explore/probes/core/define.js';
 import type { Rule } from './rule.js';
 
-/** A rule that reports the probes which failed under its ID. A failure of high confidence is an error. */
+/** A rule that reports the probes which failed under its ID. Only one of high confidence can be an error. */
 export function probeRule<Id extends string>({ evidence: shown, ...rule }: ProbeRule<Id>): Rule<Id> {
   return {
     ...rule,
@@ -17,7 +17,7 @@ export function probeRule<Id extends string>({ evidence: shown, ...rule }: Probe
           const last = calls.findLast((call) => call.tool === tool);
           // The marker differs from run to run, and a finding must not.
           const answer = last ? readReply(last.reply).text.replaceAll(evidence.marker ?? '\0', 'assay…') : '';
-          const severity = confidence === 'high' ? 'error' : 'warning';
+          const severity = confidence === 'high' ? rule.severity : 'warning';
           return { tool, message, calls, severity, evidence: shown ?? `it last answered "${excerpt(answer, 100)}"` };
         }),
   };

@@ -74,7 +74,7 @@ export const defineRule = <const Id extends string>(rule: Rule<Id>): Rule<Id> =>
 export type ToolHit = Omit<Hit, 'tool'>;
 type OneOrMore<T> = T | T[] | null;
 
-const asList = <T>(found: OneOrMore<T>): T[] => (found === null ? [] : Array.isArray(found) ? found : [found]);
+const asList = <T>(found: OneOrMore<T>): T[] => (Array.isArray(found) ? found : found ? [found] : []);
 
 /** A check that looks at one tool at a time. */
 export function eachTool(check: (tool: Tool, context: RuleContext) => OneOrMore<ToolHit>): Rule['check'] {
