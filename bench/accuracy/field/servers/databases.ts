@@ -19,7 +19,9 @@ function withSqliteAddon(server: Package): Package {
       await Promise.all([server.install(folder), install(NODE_22), install(SQLITE_PACKAGE)]);
       const gyp = join(folderOf(NODE_22), 'lib/node_modules/npm/node_modules/node-gyp/bin/node-gyp.js');
       const args = [gyp, 'rebuild', `--nodedir=${folderOf(NODE_22)}`, `--sqlite=${folderOf(SQLITE_PACKAGE)}`];
-      await exec(bin(NODE_22, 'node'), args, { cwd: join(folder, 'node_modules/sqlite3') });
+      // This Node keeps uv.h apart from its own headers, where node-gyp does not look.
+      const env = { CPATH: join(folderOf(NODE_22), 'include') };
+      await exec(bin(NODE_22, 'node'), args, { cwd: join(folder, 'node_modules/sqlite3'), env });
     },
   };
 }
