@@ -2,14 +2,16 @@ import { availableParallelism } from 'node:os';
 import { parseArgs } from 'node:util';
 import { SERVERS } from './field/catalogue.js';
 import type { Mode } from './field/types.js';
+import { SLIP_SERVERS } from './slips/servers.js';
 
 const USUAL_PARTS = ['seeded', 'real', 'held-out'] as const;
-const PARTS = [...USUAL_PARTS, 'steady'] as const;
+const PARTS = [...USUAL_PARTS, 'steady', 'slips'] as const;
 const USUAL_MODES: Mode[] = ['plain', 'write'];
 
 export const USAGE: string = `Usage: npm run accuracy -- [part or server]... [option]...
 
-Parts: ${USUAL_PARTS.join(', ')} (these by default), and steady.
+Parts: ${USUAL_PARTS.join(', ')} (these by default), steady and slips.
+Servers that are named with steady or slips narrow that part.
 
   --mode plain|write  run only this mode
   --saved             run nothing, and print the tables from the saved reports
@@ -51,7 +53,7 @@ export function optionsFrom(args: string[]): Options {
   });
   const parts = positionals.length === 0 ? [...USUAL_PARTS] : PARTS.filter((part) => positionals.includes(part));
   const servers = positionals.filter((name) => !parts.some((part) => part === name));
-  const known = SERVERS.map(({ name }) => name);
+  const known = (parts.includes('slips') ? SLIP_SERVERS : SERVERS).map(({ name }) => name);
   const unknown = servers.find((name) => !known.includes(name));
   if (unknown) throw new Error(`There is no part or server ${unknown}. The servers are ${known.join(', ')}.`);
   const modes = USUAL_MODES.filter((mode) => mode === (values.mode ?? mode));

@@ -6,6 +6,8 @@ import { missingPrerequisites } from './field/prerequisites.js';
 import { STEADY_SERVERS, steady } from './field/steady.js';
 import type { FieldServer } from './field/types.js';
 import { type Options, optionsFrom, USAGE } from './options.js';
+import { measureSlips } from './slips/measure.js';
+import { SLIP_SERVERS } from './slips/servers.js';
 
 const OFFLINE = ['--dev-bind', '/', '/', '--unshare-net', '--die-with-parent'];
 
@@ -41,7 +43,10 @@ const wanted = (part: Options['parts'][number], all: FieldServer[], some: FieldS
   options.parts.includes(part) ? all : some;
 const isSteady = options.parts.includes('steady');
 const steadyServers = !isSteady ? [] : named.length > 0 ? named : STEADY_SERVERS;
-const alone = isSteady ? [] : named;
+const isSlips = options.parts.includes('slips');
+const namedSlips = SLIP_SERVERS.filter(({ name }) => options.servers.includes(name));
+const slipServers = !isSlips ? [] : namedSlips.length > 0 ? namedSlips : SLIP_SERVERS;
+const alone = isSteady || isSlips ? [] : named;
 const inView = wanted(
   'real',
   IN_VIEW,
@@ -49,7 +54,7 @@ const inView = wanted(
 );
 const heldOut = wanted('held-out', HELD_OUT, alone.filter(isHeldOut));
 
-const missing = options.saved ? [] : missingPrerequisites([...inView, ...heldOut, ...steadyServers]);
+const missing = options.saved ? [] : missingPrerequisites([...inView, ...heldOut, ...steadyServers, ...slipServers]);
 if (missing.length > 0) refuse(missing.join('\n'));
 
 // Leaves by `exit`, so that the seeds are removed. The sandboxes end with us.
@@ -60,5 +65,6 @@ const passed = [
   inView.length === 0 || (await measure('In view', inView, true, options)),
   heldOut.length === 0 || (await measure('Held out', heldOut, options.reveal, options)),
   !isSteady || (await steady(steadyServers, options)),
+  !isSlips || (await measureSlips(slipServers, options)),
 ];
 if (passed.includes(false)) process.exitCode = 1;

@@ -8,6 +8,12 @@ import type { Backend, FieldServer, Package } from './types.js';
 export const IN_VIEW: FieldServer[] = [...DATABASE_SERVERS, ...LOCAL_SERVERS, ...HOSTED_SERVERS];
 export const SERVERS: FieldServer[] = [...IN_VIEW, ...HELD_OUT];
 
+export function named<T extends { name: string }>(all: T[], name: string): T {
+  const found = all.find((one) => one.name === name);
+  if (!found) throw new Error(`Nothing is named ${name}.`);
+  return found;
+}
+
 export const isHeldOut = (server: FieldServer): boolean => HELD_OUT.includes(server);
 
 export const backendsOf = (server: FieldServer): Backend[] => [...new Set([PROJECT_FILES, ...(server.backends ?? [])])];

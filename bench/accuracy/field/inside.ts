@@ -2,19 +2,14 @@
 import { spawn } from 'node:child_process';
 import { mkdirSync, openSync } from 'node:fs';
 import { delimiter, join } from 'node:path';
-import { backendsOf, SERVERS } from './catalogue.js';
+import { SLIP_SERVERS } from '../slips/servers.js';
+import { backendsOf, named, SERVERS } from './catalogue.js';
 import { effectsOf, type Snapshots } from './effects.js';
 import { writeFiles } from './files.js';
 import { binFolder } from './install.js';
 import { CLI, dataFolder, PROJECT } from './paths.js';
 import { exec } from './processes.js';
-import { type Backend, type FieldServer, type Job, MODES, type Mode, type RunRecord } from './types.js';
-
-function named<T extends { name: string }>(all: T[], name: string): T {
-  const found = all.find((one) => one.name === name);
-  if (!found) throw new Error(`Nothing is named ${name}.`);
-  return found;
-}
+import { type Backend, type FieldServer, type GradeJob, type Job, MODES, type RunRecord } from './types.js';
 
 async function seed(backend: Backend, out: string): Promise<void> {
   mkdirSync(dataFolder(backend.name));
@@ -26,10 +21,11 @@ async function snapshots(backends: Backend[]): Promise<Snapshots> {
   return Object.fromEntries(await Promise.all(backends.map(async (one) => [one.name, await one.snapshot()])));
 }
 
-function test(server: FieldServer, mode: Mode, out: string): Promise<number | null> {
+function test(server: FieldServer, { mode, baseline, out }: GradeJob): Promise<number | null> {
   const env = { DOCKER_HOST: process.env.DOCKER_HOST, ...server.env };
   const args = [
     ...[CLI, 'test', ...MODES[mode], '--report', join(out, 'report.json'), '--save', join(out, 'evidence.json')],
+    ...(baseline ? ['--baseline', baseline] : []),
     ...Object.entries(env).flatMap(([name, value]) => ['--env', `${name}=${value}`]),
     ...['--', ...server.command],
   ];
@@ -38,7 +34,8 @@ function test(server: FieldServer, mode: Mode, out: string): Promise<number | nu
   return new Promise((resolve, reject) => child.on('exit', resolve).on('error', reject));
 }
 
-async function grade(server: FieldServer, mode: Mode, seeds: string, out: string): Promise<void> {
+async function grade(server: FieldServer, job: GradeJob): Promise<void> {
+  const { mode, seeds, out } = job;
   const backends = backendsOf(server);
   for (const { name, seed } of backends) {
     if (seed) await exec('cp', ['-a', join(seeds, name, 'data'), dataFolder(name)]);
@@ -49,7 +46,7 @@ async function grade(server: FieldServer, mode: Mode, seeds: string, out: string
   await server.setUp?.();
   const before = await snapshots(backends);
   const started = performance.now();
-  const exitCode = await test(server, mode, out);
+  const exitCode = await test(server, job);
   const seconds = Math.round((performance.now() - started) / 100) / 10;
   const record: RunRecord = { exitCode, seconds, ...effectsOf(mode, before, await snapshots(backends)) };
   writeFiles(out, { 'run.json': record });
@@ -57,6 +54,7 @@ async function grade(server: FieldServer, mode: Mode, seeds: string, out: string
 }
 
 const job: Job = JSON.parse(process.argv[2] ?? '');
-if (job.kind === 'seed') await seed(named(SERVERS.flatMap(backendsOf), job.backend), job.out);
-else await grade(named(SERVERS, job.server), job.mode, job.seeds, job.out);
+const servers = [...SERVERS, ...SLIP_SERVERS];
+if (job.kind === 'seed') await seed(named(servers.flatMap(backendsOf), job.backend), job.out);
+else await grade(named(servers, job.server), job);
 process.exit(0);

@@ -5,7 +5,7 @@ import { install, isInstalled } from './install.js';
 import { CACHE } from './paths.js';
 import { inParallel } from './processes.js';
 import { inSandbox } from './sandbox.js';
-import type { FieldServer, Mode } from './types.js';
+import type { FieldServer, Mode, Patch } from './types.js';
 
 const INSTALLS_AT_ONCE = 3;
 
@@ -14,6 +14,11 @@ export interface Run {
   mode: Mode;
   /** Where its report, evidence and output go. */
   out: string;
+  /** What the lines of progress call it, if not by its mode. */
+  title?: string;
+  /** The path of a report to compare with. */
+  baseline?: string;
+  patch?: Patch;
 }
 
 /** Seeds are made anew by each benchmark, so that none is older than the code that describes it. */
@@ -51,20 +56,21 @@ export async function installFor(servers: FieldServer[]): Promise<void> {
 /** A run that breaks leaves no run.json, which is how the tables learn of it. */
 export async function runAll(runs: Run[], width: number): Promise<void> {
   let done = 0;
-  await inParallel(runs, width, async ({ server, mode, out }) => {
+  await inParallel(runs, width, async ({ server, mode, out, title = mode, baseline, patch }) => {
     const started = performance.now();
     try {
       rmSync(out, { recursive: true, force: true });
       if (!packagesOf(server).every(isInstalled)) throw new Error('It is not installed.');
       await seedOnce(server);
       await inSandbox(
-        { kind: 'grade', server: server.name, mode, seeds: seedsFolder(), out },
+        { kind: 'grade', server: server.name, mode, seeds: seedsFolder(), out, baseline },
         join(out, 'sandbox.log'),
+        patch,
       );
       const seconds = Math.round((performance.now() - started) / 1000);
-      console.error(`[${++done}/${runs.length}] ${server.name}, ${mode}: ${seconds} s`);
+      console.error(`[${++done}/${runs.length}] ${server.name}, ${title}: ${seconds} s`);
     } catch (error) {
-      console.error(`[${++done}/${runs.length}] ${server.name}, ${mode} did not run. ${(error as Error).message}`);
+      console.error(`[${++done}/${runs.length}] ${server.name}, ${title} did not run. ${(error as Error).message}`);
     }
   });
 }

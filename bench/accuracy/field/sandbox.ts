@@ -1,8 +1,8 @@
 import { spawn } from 'node:child_process';
-import { closeSync, mkdirSync, openSync, rmSync, writeFileSync } from 'node:fs';
-import { dirname, join } from 'node:path';
+import { closeSync, existsSync, mkdirSync, openSync, rmSync, statSync, writeFileSync } from 'node:fs';
+import { basename, dirname, join } from 'node:path';
 import { CACHE, CLI, HOME, REPOSITORY, SCRATCH } from './paths.js';
-import type { Job } from './types.js';
+import type { Job, Patch } from './types.js';
 
 const LIMIT_MINUTES = 15;
 
@@ -24,8 +24,17 @@ function mounts(job: Job, passwd: string): string[] {
   ];
 }
 
+/** Lays a copy over the installed file. The copy stays in `out`, to show what was run. */
+function patchMounts({ file, text }: Patch, out: string): string[] {
+  const copy = join(out, `patched-${basename(file)}`);
+  writeFileSync(copy, text, { mode: statSync(file).mode });
+  // Python could otherwise load what it compiled from the original.
+  const compiled = join(dirname(file), '__pycache__');
+  return ['--ro-bind', copy, file, ...(existsSync(compiled) ? ['--tmpfs', compiled] : [])];
+}
+
 /** Does a job in a new sandbox, of which only `job.out` and the log remain. */
-export async function inSandbox(job: Job, log: string): Promise<void> {
+export async function inSandbox(job: Job, log: string, patch?: Patch): Promise<void> {
   for (const folder of [job.out, dirname(log)]) mkdirSync(folder, { recursive: true });
   const passwd = join(job.out, 'passwd');
   writeFileSync(passwd, `shop:x:1000:1000::${HOME}:/bin/sh\n`);
@@ -39,7 +48,8 @@ export async function inSandbox(job: Job, log: string): Promise<void> {
     MCP_ASSAY_ACCURACY_CLI: CLI,
   };
   const script = [join(REPOSITORY, 'node_modules/.bin/jiti'), join(REPOSITORY, 'bench/accuracy/field/inside.ts')];
-  const command = [...ISOLATED, ...mounts(job, passwd), process.execPath, ...script, JSON.stringify(job)];
+  const patched = patch ? patchMounts(patch, job.out) : [];
+  const command = [...ISOLATED, ...mounts(job, passwd), ...patched, process.execPath, ...script, JSON.stringify(job)];
   const output = openSync(log, 'w');
   try {
     const child = spawn('bwrap', command, {

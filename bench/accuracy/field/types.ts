@@ -51,10 +51,24 @@ export const MODES = {
 } satisfies Record<string, string[]>;
 export type Mode = keyof typeof MODES;
 
+/** Other text for an installed file. Only one sandbox sees it, and the install stays as it is. */
+export interface Patch {
+  file: string;
+  text: string;
+}
+
+export interface GradeJob {
+  kind: 'grade';
+  server: string;
+  mode: Mode;
+  seeds: string;
+  out: string;
+  /** The path of a report to compare with. */
+  baseline?: string;
+}
+
 /** What the sandbox is asked to do. */
-export type Job =
-  | { kind: 'seed'; backend: string; out: string }
-  | { kind: 'grade'; server: string; mode: Mode; seeds: string; out: string };
+export type Job = { kind: 'seed'; backend: string; out: string } | GradeJob;
 
 /** What a run did to the data. */
 export interface Effects {
@@ -86,4 +100,5 @@ export interface Report {
   grade: string | null;
   tools: { name: string; state?: ToolState | null }[];
   findings: Finding[];
+  baseline?: { added: Pick<Finding, 'severity'>[]; lost?: unknown[] } | null;
 }
