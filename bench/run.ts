@@ -6,11 +6,13 @@ import { benchLint, benchTest } from './grading.js';
 import { CACHE, CLI } from './measure.js';
 import { benchPhases } from './phases.js';
 import { benchProxy } from './proxy.js';
+import { benchScale } from './scale.js';
 
 const PARTS: Record<string, () => Promise<void>> = {
   test: benchTest,
   phases: benchPhases,
   lint: benchLint,
+  scale: benchScale,
   proxy: benchProxy,
   apps: benchApps,
   sandbox: benchSandbox,

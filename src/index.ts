@@ -49,6 +49,7 @@ export type { Forecast, RunManifest, StoredRun } from './eval/store/types.js';
 export { type SuggestOptions, suggestJobs } from './eval/suggest-jobs.js';
 export { judge, type LintOptions, lint } from './grade/assess.js';
 export type { AppView, Fate } from './grade/evidence/app-views.js';
+export type { InputUse, ToolModel, ToolSettings } from './grade/evidence/model.js';
 export { loadEvidence, saveEvidence } from './grade/evidence/stored.js';
 export type { Call, Evidence, SkippedTool } from './grade/evidence/types.js';
 export type { CallOptions } from './grade/explore/call-plan.js';

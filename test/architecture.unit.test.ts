@@ -9,9 +9,8 @@ import { asFolders, asSiblings, cyclesIn, importGraph } from './support/imports.
 const SOURCE = join(ROOT, 'src');
 
 /** Each folder imports only those before it. */
-const LAYERS = 'base mcp agents grade apps serve pin config overrides eval project sample studio index.ts cli'.split(
-  ' ',
-);
+const LAYERS =
+  'base lexicon mcp agents grade apps serve pin config overrides eval project sample studio index.ts cli'.split(' ');
 
 describe('the imports of the source', () => {
   const imports = importGraph(SOURCE);

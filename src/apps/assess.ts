@@ -24,11 +24,11 @@ export interface InstalledApp {
 
 /** Finds out what each agent app gives its model. Only read tools are called, and a saved listing needs no call. */
 export async function apps(target: Target | string, options: AppsOptions = {}): Promise<Report> {
-  const { args, skip, skipIfListed, seed, typed }: CallOptions = options;
+  const { args, skip, skipIfListed, seed, typed, tools }: CallOptions = options;
   if (options.apps?.length === 0)
     throw new UsageError('The list of apps is empty.', `Choose from ${APP_NAMES.join(', ')}.`);
   const { gatherWithApps } = await import('./gather.js');
-  const calls = { args, skip, skipIfListed, seed, typed };
+  const calls = { args, skip, skipIfListed, seed, typed, tools };
   const evidence = await gatherWithApps(toTarget(target), { ...options, calls, toolFlag: '--show' }, options);
   options.onEvidence?.(evidence);
   return judge(evidence, options);

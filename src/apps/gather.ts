@@ -21,7 +21,8 @@ async function fromFile(target: FileTarget, { tool, onProgress }: GatherOptions,
     upstream: savedUpstream(evidence),
     secrets: secretsOf(target),
     timeoutSeconds: DEFAULT_TIMEOUT_SECONDS,
-    calls: evidence.calls ?? [],
+    // An excerpt would show an app a smaller result than the server's.
+    calls: (evidence.calls ?? []).map((call) => (call.whole ? { ...call, purpose: 'probe' as const } : call)),
   };
   return { ...evidence, apps: await viewApps(await prepareApps(apps, onProgress), evidence, source, onProgress) };
 }
@@ -30,7 +31,7 @@ async function fromServer(target: ServerTarget, options: GatherOptions, apps: Ap
   // A mistyped app should not cost a run of the server.
   const prepared = await prepareApps(apps, options.onProgress);
   const { evidence, connection, calls } = await visit(target, options);
-  if (evidence.listing.tools.length === 0) return evidence;
+  if (evidence.listing.tools.length === 0 || evidence.stopped) return evidence;
   const { secrets, timeoutSeconds, endpoint, transport } = connection;
   const reached = target.kind === 'url' && transport === 'sse' ? { ...target, transport } : target;
   const upstream = withOverlay(liveUpstream(reached, secrets, timeoutSeconds, endpoint), target, secrets);

@@ -11,13 +11,15 @@ export interface Replay {
   call: Call;
 }
 
-const NEVER_REPLAYED: CallPurpose[] = ['probe', 'control', 'feed', 'unknown-tool'];
+const NEVER_REPLAYED: CallPurpose[] = ['probe', 'control', 'null-input', 'feed', 'unknown-tool'];
 const SLOWEST_MS = 10_000;
 /** Each call is a turn of each app. Past this many, a tool keeps only its most telling ones. */
 const MOST_REPLAYS = 80;
 
+const sizeOf = ({ whole, reply }: Call): number => whole?.characters ?? JSON.stringify(reply).length;
+
 function mostTelling(replays: Replay[]): Replay[] {
-  const bySize = replays.toSorted((a, b) => JSON.stringify(b.call.reply).length - JSON.stringify(a.call.reply).length);
+  const bySize = replays.toSorted((a, b) => sizeOf(b.call) - sizeOf(a.call));
   const kept = [
     replays.find(({ call }) => call.purpose === 'default'),
     bySize.find(({ call }) => readReply(call.reply).status === 'ok'),

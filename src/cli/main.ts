@@ -1,6 +1,7 @@
 import { CommanderError } from 'commander';
 import { AssayError, messageOf, UsageError } from '../base/errors.js';
 import { EXIT, type ExitCode } from './output/exit-codes.js';
+import { handleSignals } from './output/interrupt.js';
 import { exitOnceWritten, guardStreams, hasFailedWrite } from './output/streams.js';
 import { createProgram } from './program.js';
 
@@ -20,8 +21,7 @@ async function explain(error: unknown): Promise<ExitCode> {
   return EXIT.notAssessed;
 }
 
-// Exiting runs the hook that ends every server that we started.
-for (const signal of ['SIGINT', 'SIGTERM', 'SIGHUP']) process.on(signal, () => process.exit(EXIT.interrupted));
+handleSignals();
 guardStreams();
 
 /** These leave nothing running, and Node would collect their garbage before it ended by itself. */

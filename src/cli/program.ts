@@ -38,6 +38,17 @@ export function createProgram(serverCommand: string[] = []): Command {
     .option('--probes', 'check that tools do what they report; with --allow-writes, their writes too')
     .option('--allow-writes', 'also call tools that change data, on records that this run makes')
     .option('--allow <tool>', 'call this tool, whatever it does (repeatable)', collect)
+    .option('--reads <tool>', 'say that this tool only reads, so that it is called as a read (repeatable)', collect)
+    .option(
+      '--concurrency <number>',
+      'how many reads may be in flight at once (default: 4)',
+      numberFlag((count) => Number.isInteger(count) && count >= 1 && count <= 64, 'Give a whole number from 1 to 64.'),
+    )
+    .option(
+      '--max-time <seconds>',
+      'stop calling after this long, and report what is known',
+      numberFlag((seconds) => seconds > 0 && seconds <= 86_400, 'Give a number of seconds, up to a day.'),
+    )
     .option(
       '--min-proved <share>',
       'exit 1 if less than this share (0.9) of the tools that are not held is proved',

@@ -1,5 +1,6 @@
 import * as z from 'zod';
 import { checked, format, jsonObject, keyed, numeric, text, withoutBlanks } from '../base/checked.js';
+import { toolSettingsSchema } from '../grade/evidence/model.js';
 import { probeSettingsSchema } from '../grade/explore/probes/core/settings.js';
 import type { RuleSettings } from '../grade/rules/configure.js';
 import { NEEDS, PARTS, type Rule, SEVERITIES } from '../grade/rules/core/rule.js';
@@ -88,6 +89,8 @@ export const configSchema = keyed({
   allow: z.array(z.string()).optional(),
   skip: z.array(z.string()).optional(),
   seed: z.int().optional(),
+  /** By the name of a tool, corrections to what `test --dry-run` shows to be inferred about it. */
+  tools: z.record(z.string(), toolSettingsSchema).optional(),
   /** Pairs and bounds that `--probes` cannot find by itself. */
   probes: probeSettingsSchema.optional(),
   /** A grade, or a quality from 1 to 10. */

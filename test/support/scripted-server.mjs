@@ -48,6 +48,7 @@ export function serve(spec, log) {
       state.calls.push(params.name);
       return call(spec, params, state);
     },
+    ...spec.methods,
   };
   appendFileSync(log, `${JSON.stringify({ started: process.pid })}\n`);
   spec.onStart?.(log);

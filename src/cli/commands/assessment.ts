@@ -65,15 +65,19 @@ export async function runAssessment(
   });
   const report = before ? withBaseline(assessed, before) : assessed;
   await publish(report, true);
-  for (const evidence of recorded) keepResult(flags.config, report, evidence, say, keepAs);
+  // A part of a run must not take the place of the last whole one.
+  for (const evidence of report.stopped ? [] : recorded) keepResult(flags.config, report, evidence, say, keepAs);
 
   await writeHtml(flags);
+  if (report.stopped === 'interrupted') return EXIT.interrupted;
   if (report.problem || report.apps?.some(({ problem }) => problem)) return EXIT.notAssessed;
   const failures = [
     gate === null ? null : gateFailure(report, gate),
     flags.minProved === undefined ? null : provedFailure(report, flags.minProved),
     baselineFailure(report),
   ].filter((failure) => failure !== null);
+  const isGated = gate !== null || flags.minProved !== undefined || before !== null;
+  if (report.stopped && isGated) failures.splice(0, failures.length, `The result is incomplete. ${report.incomplete}`);
   for (const failure of failures) say(failure);
   return failures.length > 0 ? EXIT.gateFailed : EXIT.done;
 }

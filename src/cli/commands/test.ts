@@ -4,6 +4,7 @@ import { appOptions, callOptions } from '../options/call-options.js';
 import type { AppFlags, CallFlags, Operands, ReportFlags } from '../options/flags.js';
 import { type Project, resolveProject } from '../options/target.js';
 import { EXIT, type ExitCode } from '../output/exit-codes.js';
+import { whileInterruptible } from '../output/interrupt.js';
 import { withProgress } from '../output/progress.js';
 import { runAssessment } from './assessment.js';
 
@@ -20,7 +21,7 @@ async function dryRun({ target, timeout }: Project, calls: CallOptions, flags: T
   ]);
   const planned = await withProgress((onProgress) => plan(target, { ...calls, timeout, onProgress }));
   if (flags.json) printJson(planned);
-  else process.stdout.write(formatPlan(planned, formatFor(process.stdout)));
+  else process.stdout.write(formatPlan(planned, formatFor(process.stdout, flags.verbose)));
   return EXIT.done;
 }
 
@@ -31,6 +32,12 @@ export async function run(operands: Operands, flags: TestFlags): Promise<ExitCod
   const apps = (flags.apps ?? flags.app ?? flags.install ?? flags.model) && appOptions(flags);
   const minProved = flags.minProved ?? project.config.minProved;
   return runAssessment(project, { ...flags, minProved }, (options) =>
-    testWithApps(project.target, { ...options, ...calls, apps }),
+    whileInterruptible(({ signal, arm }) => {
+      const onProgress: typeof options.onProgress = (progress) => {
+        arm(progress.stage === 'calling' || progress.stage === 'waiting');
+        options.onProgress?.(progress);
+      };
+      return testWithApps(project.target, { ...options, ...calls, apps, signal, onProgress });
+    }),
   );
 }

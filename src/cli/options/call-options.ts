@@ -25,6 +25,10 @@ export async function callOptions(project: Project, flags: CallFlags): Promise<C
     // A tool that is too dear or too slow to call is so on any instance of the server.
     skipIfListed: config.skip,
     probes: flags.probes ? (own.probes ?? true) : false,
+    reads: flags.reads,
+    tools: own.tools,
+    concurrency: flags.concurrency,
+    maxTime: flags.maxTime,
     seed: flags.seed ?? config.seed,
   };
 }

@@ -43,6 +43,9 @@ export interface CallFlags {
   allow?: string[];
   skip?: string[];
   probes?: boolean;
+  reads?: string[];
+  concurrency?: number;
+  maxTime?: number;
   seed?: number;
 }
 

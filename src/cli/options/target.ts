@@ -166,13 +166,13 @@ async function mismatchOf(
   }
 }
 
-const TARGET_SETTINGS = ['allowWrites', 'allow', 'args', 'probes'] as const;
+const TARGET_SETTINGS = ['allowWrites', 'allow', 'args', 'probes', 'tools'] as const;
 
 /** The config, if it was written for this target. Otherwise nothing, and the user is told what is left out. */
 export function settingsForTarget({ config, mismatch }: Project): Config {
   if (mismatch === null) return config;
   const dropped = TARGET_SETTINGS.filter((key) => config[key]);
-  if (dropped.length > 0) process.stderr.write(`Not using ${listOf(dropped, 4)} from the config, since ${mismatch}.\n`);
+  if (dropped.length > 0) process.stderr.write(`Not using ${listOf(dropped, 5)} from the config, since ${mismatch}.\n`);
   return {};
 }
 

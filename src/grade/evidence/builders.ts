@@ -10,6 +10,8 @@ export function withoutCalls(
     calls: null,
     skipped: [],
     options: undefined,
+    model: undefined,
+    stopped: undefined,
     marker: null,
     probes: null,
     leftBehind: [],

@@ -5,6 +5,7 @@ import { INPUT_ROLES } from '../../mcp/effects/roles.js';
 import { appliedSchema } from '../../mcp/overlay/types.js';
 import { listingSchema, replySchema } from '../../mcp/protocol/types.js';
 import { appViewSchema } from './app-views.js';
+import { toolModelSchema } from './model.js';
 
 const strings = z.array(z.string());
 
@@ -55,6 +56,8 @@ export const purposeSchema = z.enum([
   'probe',
   /** A call that passed, with nonsense in place of its text, to tell a real answer from a stock one. It has no verdict. */
   'control',
+  /** A call that passed, with `null` for an optional input whose schema does not allow it. It has no verdict. */
+  'null-input',
 ]);
 export type CallPurpose = z.infer<typeof purposeSchema>;
 
@@ -71,8 +74,18 @@ const origin = z.enum([
   'learned',
   /** Names a record that this run made. */
   'own',
+  /** A real scope, such as a table, in which a tool that writes makes or finds a record of this run. */
+  'entered',
   /** An `enum`, `const` or `default` of the schema, a boolean, or a short wait. */
   'schema',
+  /** An example or a choice in a description, or a value that everybody knows. */
+  'described',
+  /** A choice that an error gave. */
+  'offered',
+  /** The server's working folder, a file in it, or a path on its command line. */
+  'local',
+  /** A statement that we wrote, and that only reads. */
+  'written',
   'invented',
   /** An object whose schema requires nothing, and for which we had nothing. */
   'empty',
@@ -106,6 +119,18 @@ const callSchema = z.object({
   reproduced: z.boolean().optional(),
   /** What the server asked of its client meanwhile and was refused, such as `elicitation/create`. */
   asked: z.string().optional(),
+  /** Set when other calls were in flight, so that its time may include a wait for them. */
+  overlapped: z.literal(true).optional(),
+  /** Set for a call that only reads, to a tool that can do more. */
+  reads: z.literal(true).optional(),
+  /** The measures of a large reply, of which `reply` is an excerpt. `misfit` says how the whole broke its output schema. */
+  whole: z
+    .object({
+      characters: z.int(),
+      tokens: z.int(),
+      misfit: z.object({ path: z.string(), keyword: z.string(), reason: z.string() }).optional(),
+    })
+    .optional(),
 });
 export type Call = z.infer<typeof callSchema>;
 
@@ -119,6 +144,8 @@ const options = z.object({
   probes: z.boolean(),
   seed: z.number().nullable(),
   timeout: z.number().nullable(),
+  reads: strings.optional(),
+  concurrency: z.int().optional(),
 });
 /** The permissions and values of a run, from which a command that does just the same can be printed. */
 export type RecordedOptions = z.infer<typeof options>;
@@ -134,6 +161,10 @@ export type SkippedTool = z.infer<typeof skippedSchema>;
 export const probeRecordSchema = z.object({
   probe: z.string(),
   tool: z.string(),
+  /** For a probe that checks each input by itself. */
+  input: z.string().optional(),
+  /** For a probe that checks several things of one tool or input, which of them this is. */
+  aspect: z.string().optional(),
   verdict: z.enum(['pass', 'fail', 'unknown']),
   confidence: z.enum(['high', 'medium', 'low']),
   message: z.string(),
@@ -147,8 +178,8 @@ export const probeRecordSchema = z.object({
 /** What a probe saw. Each of its calls depends on the one before, so its verdict is reached while gathering. */
 export type ProbeRecord = z.infer<typeof probeRecordSchema>;
 
-export const leftBehindSchema = z.object({ tool: z.string(), key: z.string() });
-/** A record, with the tool that wrote it. */
+export const leftBehindSchema = z.object({ tool: z.string(), key: z.string(), kind: z.literal('file').optional() });
+/** A record or a file, with the tool that wrote it. */
 export type LeftBehind = z.infer<typeof leftBehindSchema>;
 
 export const evidenceSchema = z.object({
@@ -165,11 +196,15 @@ export const evidenceSchema = z.object({
   skipped: z.array(skippedSchema.extend({ held: z.boolean().optional() })),
   /** What the user asked of the run. Absent when no tool was to be called, and in the evidence of release 0.1. */
   options: options.optional(),
+  /** What was inferred about each tool, and what its replies showed. Absent when no tool was to be called. */
+  model: z.array(toolModelSchema).optional(),
+  /** Why the run ended early, if it did. */
+  stopped: z.enum(['max-time', 'interrupted']).optional(),
   /** The text that marks every record that this run wrote. `null` when it wrote nothing. */
   marker: z.string().nullable(),
   /** `null` when probes were not asked for. */
   probes: z.array(probeRecordSchema).nullable().default(null),
-  /** Records that the probes wrote and could not delete. */
+  /** Records that the probes could not delete, and new files in the server's working folder. */
   leftBehind: z.array(leftBehindSchema).default([]),
   /** `null` when no app was to be run. */
   apps: z.array(appViewSchema).nullable().default(null),

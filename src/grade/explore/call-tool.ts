@@ -9,8 +9,8 @@ import type { Reply } from '../../mcp/protocol/types.js';
 import type { Target } from '../../mcp/target/target.js';
 import { toTarget } from '../../mcp/target/target.js';
 import { addArguments } from '../../mcp/target/target-secrets.js';
-import { coerce } from './arguments/given.js';
 import { Caller } from './calls/caller.js';
+import { coerce } from './values/given.js';
 
 export interface CallToolOptions extends ConnectOptions {
   /** Sent as they are, valid or not. */

@@ -59,11 +59,11 @@ export function visit(target: ServerTarget, options: GatherOptions): Promise<Vis
     const made =
       listed.tools.length === 0
         ? undefined
-        : await calling?.makeCalls(connection, toolsOf(listing), options.calls ?? {}, options);
+        : await calling?.makeCalls(connection, { target, listing }, options.calls ?? {}, options);
     const { calls = [], breakdowns = [], tools = listed.tools } = made ?? {};
 
     onProgress({ stage: 'closing' });
-    const exitedOnClose = await connection.close(true);
+    const exitedOnClose = made?.stopped ? null : await connection.close(true);
     const evidence: Evidence = {
       format: 1,
       kind: 'evidence',
@@ -89,7 +89,8 @@ export function visit(target: ServerTarget, options: GatherOptions): Promise<Vis
           }))
         : null,
       skipped: secrets.maskDefinitions(made?.skipped ?? []),
-      ...(made && { options: secrets.maskAll(made.options) }),
+      ...(made && { options: secrets.maskAll(made.options), model: secrets.maskDefinitions(made.model) }),
+      ...(made?.stopped && { stopped: made.stopped }),
       marker: made?.marker ?? null,
       probes: secrets.maskDefinitions(made?.probes ?? null),
       leftBehind: secrets.maskDefinitions(made?.leftBehind ?? []),

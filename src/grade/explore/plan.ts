@@ -3,12 +3,14 @@ import { unique, uniqueBy } from '../../base/lists.js';
 import { type ConnectOptions, DEFAULT_TIMEOUT_SECONDS } from '../../mcp/client/connect.js';
 import type { ToolClass } from '../../mcp/effects/tool-class.js';
 import { classify, readsFeed } from '../../mcp/effects/tool-class.js';
-import { type Tool, toolsOf } from '../../mcp/protocol/tool.js';
+import type { Tool } from '../../mcp/protocol/tool.js';
 import type { Target } from '../../mcp/target/target.js';
 import { toTarget } from '../../mcp/target/target.js';
 import { addArguments, secretsOf } from '../../mcp/target/target-secrets.js';
+import type { ToolModel } from '../evidence/model.js';
 import type { CallPurpose } from '../evidence/types.js';
-import { draftArguments } from './arguments/draft.js';
+import { modelOf } from '../infer/model/server.js';
+import { draftRead } from './arguments/read-draft.js';
 import { controlCase, edgeCases, invalidCases } from './arguments/variations.js';
 import { type CallOptions, type CallPlan, planCalls } from './call-plan.js';
 import type { ChosenTool } from './calls/selection.js';
@@ -16,18 +18,19 @@ import { gather } from './gather.js';
 
 /** Lists a server's tools and says which of them `test` would call, and why. It calls none. */
 export async function plan(target: Target | string, options: ConnectOptions & CallOptions = {}): Promise<Plan> {
-  const tools = toolsOf((await gather(toTarget(target), options)).listing);
+  const { listing } = await gather(toTarget(target), options);
   const secrets = secretsOf(toTarget(target));
   addArguments(secrets, options.args ?? {});
-  const planned = planCalls(tools, options, options.timeout ?? DEFAULT_TIMEOUT_SECONDS);
+  const planned = planCalls(listing, options, options.timeout ?? DEFAULT_TIMEOUT_SECONDS);
+  const { tools } = planned;
   return {
     format: 1,
     tools: uniqueBy(tools, ({ name }) => name).map((tool) => {
       const chosen = planned.chosen.find((one) => one.tool === tool);
       const skipped = planned.skipped.find((one) => one.tool === tool.name);
       const paired =
-        planned.probing?.pairings.some(({ create, read, changers, remove }) =>
-          [create, read, remove, ...changers].includes(tool),
+        planned.probing?.pairings.some(({ create, read, changers, movers, remove }) =>
+          [create, read, remove, ...changers, ...movers].includes(tool),
         ) ?? false;
       const probed = paired || (planned.probing !== null && chosen?.writes === false);
       return {
@@ -40,6 +43,7 @@ export async function plan(target: Target | string, options: ConnectOptions & Ca
         calls: secrets.maskAll(writesOf(tool, chosen, paired, planned)),
       };
     }),
+    model: modelOf(tools),
   };
 }
 
@@ -57,21 +61,24 @@ function writesOf(
   return calls.map(({ purpose, draft }) => ({ purpose, arguments: draft.arguments }));
 }
 
-function purposesOf(chosen: ChosenTool, { sources, writer }: CallPlan): CallPurpose[] {
+function purposesOf(chosen: ChosenTool, { knowledge, writer }: CallPlan): CallPurpose[] {
   const { tool, writes } = chosen;
   if (writes) return ['typical', ...writer.invalidCases(chosen).map(({ purpose }) => purpose)];
-  const base = draftArguments(tool, sources);
+  const base = draftRead(tool, knowledge);
   const variations = [...edgeCases(tool, base), ...controlCase(tool, base), ...invalidCases(tool, base, false)].map(
     ({ purpose }) => purpose,
   );
   const typical: CallPurpose[] = base.inputs.length > 0 ? ['typical'] : [];
-  return unique<CallPurpose>(['default', ...typical, ...variations, ...(readsFeed(tool) ? ['feed' as const] : [])]);
+  const bare: CallPurpose[] = classify(tool).kind === 'read' ? ['default'] : [];
+  return unique<CallPurpose>([...bare, ...typical, ...variations, ...(readsFeed(tool) ? ['feed' as const] : [])]);
 }
 
 /** The calls that `test` would make. */
 export interface Plan {
   format: 1;
   tools: PlannedTool[];
+  /** What is inferred about each tool. The config's `tools` corrects it. */
+  model?: ToolModel[];
 }
 
 export interface PlannedTool {

@@ -45,11 +45,17 @@ export function writeOpenEnds(page: Page, report: Report, verbose: boolean): voi
   page.gap();
   writeUnsettled(page, report, 'unproved', verbose);
   writeUnsettled(page, report, 'held', verbose);
+  const partly = report.tools.filter(({ readsWhen }) => readsWhen !== undefined);
+  if (verbose)
+    for (const { name, readsWhen } of partly)
+      page.wrap(label('Reads only'), `${name} was called only where ${readsWhen}`);
+  else if (partly.length > 0)
+    page.wrap(label('Reads only'), `${toolNamesText(partly, false)} can do more, and only reading was tried`);
   for (const [tool, left] of groupBy(leftBehind, (record) => record.tool)) {
     const keys = left.map(({ key }) => key);
     page.wrap(label('Left behind'), `by ${tool}: ${listOf(keys, verbose ? 200 : 3)}`);
   }
-  if (marker && leftBehind.length === 0)
+  if (marker && (report.stopped || leftBehind.every(({ kind }) => kind === 'file')))
     page.wrap(label('Written'), `any record that this run left behind holds the text ${marker}`);
   if (verbose) for (const { key, reason } of ignored) page.wrap(label('Ignored'), `${key}: ${reason}`);
   else if (ignored.length > 0) page.wrap(label('Ignored'), listOf(ignored.map(({ key }) => key)));

@@ -1,9 +1,32 @@
 import { bold, dim, type FormatOptions, Page } from '../../base/output/page.js';
 import { plural, printableJson } from '../../base/text.js';
+import type { ToolModel } from '../evidence/model.js';
 import type { Plan } from '../explore/plan.js';
 
+/** What each input is taken for, and with `verbose` why. */
+function writeModel(page: Page, model: ToolModel[], verbose: boolean): void {
+  const rows = model.flatMap(({ name, inputs, produces, effect, reason, confidence }) => {
+    const known = inputs.filter(({ use }) => use !== 'other');
+    const useOf = ({ use, of }: (typeof inputs)[number]): string => (of ? `${use} (${of})` : use);
+    const gives = produces.length > 0 ? [`gives ${produces.join(', ')}`] : [];
+    if (!verbose)
+      return known.length + gives.length > 0
+        ? [[name, [...known.map((one) => `${one.path}: ${useOf(one)}`), ...gives].join('; ')]]
+        : [];
+    const ofInputs = known.map((one) => [
+      `  ${one.path}`,
+      `${useOf(one)}, ${one.reason} (${one.confidence} confidence)`,
+    ]);
+    return [[name, [`${effect}, since ${reason} (${confidence} confidence)`, ...gives].join('; ')], ...ofInputs];
+  });
+  if (rows.length === 0) return;
+  page.gap();
+  page.line(bold('Inferred'), dim('  correct it under tools: in the config, or with --reads'));
+  page.table(rows, 'll', '  ');
+}
+
 /** What `test --dry-run` prints. */
-export function formatPlan({ tools }: Plan, options: FormatOptions = {}): string {
+export function formatPlan({ tools, model = [] }: Plan, options: FormatOptions = {}): string {
   const page = new Page(options);
   const called = tools.filter((tool) => tool.called);
   const left = tools.filter((tool) => !tool.called);
@@ -16,6 +39,7 @@ export function formatPlan({ tools }: Plan, options: FormatOptions = {}): string
     'lll',
     '  ',
   );
+  writeModel(page, model, options.verbose ?? false);
   const acting = called.filter(({ calls }) => calls?.length);
   if (acting.length > 0) {
     page.gap();

@@ -25,7 +25,7 @@ export function writeProbes(page: Page, { probes }: Report, verbose: boolean): v
       page.wrap(
         dim('Unknown       '),
         `${listOf(
-          group.map(({ probe, tool }) => `${probe} on ${tool}`),
+          group.map(({ probe, tool, input }) => `${probe} on ${tool}${input === undefined ? '' : `.${input}`}`),
           2,
         )}. ${settle}`,
       );

@@ -1,14 +1,17 @@
 import { groupBy, uniqueBy } from '../../base/lists.js';
 import { quote } from '../../base/text.js';
+import { UPSERTS } from '../../lexicon/writes.js';
 import { argFlags, isKeyRole } from '../../mcp/effects/roles.js';
 import { statementInputs } from '../../mcp/effects/statement-inputs.js';
 import { classify, isKnownToAct, makesRecords } from '../../mcp/effects/tool-class.js';
 import { isListTool, subjectOf, wordingOf } from '../../mcp/effects/verbs.js';
 import { resultText } from '../../mcp/protocol/reply.js';
-import { type Tool, toolsOf } from '../../mcp/protocol/tool.js';
+import type { Tool } from '../../mcp/protocol/tool.js';
+import { isGuess, isMadeUp } from '../evidence/trust.js';
 import type { Call, Evidence } from '../evidence/types.js';
+import { toolsOfRun } from './model/server.js';
 import { emptinessOf, type NonAnswer, nonAnswerOf, showsNoRecords } from './replies/answers.js';
-import { isBuiltToFail, isGuess, succeeded } from './replies/outcome.js';
+import { isBuiltToFail, succeeded } from './replies/outcome.js';
 import type { JudgedCall } from './verdicts/index.js';
 import { type Fault, flagsFor, type Lack } from './verdicts/types.js';
 
@@ -31,7 +34,7 @@ export interface ToolOutcome {
 }
 
 /** Faults of one input or one value, which leave open whether the tool works. */
-const PARTIAL_FAULTS: Fault[] = ['optional-input-required', 'declared-value-refused'];
+const PARTIAL_FAULTS: Fault[] = ['optional-input-required', 'declared-value-refused', 'ordinary-value-refused'];
 
 export const showsToolBroken = ({ invalid, verdict }: JudgedCall): boolean =>
   !invalid && verdict.outcome === 'fail' && !PARTIAL_FAULTS.includes(verdict.fault);
@@ -65,12 +68,12 @@ function emptyStores(tools: Tool[], callsTo: Map<string, Call[]>): (tool: Tool) 
 }
 
 /** With a made-up key, a write does nothing whatever it answers. Nor does a read show more for a change of format. */
-function isAimedAtNothing({ purpose, inputs }: Call, tool: Tool): boolean {
-  const madeUp = inputs.filter(({ origin, role }) => origin === 'invented' && isKeyRole(role));
-  if (classify(tool).kind === 'read') return purpose === 'edge' && madeUp.some(({ role }) => role !== 'path');
-  const mayCreate = makesRecords(tool) || /^(set|upsert)$/.test(wordingOf(tool).name?.word ?? '');
+function isAimedAtNothing({ purpose, inputs, reads }: Call, tool: Tool): boolean {
+  const madeUp = inputs.filter((input) => input.origin === 'invented' && isKeyRole(input.role));
+  if (reads || classify(tool).kind === 'read') return purpose === 'edge' && madeUp.some(({ role }) => role !== 'path');
+  const mayCreate = makesRecords(tool) || UPSERTS.test(wordingOf(tool).name?.word ?? '');
   const searches =
-    inputs.some(({ origin, role }) => origin === 'invented' && role === 'query') && statementInputs(tool).length === 0;
+    inputs.some((input) => isMadeUp(input) && input.role === 'query') && statementInputs(tool).length === 0;
   return !mayCreate && (madeUp.length > 0 || searches) && inputs.every(({ origin }) => origin !== 'own');
 }
 
@@ -83,7 +86,7 @@ function outcomeOfCalls(tool: Tool, calls: Call[], judged: JudgedCall[], storeIs
     if (isAimedAtNothing(call, tool)) return 'it was aimed at no record';
     const flaw = nonAnswerOf(call, calls);
     // A write is rightly answered with what was written.
-    if (flaw === 'echo' && makesOrChanges) return null;
+    if (flaw === 'echo' && makesOrChanges && !call.reads) return null;
     return flaw === null || (flaw === 'empty' && storeIsEmpty)
       ? null
       : `${NON_ANSWERS[flaw]}: ${quote(resultText(call.reply), 60)}`;
@@ -118,7 +121,7 @@ export function toolOutcomes(
   judged: JudgedCall[],
   dismissed: ReadonlySet<Call>,
 ): Map<string, ToolOutcome> {
-  const tools = evidence.calls ? uniqueBy(toolsOf(evidence.listing), ({ name }) => name) : [];
+  const tools = evidence.calls ? uniqueBy(toolsOfRun(evidence), ({ name }) => name) : [];
   const { marker } = evidence;
   // A probe has no control to tell a stock answer by, so its calls count only where they are about our own records.
   const counts = (call: Call): boolean =>

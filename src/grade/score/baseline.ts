@@ -1,5 +1,5 @@
 import { appOfClient } from '../../agents/specs/apps.js';
-import { unique, uniqueBy } from '../../base/lists.js';
+import { groupBy, unique, uniqueBy } from '../../base/lists.js';
 import { listOf } from '../../base/text.js';
 import type { Comparison, Finding, Place, Report } from './types.js';
 
@@ -17,7 +17,7 @@ const FIGURES = [
 const RANKS = { note: 0, warning: 1, error: 2 };
 
 /** The key of a group changes when one of its tools is mended, so findings are compared place by place. */
-const placeId = ({ key, path }: Place): string => JSON.stringify([key, path]);
+const placeId = ({ key, path }: Pick<Place, 'key' | 'path'>): string => JSON.stringify([key, path]);
 const ranksOf = (findings: Finding[]): Map<string, number> =>
   new Map(
     findings.flatMap(({ severity, places }) =>
@@ -32,22 +32,35 @@ function lostSince(before: Report, { tools, probes }: Report): Comparison['lost'
     .filter(({ name, state }) => wasProved.has(name) && state !== null && state !== 'proved')
     .map(({ name, reason }) => ({ tool: name, probe: null, reason: reason ?? 'it fails' }));
   const passed = (probes ? (before.probes ?? []) : []).filter(({ verdict }) => verdict === 'pass');
-  const lostProbes = passed.flatMap(({ probe, tool }) => {
-    const now = probes?.filter((one) => one.probe === probe && one.tool === tool) ?? [];
-    if (!tools.some(({ name }) => name === tool) || now.some(({ verdict }) => verdict !== 'unknown')) return [];
-    return { tool, probe, reason: now[0]?.message ?? 'it was not run' };
+  const now = groupBy(probes ?? [], ({ probe, tool }) => `${probe} ${tool}`);
+  const listed = new Set(tools.map(({ name }) => name));
+  const lostProbes = passed.flatMap(({ probe, tool, input, aspect, message }) => {
+    // A pass of release 0.1 names no input, and one for any input keeps it.
+    const same =
+      now.get(`${probe} ${tool}`)?.filter((one) => input === undefined || (one.input ?? input) === input) ?? [];
+    const isKept = same.some(
+      (one) => one.verdict === 'fail' || (one.verdict === 'pass' && (aspect === undefined || one.aspect === aspect)),
+    );
+    if (!listed.has(tool) || isKept) return [];
+    const reason =
+      same.find(({ verdict }) => verdict === 'unknown')?.message ??
+      (aspect === undefined ? 'it was not run' : `it is no longer seen that ${message}`);
+    return { tool, probe, ...(input !== undefined && { input }), reason };
   });
-  return uniqueBy([...lostTools, ...lostProbes], ({ tool, probe }) => `${probe} ${tool}`);
+  return uniqueBy([...lostTools, ...lostProbes], (lost) => lostName(lost));
 }
 
-export const lostName = ({ tool, probe }: Comparison['lost'][number]): string =>
-  probe ? `the ${probe} probe on ${tool}` : tool;
+export const lostName = ({ tool, probe, input }: Comparison['lost'][number]): string =>
+  probe ? `the ${probe} probe on ${tool}${input === undefined ? '' : `.${input}`}` : tool;
 
 /** The report, with what is new, what is gone and how each figure moved since `before`. */
 export function withBaseline(report: Report, before: Report): Report {
   const [known, current] = [ranksOf(before.findings), ranksOf([...report.findings, ...report.ignored])];
-  const added: Comparison['added'] = report.findings.flatMap(({ key, severity, places }) => {
-    const fresh = places.filter((place) => (known.get(placeId(place)) ?? -1) < RANKS[severity]);
+  const added: Comparison['added'] = report.findings.flatMap(({ key, severity, places, measuredBy }) => {
+    // The findings of probes had no path in release 0.1.
+    const rankBefore = (place: Place): number | undefined =>
+      known.get(placeId(place)) ?? (measuredBy === 'probes' ? known.get(placeId({ ...place, path: null })) : undefined);
+    const fresh = places.filter((place) => (rankBefore(place) ?? -1) < RANKS[severity]);
     return fresh.length > 0 ? { key, severity, places: unique(fresh.map((place) => place.key)) } : [];
   });
   // A server that did not start has mended nothing, and neither has one that was not probed or shown to an app.
@@ -58,13 +71,20 @@ export function withBaseline(report: Report, before: Report): Report {
   const wasRun = ({ rule }: Finding): boolean =>
     !report.ruleLevels?.some((one) => one.rule === rule && one.level === 'off') &&
     (!before.customRules?.some(({ id }) => id === rule) || (report.customRules ?? []).some(({ id }) => id === rule));
+  const isNowByInput = ({ measuredBy }: Finding, { key, path }: Place): boolean =>
+    measuredBy === 'probes' &&
+    path === null &&
+    report.findings.some(({ places }) => places.some((place) => place.key === key));
   const lost = lostSince(before, report);
-  const gone = report.problem
-    ? []
-    : before.findings.filter(
-        (finding) =>
-          wasRun(finding) && wasMeasured(finding) && finding.places.every((place) => !current.has(placeId(place))),
-      );
+  const gone =
+    report.problem || report.stopped
+      ? []
+      : before.findings.filter(
+          (finding) =>
+            wasRun(finding) &&
+            wasMeasured(finding) &&
+            finding.places.every((place) => !current.has(placeId(place)) && !isNowByInput(finding, place)),
+        );
   const figure = (name: string, was: unknown, after: number | null): Comparison['figures'][number] => ({
     name,
     before: typeof was === 'number' ? was : null,

@@ -42,6 +42,8 @@ function testCommand(evidence: Evidence): string {
     ...(options.probes ? ['--probes'] : []),
     ...(options.allowWrites ? ['--allow-writes'] : []),
     ...options.allow.flatMap((tool) => flag('--allow', tool)),
+    ...(options.reads ?? []).flatMap((tool) => flag('--reads', tool)),
+    ...(options.concurrency === undefined ? [] : ['--concurrency', String(options.concurrency)]),
     ...valueFlags(options),
     '--verbose',
   ]);

@@ -45,7 +45,7 @@ export function cautionFor(tool: Tool): string | null {
   if (classify(tool).kind === 'read') return null;
   return isKnownToAct(tool)
     ? 'That can change real data, so use a disposable instance.'
-    : 'That may change real data. If the tool only reads, set readOnlyHint instead.';
+    : 'That may change real data. If the tool only reads, use --reads in its place, or set readOnlyHint.';
 }
 
 /** The step that would settle a tool which is unproved or held. */

@@ -20,7 +20,11 @@ export function parseGate(text: string): Gate {
 }
 
 /** Why the report does not reach the gate, or `null` if it does. What was not measured never reaches one. */
-export function gateFailure({ grade, quality, unchecked, coverage }: Report, gate: Gate): string | null {
+export function gateFailure(
+  { grade, quality, unchecked, coverage, stopped, incomplete }: Report,
+  gate: Gate,
+): string | null {
+  if (stopped) return `The result is incomplete. ${incomplete}`;
   if (unchecked[0]) return `The rule ${unchecked[0].rule} could not be run: ${unchecked[0].reason}`;
   if (typeof gate === 'number') {
     if (quality === null) return 'Quality was not measured.';

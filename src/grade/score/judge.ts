@@ -4,8 +4,9 @@ import { groupBy, median, round, unique, uniqueBy } from '../../base/lists.js';
 import { classify } from '../../mcp/effects/tool-class.js';
 import { definitionTokens, modelFacingTokens } from '../../mcp/protocol/tokens.js';
 import { type Tool, toolsOf } from '../../mcp/protocol/tool.js';
-import type { Evidence } from '../evidence/types.js';
+import type { Call, Evidence } from '../evidence/types.js';
 import { appResultsOf } from '../infer/apps/app-results.js';
+import { readsWhen, toolsOfRun } from '../infer/model/server.js';
 import { type ToolOutcome, toolOutcomes } from '../infer/states.js';
 import { LACKS } from '../infer/verdicts/types.js';
 import { allRules, levelsOf, type RuleSettings } from '../rules/configure.js';
@@ -59,14 +60,15 @@ export function reportOf(evidence: Evidence, options: JudgeOptions = {}): Report
     ...partsOf(tools, quality.quality, judgement, calls),
     effects: round(effectsScore(evidence, judgement), 2),
   };
-  const problem = whyUngraded(tools, calls);
+  const problem = evidence.stopped ? null : whyUngraded(tools, calls);
   const coverage = coverageOf(evidence, tools, calls, [...outcomes.values()]);
   const shortfall = shortfallOf(coverage);
   const failed = [...outcomes].filter(([, { state }]) => state === 'failed').map(([tool]) => tool);
   const hasUnknownProbes = evidence.probes?.some(({ verdict }) => verdict === 'unknown') ?? false;
-  const { grade, score, cap } = problem
-    ? NO_GRADE
-    : gradeOf(parts, { tools, judgement, calls, failed, hasUnknownProbes, isThin: shortfall !== null });
+  const { grade, score, cap } =
+    problem || evidence.stopped
+      ? NO_GRADE
+      : gradeOf(parts, { tools, judgement, calls, failed, hasUnknownProbes, isThin: shortfall !== null });
   const reasonFor = (cause: Cause): string =>
     ignores.find(({ key }) => key === judgement.reasons.get(cause.occurrences[0].key))?.reason ?? '';
   const { name, version } = objectOr(evidence.listing.serverInfo);
@@ -85,11 +87,13 @@ export function reportOf(evidence: Evidence, options: JudgeOptions = {}): Report
     problem,
     incomplete:
       grade === null && !problem
-        ? [shortfall, commonLack([...outcomes.values()])].filter(Boolean).join(' ') || null
+        ? [evidence.stopped ? STOPPED[evidence.stopped] : shortfall, commonLack([...outcomes.values()])]
+            .filter(Boolean)
+            .join(' ') || null
         : null,
     parts,
     coverage,
-    tools: tools.map((tool, index) =>
+    tools: toolsOfRun(evidence).map((tool, index) =>
       toolReport(tool, quality.tools[index] as Rated, byTool.get(tool.name) ?? [], outcomes.get(tool.name)),
     ),
     checks: rounded(quality.checks),
@@ -112,11 +116,25 @@ export function reportOf(evidence: Evidence, options: JudgeOptions = {}): Report
     apps: evidence.apps && appResultsOf(evidence),
     overrides: evidence.overrides && { version: evidence.overrides.version, stale: evidence.overrides.stale },
     baseline: null,
+    ...(evidence.stopped && { stopped: evidence.stopped }),
     ...(customRules.length > 0 && {
       customRules: customRules.map(({ id, severity, summary, fix }) => ({ id, severity, summary, fix })),
     }),
     ...(ruleLevels.length > 0 && { ruleLevels }),
   };
+}
+
+const STOPPED = {
+  'max-time': 'The run reached its time limit, so this is only what was known by then.',
+  interrupted: 'The run was interrupted, so this is only what was known by then.',
+};
+
+/** A call that overlapped may have waited for others, so the quickest stands for those. */
+function latencyOf(calls: Call[]): number | null {
+  const [alone, all] = [calls.filter(({ overlapped }) => !overlapped), calls].map((some) =>
+    some.map(({ milliseconds }) => milliseconds),
+  );
+  return alone?.length ? median(alone) : all?.length ? Math.min(...all) : null;
 }
 
 const rounded = (checks: CheckResult[]): CheckResult[] =>
@@ -170,12 +188,13 @@ function toolReport(
     state: outcome?.state ?? null,
     reason: outcome?.reason ?? null,
     settle: outcome ? settleStep(tool, outcome) : null,
+    ...(calls.some(({ call }) => call.reads) && { readsWhen: readsWhen(tool) ?? undefined }),
     quality: round(quality, 1),
     tokens: definitionTokens(tool),
     modelTokens: modelFacingTokens(tool),
     checks: rounded(checks),
     calls: calls.length > 0 ? tally(calls) : null,
-    latencyMs: round(median(valid.map(({ call }) => call.milliseconds)), 1),
+    latencyMs: round(latencyOf(valid.map(({ call }) => call)), 1),
     defaultResponseTokens: defaultResponseTokens(calls),
   };
 }

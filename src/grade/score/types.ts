@@ -61,6 +61,8 @@ const tool = z.object({
   reason: added(text),
   /** What would settle it, as a sentence. */
   settle: added(text),
+  /** Set for a tool that can do more than read, and that got only calls which read. It says which those are. */
+  readsWhen: text.optional(),
   quality,
   /** Of the whole definition, as compact JSON. */
   tokens: count,
@@ -68,7 +70,7 @@ const tool = z.object({
   modelTokens: count,
   checks: z.array(check),
   calls: tally.nullable(),
-  /** The median over its calls. */
+  /** The median over the calls that it got alone, or else the least over those that overlapped. */
   latencyMs: z.number().nullable(),
   defaultResponseTokens: count.nullable(),
 });
@@ -155,7 +157,9 @@ const comparison = z.object({
   /** The keys of the baseline's findings that are gone. */
   fixed: z.array(text),
   /** Tools that were proved, and probes that passed, and which now are not. */
-  lost: z.array(z.object({ tool: text, probe: probeName.nullable(), reason: text })).default([]),
+  lost: z
+    .array(z.object({ tool: text, probe: probeName.nullable(), input: text.optional(), reason: text }))
+    .default([]),
   figures: z.array(z.object({ name: text, before: z.number().nullable(), after: z.number().nullable() })),
 });
 export type Comparison = z.infer<typeof comparison>;
@@ -202,7 +206,7 @@ export const reportSchema = z.object({
   marker: text.nullable(),
   /** `null` when probes were not asked for. */
   probes: z.array(probe).nullable(),
-  /** Records that the probes wrote and could not delete. */
+  /** Records that could not be deleted, and new files in the server's working folder. */
   leftBehind: z.array(leftBehindSchema),
   /** What each agent app gave its model. `null` when none was to be run. */
   apps: z.array(appResultSchema).nullable(),
@@ -210,6 +214,8 @@ export const reportSchema = z.object({
   overrides: appliedSchema.pick({ version: true, stale: true }).nullable(),
   /** `null` when no baseline was given. */
   baseline: comparison.nullable(),
+  /** Why the run ended early, if it did. It then has no grade, and fails every gate. */
+  stopped: z.enum(['max-time', 'interrupted']).optional(),
   /** The team's own rules. Absent when it has none. */
   customRules: z.array(z.object({ id: text, severity, summary: text, fix: text })).optional(),
   /** The rules whose severity the config sets, or which it switches off. Absent when there are none. */

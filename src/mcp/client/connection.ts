@@ -44,16 +44,16 @@ export class Connection {
   /** Holds the sign-in, which others who reach this server can share. */
   readonly endpoint: HttpEndpoint | null;
   readonly retrier: Retrier = new Retrier();
+  readonly startedAt: number = performance.now();
   interceptor: Interceptor | null = null;
   /** Set when the server says that its tools have changed. Whoever lists them again clears it. */
   toolsChanged = false;
-  /** The latest request of the server's that we refused. Whoever reads it clears it. */
-  refusedRequest: string | undefined;
+  /** The latest request of the server's that we refused. Each is a new object. */
+  refusedRequest: { method: string } | undefined;
   private toolsHaveChanged = false;
   private replacements = 0;
   private watchesTools = false;
   private announcesChanges = false;
-  private readonly startedAt = performance.now();
   private startUpSeconds = 0;
   private rpc: RpcClient;
   private stateless = false;
@@ -175,7 +175,7 @@ export class Connection {
       },
       onMalformed: (method, fault) => this.noteMalformed(method, fault),
       onUnasked: (method) => {
-        if (CLIENT_FEATURES.includes(method)) this.refusedRequest = method;
+        if (CLIENT_FEATURES.includes(method)) this.refusedRequest = { method };
         if (method !== 'notifications/tools/list_changed') return;
         this.toolsChanged = true;
         this.toolsHaveChanged = true;

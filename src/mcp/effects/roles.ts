@@ -1,5 +1,5 @@
 import { type JsonObject, ownValue, stringOr } from '../../base/json.js';
-import { unique } from '../../base/lists.js';
+import { memoize, unique } from '../../base/lists.js';
 import { type InputSlot, slotOf } from '../../base/schema/sample.js';
 import { shellQuote } from '../../base/text.js';
 import { stemsOf, wordSet } from '../../base/words.js';
@@ -94,12 +94,12 @@ export interface TopInput {
   required: boolean;
 }
 
-export function topInputs(tool: Tool): TopInput[] {
-  return tool.fields.map(({ name, schema, required }) => {
+export const topInputs: (tool: Tool) => readonly TopInput[] = memoize((tool: Tool) =>
+  tool.fields.map(({ name, schema, required }) => {
     const slot = slotOf(tool.inputSchema, schema, name, name);
     return { slot, role: roleOf(slot), required };
-  });
-}
+  }),
+);
 
 /** The flags that would give these inputs real values. */
 export function argFlags(tool: Tool, paths: string[]): string {

@@ -3,6 +3,7 @@ import type { InputSlot } from '../../base/schema/sample.js';
 import { choicesOf } from '../../base/schema/shape.js';
 import { quote } from '../../base/text.js';
 import { wordSet, wordsOf } from '../../base/words.js';
+import { OUTPUT_NAME, SAYS_OUTPUT } from '../../lexicon/inputs.js';
 import { inputNodes, type Tool } from '../protocol/tool.js';
 import { topInputs } from './roles.js';
 import { priceIn, statedEffects } from './stated-effects.js';
@@ -17,7 +18,7 @@ export interface SideEffect {
   inPassing?: true;
 }
 
-const SWITCH_NAMES = wordSet('action operation op method command verb subcommand mode');
+export const SWITCH_NAMES = wordSet('action operation op method command verb subcommand mode');
 const PROGRAMS = wordSet('command cmd shell script code bash process program');
 const BILLS =
   /\b(cost|billing|payment|charge|price)\b.*\b(confirm\w*|accept\w*|approv\w*|method)\b|\b(confirm\w*|accept|max)\b.*\b(cost|charge|spend)\b|\bbilling\b/;
@@ -41,6 +42,10 @@ export function inputActs({ name, schema }: InputSlot): boolean {
   );
 }
 
+/** Whether a path is one that the tool writes to. */
+export const namesOutput = ({ name, schema }: InputSlot): boolean =>
+  OUTPUT_NAME.test(wordsOf(name).join(' ')) || SAYS_OUTPUT.test(textOf(schema.description ?? ''));
+
 /** An input such as `operation: list | set`, one of whose choices changes something. */
 export function writingSwitch(tool: Tool): SideEffect | null {
   for (const node of inputNodes(tool)) {
@@ -56,7 +61,7 @@ export function writingSwitch(tool: Tool): SideEffect | null {
 }
 
 /** An input by which the caller agrees to a cost. */
-const billingInput = (tool: Tool): string | undefined =>
+export const billingInput = (tool: Tool): string | undefined =>
   tool.fields.find(({ name }) => BILLS.test(wordsOf(name).join(' ')) && !/address|email|name/i.test(name))?.name;
 
 function effectOfInputs(tool: Tool): SideEffect | null {

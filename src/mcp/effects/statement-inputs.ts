@@ -1,4 +1,5 @@
 import { textOf } from '../../base/json.js';
+import { memoize } from '../../base/lists.js';
 import { anyOf } from '../../base/text.js';
 import { stemsOf, wordSet } from '../../base/words.js';
 import { inputNodes, type Tool } from '../protocol/tool.js';
@@ -23,7 +24,7 @@ export const mayHoldStatement = (name: string): boolean =>
   stemsOf(name).some((word) => OPEN_NAMES.has(word) || STATEMENT_NAMES.has(word));
 
 /** The paths of the inputs, at any depth, whose text a database runs. */
-export function statementInputs(tool: Tool): string[] {
+export const statementInputs: (tool: Tool) => string[] = memoize((tool: Tool) => {
   const toolRuns = RUNS_LANGUAGE.test(`${stemsOf(tool.name).join(' ')}. ${tool.description}`);
   return inputNodes(tool).flatMap(({ keyword, name, path, schema }) => {
     const type = textOf(schema.type);
@@ -42,4 +43,4 @@ export function statementInputs(tool: Tool): string[] {
     const namesOne = words.slice(0, -1).some((word) => STATEMENT_NAMES.has(word)) || NAMES_LANGUAGE.test(description);
     return toolRuns || namesOne ? path : [];
   });
-}
+});

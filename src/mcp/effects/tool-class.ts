@@ -1,7 +1,7 @@
 import { objectOr } from '../../base/json.js';
 import { memoize } from '../../base/lists.js';
 import { wordSet } from '../../base/words.js';
-import type { Tool } from '../protocol/tool.js';
+import { type Tool, toolsNamed } from '../protocol/tool.js';
 import { isReadable } from './language.js';
 import { type SideEffect, sideEffectsOf } from './side-effects.js';
 import { unknownVerbIn } from './stated-effects.js';
@@ -18,7 +18,7 @@ export interface ToolClass {
 export const BY_HARM: ToolClass['kind'][] = ['risky', 'unknown', 'write', 'read'];
 /** Under this key of `_meta`, an override keeps the class of the tool behind it. It can only raise a class. */
 export const CLASS_KEY = 'mcp-assay/class';
-const keptClassOf = ({ raw }: Tool): unknown => objectOr(objectOr(raw)._meta)[CLASS_KEY];
+export const keptClassOf = ({ raw }: Tool): unknown => objectOr(objectOr(raw)._meta)[CLASS_KEY];
 
 const RISKY: Action[] = ['wipe', 'execute', 'launch', 'send', 'spend'];
 const EVERYTHING = wordSet('all everything database');
@@ -46,6 +46,11 @@ const unknown = (reason: string): ToolClass => ({ kind: 'unknown', action: null,
 /** What calling a tool could do. In doubt it is never `read`. */
 export const classify: (tool: Tool) => ToolClass = memoize((tool: Tool): ToolClass => {
   const own = classByWords(tool);
+  const declared = tool.declared?.effect;
+  if (declared) {
+    const action = declared === 'read' ? 'read' : own.action === 'read' ? null : own.action;
+    return { kind: declared, action, reason: `you say that its effect is ${declared}` };
+  }
   const kept = BY_HARM.find((kind) => kind === keptClassOf(tool));
   if (!kept || BY_HARM.indexOf(kept) >= BY_HARM.indexOf(own.kind)) return own;
   // Its words no longer say which records it would touch, so it is not held to be a plain write.
@@ -88,6 +93,7 @@ export const readsButForHints = (tool: Tool): boolean => classify({ ...tool, hin
 /** Whether its definition says that it does more than read. Annotations that its words contradict settle nothing. */
 export function isKnownToAct(tool: Tool): boolean {
   const { readOnly, destructive } = tool.hints;
+  if (tool.declared?.effect) return tool.declared.effect !== 'read';
   if (sideEffectsOf(tool).length > 0 || keptClassOf(tool) === 'write' || keptClassOf(tool) === 'risky') return true;
   return readOnly !== true && (destructive === true || readOnly === false) && !readsButForHints(tool);
 }
@@ -101,14 +107,14 @@ export const makesRecords = (tool: Tool): boolean =>
 
 /** Either of two tools with one name may get the call, so the less harmless one decides. */
 export function classOfName(name: string, tools: Tool[]): ToolClass {
-  const classes = tools.filter((tool) => tool.name === name).map(classify);
+  const classes = toolsNamed(name, tools).map(classify);
   const [worst] = classes.sort((a, b) => BY_HARM.indexOf(a.kind) - BY_HARM.indexOf(b.kind));
   return worst ?? unknown('the server does not list it');
 }
 
 /** Whether a listed tool is of unknown class for want of any clue, and not because its side effects or hints speak against it. */
 export function hasUnknownEffect(name: string, tools: Tool[]): boolean {
-  const named = tools.filter((tool) => tool.name === name);
+  const named = toolsNamed(name, tools);
   const isSilent = (tool: Tool): boolean =>
     sideEffectsOf(tool).length === 0 && !keptClassOf(tool) && !tool.hints.destructive && tool.hints.readOnly !== false;
   return named.length > 0 && named.every(isSilent);

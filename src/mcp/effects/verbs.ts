@@ -101,12 +101,12 @@ const OBJECT_STARTS = wordSet('a an the one all every each any your thi up off t
 
 function openingWords(description: string): string[] {
   const [sentence = ''] = sentencesOf(description.slice(0, 500));
-  const stems = stemsOf(sentence.replace(/^[^|]{1,30}\|/, ''));
+  const stems = stemsOf(sentence.replace(/^([^|]{1,30}\||\[[^\]]{1,30}\])/, ''));
   const start = stems.findIndex((stem) => !OPENING_WORDS.has(stem));
   return start === -1 ? [] : stems.slice(start, start + 2);
 }
 
-/** The verb that a description opens with, after any "This tool" or "Service |". */
+/** The verb that a description opens with, after any "This tool", "[Tag]" or "Service |". */
 export function leadVerb(description: string): Verb | null {
   const [word = '', next = ''] = openingWords(description);
   if (READING_WORDS.has(word)) return { word, action: 'read', plain: true };
@@ -125,9 +125,10 @@ export function foreignLead(description: string): string | null {
 /** A description that opens with one of these has said that it reads, whatever the tool is called. */
 const PLAIN_READS =
   wordSet(`return display report check calculate compute enumerate locate compare look lint validate verify
-  analyse analyze summarise summarize estimate determine identify give tell`);
+  analyse analyze summarise summarize estimate determine identify give tell
+  convert discover`);
 /** Nouns for what is read. After one, a word such as "order" is no verb. */
-const READ_NOUNS =
+export const READ_NOUNS =
   wordSet(`status info information detail history log list count summary stat statistic diff tree doc documentation
   schema metadata version state health check overview help index report template type`);
 
@@ -148,6 +149,7 @@ export function plainlyReads(tool: Tool): boolean {
     !canBeVerb(stem) ||
     plurals.includes(stem) ||
     READ_NOUNS.has(stem) ||
+    /^(monitor|diagnose)$/.test(stem) ||
     actionOf(stem) === 'read' ||
     (stem === word && word !== 'return');
   const namesWhatIsRead =
@@ -165,6 +167,7 @@ export function isListTool(tool: Tool): boolean {
 
 /** The kind of thing that a tool is about: `note` for `get_note_by_id` and for `list_notes`. */
 export function subjectOf(tool: Tool): string | undefined {
+  if (tool.declared?.subject) return stemsOf(tool.declared.subject).at(-1);
   const { nouns } = wordingOf(tool);
   const end = nouns.findIndex((noun) => /^(by|for|in|with|of|to|from)$/.test(noun));
   return (end > 0 ? nouns.slice(0, end) : nouns).filter((noun) => !/^(detail|info|all)$/.test(noun)).at(-1);

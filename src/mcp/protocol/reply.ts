@@ -95,17 +95,6 @@ export function wrappedText(value: Json): string | undefined {
     : undefined;
 }
 
-/** JSON that a text holds after a heading, and the text around it. */
-export function embeddedJson(text: string): { value: Json; frame: string } | null {
-  const [start, end] = [text.search(/[[{]/), Math.max(text.lastIndexOf(']'), text.lastIndexOf('}')) + 1];
-  // The heading may hold brackets of its own, and JSON that is spread over lines starts one.
-  for (const from of [start, text.search(/^[[{]/m)].filter((at) => at !== -1)) {
-    const value = parseJson(text.slice(from, end));
-    if (value !== undefined) return { value, frame: text.slice(0, from) + text.slice(end) };
-  }
-  return null;
-}
-
 /** A reply as one text: its own, or else its structured half, or else the kinds of its blocks. */
 export function resultText(reply: Reply): string {
   const { text, structured, blocks } = readReply(reply);

@@ -1,5 +1,5 @@
 import { isObject, type Json, type JsonObject, objectOr, stringOr } from '../../base/json.js';
-import { memoize } from '../../base/lists.js';
+import { groupBy, memoize } from '../../base/lists.js';
 import { type Field, fieldsOf } from '../../base/schema/shape.js';
 import { shareBudget } from '../../base/schema/time-budget.js';
 import { type ObjectNode, objectNodes, walk } from '../../base/schema/walk.js';
@@ -16,6 +16,8 @@ export interface Tool {
   hints: { readOnly?: boolean; destructive?: boolean; idempotent?: boolean };
   /** @internal The top-level inputs. */
   fields: Field[];
+  /** @internal What the user says of it, which wins over what is inferred. */
+  declared?: { effect?: 'read' | 'write' | 'risky'; subject?: string; inputs?: Record<string, string> };
   /** As it was sent. */
   raw: Json;
 }
@@ -50,6 +52,11 @@ export function toolOf(raw: Json, index = 0): Tool {
     raw,
   };
 }
+
+const byName = memoize((tools: Tool[]) => groupBy(tools, ({ name }) => name));
+
+/** A listing may hold one name twice. `tools` must not change afterwards. */
+export const toolsNamed = (name: string, tools: Tool[]): Tool[] => byName(tools).get(name) ?? [];
 
 export function hasName(tool: Tool): boolean {
   return objectOr(tool.raw).name === tool.name;

@@ -1,9 +1,10 @@
 import type { JsonObject } from '../../base/json.js';
 import { fit } from '../../base/schema/fit.js';
 import { placeholderFor } from '../../base/schema/placeholder.js';
+import { readingFormOf, whyCallMayAct } from '../effects/reading-calls.js';
 import { classOfName, hasUnknownEffect } from '../effects/tool-class.js';
 import { type Answer, toolError } from '../protocol/responder.js';
-import type { Tool } from '../protocol/tool.js';
+import { type Tool, toolsNamed } from '../protocol/tool.js';
 import { refusedArgument } from './statement-guard.js';
 
 export interface ProxiedCall {
@@ -22,7 +23,7 @@ const refusal = (name: string, reason: string): Answer =>
   toolError(`${name} was not called. This connection is read-only, and ${reason}.`);
 
 /**
- * Lets through the tools that only read, and those in `allow`. With `alsoUnknown`, also listed tools that give no sign.
+ * Lets through the tools and the calls that only read, and the tools in `allow`. With `alsoUnknown`, also listed tools that give no sign.
  * None of them gets a statement that could write.
  */
 export function readOnly(allow: string[] = [], alsoUnknown = false): Policy {
@@ -33,11 +34,14 @@ export function readOnly(allow: string[] = [], alsoUnknown = false): Policy {
     const fault = refused.effect === 'writes' ? 'writes' : 'cannot be shown to only read';
     return refusal(origin, `the statement in ${refused.input} ${fault}: ${refused.reason}`);
   };
-  const policy: Policy = (call, tools) => {
+  const policy: Policy = async (call, tools) => {
     const { name } = call;
     const { kind, reason } = classOfName(name, tools);
     const passes = kind === 'read' || allow.includes(name) || (alsoUnknown && hasUnknownEffect(name, tools));
-    return passes ? byArguments(call, tools, name) : refusal(name, reason);
+    if (passes) return byArguments(call, tools, name);
+    const [tool, twin] = toolsNamed(name, tools);
+    const doubt = tool && !twin && readingFormOf(tool) ? await whyCallMayAct(tool, call.arguments) : reason;
+    return doubt === null ? byArguments(call, tools, name) : refusal(name, doubt);
   };
   policy.mapped = byArguments;
   return policy;

@@ -2,14 +2,14 @@ import { Ajv2020 } from 'ajv/dist/2020.js';
 import fc from 'fast-check';
 import { expect, it } from 'vitest';
 import { fit } from '../../../src/base/schema/fit.js';
-import { draftArguments } from '../../../src/grade/explore/arguments/draft.js';
+import { draftRead } from '../../../src/grade/explore/arguments/read-draft.js';
 import { edgeCases, invalidCases } from '../../../src/grade/explore/arguments/variations.js';
-import { sourcesFor } from '../../../src/grade/explore/call-plan.js';
+import { knowledgeOf } from '../../../src/grade/explore/values/knowledge.js';
 import { LineReader } from '../../../src/mcp/protocol/lines.js';
 import { toolOf } from '../../../src/mcp/protocol/tool.js';
 import { object } from '../../support/fixtures.js';
 
-const draft = (tool) => draftArguments(tool, sourcesFor([tool]));
+const draft = (tool) => draftRead(tool, knowledgeOf([tool]));
 const range = (low, high) => fc.tuple(fc.integer({ min: low, max: high }), fc.nat(20));
 const { schema, objectSchema } = fc.letrec((tie) => ({
   schema: fc.oneof(

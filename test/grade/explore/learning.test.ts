@@ -46,7 +46,8 @@ it('follows a chain, past a parent that is empty, and keeps the fields of one re
     }),
     tool('list_tickets', {
       inputSchema: object({ project_id: integer() }, ['project_id']),
-      run: ({ project_id }) => json(project_id === 8 ? [{ id: 55 }] : []),
+      run: ({ project_id }) =>
+        project_id > 8 ? refuse('No such project') : json(project_id === 8 ? [{ id: 55 }] : []),
     }),
     tool('search_projects', {
       inputSchema: object({ query: string() }, ['query']),

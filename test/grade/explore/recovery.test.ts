@@ -26,7 +26,8 @@ describe('one bad tool', () => {
     const report = await test(target, { timeout: 3 });
     expect(passed(report)).toEqual(['list_ants', 'list_bees']);
     expect(rulesOf(report)).toEqual(['call-timeout']);
-    expect(target.calls('get_poster')).toHaveLength(2);
+    // Once among other calls, and twice alone.
+    expect(target.calls('get_poster')).toHaveLength(3);
     await allEnded(target);
   });
 

@@ -263,6 +263,16 @@ export const LISTING_CASES = {
       [[marked('get_or_create_user', 'Finds a user, and saves a new one if there is none.')], { severity: 'error' }],
       [[marked('create_note', 'Creates a note.'), tool('list_notes')], { tools: ['create_note'] }],
       [[marked('tidy', 'Deletes old notes.')], { severity: 'error' }],
+      [
+        [
+          marked(
+            'get_chart',
+            'Returns the chart.',
+            object({ filename: string({ description: 'Save the chart to this file.' }) }),
+          ),
+        ],
+        { severity: 'warning', message: /filename/ },
+      ],
       [[tool('get_tide', { annotations: { readOnlyHint: true, destructiveHint: true } })], { severity: 'warning' }],
     ],
     correct: [
@@ -279,6 +289,13 @@ export const LISTING_CASES = {
       [
         marked('add', 'Adds two numbers.', object({ a: integer(), b: integer() })),
         marked('create_chart', 'Creates a bar chart from data.'),
+      ],
+      [
+        marked(
+          'get_chart',
+          'Returns the chart.',
+          object({ filename: string({ description: 'The file to draw it from.' }) }),
+        ),
       ],
       [marked('remove_stopwords', 'Removes stop words from a text.', object({ text: string() }))],
       [marked('list_events', 'Lists events.', object({ action: string({ enum: ['view', 'create', 'delete'] }) }))],

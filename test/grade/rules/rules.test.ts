@@ -2,7 +2,7 @@ import { describe, expect, it } from 'vitest';
 import { RULES } from '../../../src/grade/rules/index.js';
 import { judge, lint, test } from '../../../src/index.js';
 import { findingOf, listing, rulesOf, server } from '../../support/fixtures.js';
-import { PROBE_CASES } from '../explore/probes/cases.js';
+import { LIBRARY_CASES, PROBE_CASES, TABLE_CASES } from '../explore/probes/cases.js';
 import { APP_CASES, appEvidence } from './app-cases.js';
 import { LISTING_CASES } from './listing-cases.js';
 import { SERVER_CASES } from './server-cases.js';
@@ -21,7 +21,7 @@ it('has a faulty case and a correct twin for every rule', () => {
   const cases = Object.entries({ ...LISTING_CASES, ...SERVER_CASES, ...APP_CASES }).filter(
     ([, { faulty, correct }]) => faulty.length > 0 && correct.length > 0,
   );
-  const probed = new Set(PROBE_CASES.map(([, , id]) => id));
+  const probed = new Set([...PROBE_CASES, ...LIBRARY_CASES, ...TABLE_CASES].map(([, , id]) => id));
   expect([...cases.map(([id]) => id), ...probed].sort()).toEqual(RULES.map(({ id }) => id).sort());
 });
 

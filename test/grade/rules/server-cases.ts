@@ -14,6 +14,166 @@ const TOKEN = { env: { SHOP_TOKEN: 'tok-4f9a8b7c6d5e' } };
  * A server is an array of tools, or a spec for the scripted server. Its `env` goes to the target.
  */
 export const SERVER_CASES = {
+  'ordinary-value-refused': {
+    faulty: [
+      [
+        one(
+          {
+            inputSchema: byQuery,
+            run: ({ query }) =>
+              query.includes("'") ? refuse('near "Neil": syntax error') : text(`- ${query.length} memos`),
+          },
+          'search_memos',
+        ),
+        { severity: 'error', message: /O'Neil/ },
+      ],
+      [
+        one(
+          {
+            inputSchema: byQuery,
+            run: ({ query }) =>
+              query.includes('(')
+                ? refuse('Invalid regular expression: Nothing to repeat')
+                : text(`- ${query.length} memos`),
+          },
+          'search_memos',
+        ),
+        { path: 'query' },
+      ],
+    ],
+    correct: [
+      one(
+        {
+          inputSchema: byQuery,
+          run: ({ query }) =>
+            /[^\w ]/.test(query) ? refuse('query must hold only letters') : text(`- ${query.length} memos`),
+        },
+        'search_memos',
+      ),
+      one(
+        {
+          inputSchema: object({ query: string({ description: 'A regular expression.' }) }, ['query']),
+          run: ({ query }) =>
+            query.includes('(') ? refuse('Invalid regular expression') : text(`- ${query.length} memos`),
+        },
+        'search_memos',
+      ),
+    ],
+  },
+  'null-refused': {
+    faulty: [
+      [
+        ['ants', 'bees'].map((name) => tool(`list_${name}`, { inputSchema: object({ hill: string() }) })),
+        { severity: 'note', tools: ['list_ants'] },
+      ],
+    ],
+    correct: [
+      one({
+        inputSchema: object({ hill: string({ type: ['string', 'null'] }) }),
+        unchecked: true,
+        run: ({ hill }) => (hill?.unexpected ? refuse('hill must be text') : text('done')),
+      }),
+      one({
+        inputSchema: object({ hill: string() }),
+        unchecked: true,
+        run: ({ hill }) => (hill?.unexpected ? refuse('hill must be text') : text('done')),
+      }),
+    ],
+  },
+  'result-placeholder': {
+    faulty: [
+      [one({ run: () => text(String([{}, {}])) }), { severity: 'error', evidence: /object Object/ }],
+      [
+        one({ run: () => json({ id: 1, total: String(Promise.resolve()) }) }),
+        { severity: 'error', evidence: /Promise/ },
+      ],
+      [one({ run: () => text('<coroutine object get_invoice at 0x7f3a>') }), { severity: 'error' }],
+      [
+        one({ run: () => text('Invoice 7\nCustomer: undefined\nTotal: 3') }),
+        { severity: 'warning', evidence: /Customer/ },
+      ],
+    ],
+    correct: [
+      one({ run: () => json({ id: 1, title: 'The page shows [object Object] for the total' }) }),
+      one({ run: () => text('Invoice 7\n```\nvalue: undefined\n```') }),
+      one({ run: () => text('Invoice 7\nNote: the rate is undefined for exports') }),
+    ],
+  },
+  'result-null-list': {
+    faulty: [
+      [
+        one(
+          { inputSchema: byQuery, run: ({ query }) => json({ memos: query === 'a' ? [{ id: 1 }] : null }) },
+          'search_memos',
+        ),
+        { severity: 'warning', path: 'memos' },
+      ],
+      [one({ run: () => text('null') }, 'list_memos'), { severity: 'warning' }],
+      [one({ run: () => ({ content: [] }) }, 'list_memos'), { severity: 'note' }],
+    ],
+    correct: [
+      one(
+        { inputSchema: byQuery, run: ({ query }) => json({ memos: query === 'a' ? [{ id: 1 }] : [], next: null }) },
+        'search_memos',
+      ),
+    ],
+  },
+  'id-too-large': {
+    faulty: [
+      [
+        [
+          tool('list_invoices', { run: () => text('[{"id":811402937561204737}]') }),
+          ...one({ inputSchema: object({ id: integer() }, ['id']), run: () => refuse('Not found') }),
+        ],
+        { severity: 'error', tools: ['list_invoices'] },
+      ],
+    ],
+    correct: [
+      [tool('list_invoices', { run: () => json([{ id: '811402937561204737', nanoseconds: 2 ** 60 }]) })],
+      [
+        tool('list_invoices', { run: () => text('[{"id":811402937561204737}]') }),
+        ...one({ inputSchema: byId, run: () => refuse('Not found') }),
+      ],
+    ],
+  },
+  'advice-unknown-tool': {
+    faulty: [
+      [
+        one({ inputSchema: byId, run: () => refuse('Invoice not found. Use list_invoices to see the IDs.') }),
+        { severity: 'warning', message: /list_invoices/ },
+      ],
+      [one({ run: () => json({ total: 3, hint: 'Call `get_lines` for more.' }) }), { message: /get_lines/ }],
+    ],
+    correct: [
+      [
+        invoices,
+        ...one({
+          inputSchema: byId,
+          run: ({ id }) => (id === 'inv-7' ? text('3 euros') : refuse('Not found. Use list_invoices to see the IDs.')),
+        }),
+      ],
+      one({ run: () => json({ notes: [{ message: 'Use get_lines here' }] }) }),
+      one({ inputSchema: byId, run: () => refuse('Not found. Use snake_case, and see pg_stat_activity.') }),
+    ],
+  },
+  'miss-as-success': {
+    faulty: [
+      [
+        [
+          invoices,
+          ...one({ inputSchema: byId, run: ({ id }) => text(id === 'inv-7' ? '3 euros' : `Invoice ${id} not found`) }),
+        ],
+        { severity: 'note', message: /isError/ },
+      ],
+      [
+        one({ inputSchema: object({ table: string() }, ['table']), run: () => json({ columns: [] }) }, 'list_columns'),
+        { message: /table that does not exist/ },
+      ],
+    ],
+    correct: [
+      one({ inputSchema: object({ table: string() }, ['table']), run: () => refuse('No such table') }, 'list_columns'),
+    ],
+  },
   'stdout-noise': {
     faulty: [
       [

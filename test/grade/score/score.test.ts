@@ -140,7 +140,7 @@ it('reports a rule that throws as unchecked, and runs the rest', () => {
     { id: 'broken', check: () => null.x },
     { id: 'sound', severity: 'note', check: () => [{ tool: null, message: 'm', evidence: 'e' }] },
   ];
-  expect(runRules({ evidence: {} }, [], rules)).toMatchObject({
+  expect(runRules({ evidence: {}, tools: [] }, [], rules)).toMatchObject({
     unchecked: [{ rule: 'broken' }],
     causes: [{ key: 'sound' }],
   });

@@ -23,7 +23,7 @@ async function overHttp(trouble) {
     if (trouble({ ...seen, id, method, params, age: session ? seen.sessions.get(session) : 0, response, answer }))
       return;
     if (id === undefined) return response.writeHead(202).end();
-    const fits = [undefined, 's', 'm'].includes(params?.arguments?.size);
+    const fits = [undefined, null, 's', 'm'].includes(params?.arguments?.size);
     const result = {
       initialize: {
         protocolVersion: '2025-11-25',

@@ -170,3 +170,23 @@ it('keeps a write from a tool that gives no sign in a read-only eval, and counts
   expect((await evalIn(cwd)).summary.cells[0].refusedWrites).toBe(1);
   expect(shop.calls().map((call) => call.arguments.input)).toEqual(['SELECT 1']);
 });
+
+describe('a tool that can write, on a read-only connection', () => {
+  const tools = [
+    writer('execute_sql', 'Executes a SQL statement.', object({ sql: string(), commit: { type: 'boolean' } }, ['sql'])),
+    writer('manage_beds', 'Manages beds.', object({ operation: string({ enum: ['list', 'drop'] }) }, ['operation'])),
+  ].map(toolOf);
+
+  it.each([
+    ['execute_sql', { sql: "SELECT name FROM beds WHERE note = 'DELETE'" }, true],
+    ['execute_sql', { sql: 'WITH gone AS (DELETE FROM beds RETURNING 1) SELECT * FROM gone' }, false],
+    ['execute_sql', { sql: 'SELECT 1; DROP TABLE beds' }, false],
+    ['execute_sql', { sql: 'SELECT 1', after: 'DROP TABLE beds' }, false],
+    ['execute_sql', {}, false],
+    ['manage_beds', { operation: 'list' }, true],
+    ['manage_beds', { operation: 'drop' }, false],
+    ['manage_beds', {}, false],
+  ])('is asked as %s with %j, and that passes: %s', async (name, args, passes) => {
+    expect((await readOnly()({ name, arguments: args }, tools)) === null).toBe(passes);
+  });
+});

@@ -1,32 +1,49 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { ServerError } from '../../../base/errors.js';
+import { type JsonObject, objectOr } from '../../../base/json.js';
 import { round } from '../../../base/lists.js';
 import type { Connection } from '../../../mcp/client/connection.js';
 import { isLostOnTheWay, RESEND_DELAYS_MS, retryAfterOf } from '../../../mcp/client/retry.js';
+import { whyCallMayAct } from '../../../mcp/effects/reading-calls.js';
+import { classify } from '../../../mcp/effects/tool-class.js';
 import { readReply, statusOf } from '../../../mcp/protocol/reply.js';
 import type { Tool } from '../../../mcp/protocol/tool.js';
 import type { Reply } from '../../../mcp/protocol/types.js';
+import { isGuess } from '../../evidence/trust.js';
 import type { Breakdown, Call, CallPurpose } from '../../evidence/types.js';
 import { isOutside, topicsOf } from '../../infer/replies/error-words.js';
-import { isBuiltToFail, isGuess, succeeded } from '../../infer/replies/outcome.js';
-import type { Draft } from '../arguments/draft.js';
+import { isBuiltToFail, succeeded } from '../../infer/replies/outcome.js';
+import type { Arguments } from '../arguments/variations.js';
+import { Deadline } from './deadline.js';
+import { abridged } from './large-replies.js';
 
 /** How long a server that has done nothing yet gets to show that it answers pings at all. */
 const FIRST_PING_SECONDS = 1;
+/** How long a request gets that only helps to find values. */
+const ASIDE_SECONDS = 5;
 
 export interface CallRequest {
   tool: Tool;
   purpose: CallPurpose;
-  draft: Pick<Draft, 'arguments' | 'inputs' | 'valid'>;
+  draft: Arguments;
   varied?: string;
-  /** Whether making the call twice is harmless. */
+  /** Whether it is meant to only read, so that making it twice is harmless. */
   repeatable: boolean;
+}
+
+/** Where a piece of work makes its calls: alone, or beside other work. */
+export interface Lane {
+  readonly isAlone: boolean;
+  /** As they are kept, with large replies abridged. Not yet masked, since later calls need the real values. */
+  readonly calls: Call[];
+  /** Resolves to the call with its whole reply, or to `null` if it may not be made. */
+  call(request: CallRequest): Promise<Call | null>;
 }
 
 export const isBroken = ({ kind }: Reply): boolean => kind === 'closed' || kind === 'timeout' || kind === 'oversized';
 
 /** Whether a call's failure could be held against the server, and so has to be seen twice. */
-function needsRepeat(call: Call): boolean {
+export function needsRepeat(call: Call): boolean {
   const { reply } = call;
   if (reply.kind === 'closed' || reply.kind === 'timeout') return !(reply.kind === 'timeout' && reply.progressing);
   if (reply.kind === 'oversized' || statusOf(reply) === 429) return false;
@@ -38,14 +55,16 @@ function needsRepeat(call: Call): boolean {
 }
 
 /** Makes calls one at a time and records them. A crash or a hang costs the tool behind it, and no other. */
-export class Caller {
-  /** Not yet masked, since later calls need the real values. */
+export class Caller implements Lane {
+  readonly isAlone = true;
   readonly calls: Call[] = [];
   readonly breakdowns: Breakdown[] = [];
   /** Why no more calls can be made, once a restart has failed. */
   lost: string | null = null;
   /** Whether a tool may still be called. It is asked just before each call. */
   permits: (tool: Tool) => Promise<boolean> = async () => true;
+  /** How many calls may be in flight. It falls to 1 once the server shows that it cannot take more. */
+  concurrency = 1;
   private readonly abandoned = new Set<string>();
   /** The tools that the running process has served, the latest last. */
   private served: string[] = [];
@@ -56,39 +75,64 @@ export class Caller {
   constructor(
     readonly connection: Connection,
     private readonly onCall: (tool: string) => void = () => {},
+    readonly deadline: Deadline = new Deadline(),
   ) {}
 
-  /** Resolves to `null` when the tool has been given up on. */
   async call(request: CallRequest): Promise<Call | null> {
     const { name } = request.tool;
     if (this.abandoned.has(name)) return null;
     if (this.served.at(-1) !== name) await this.checkPulse();
     if (!(await this.isReadyFor(request))) return null;
     const previous = this.served.findLast((tool) => tool !== name) ?? this.served.at(-1);
-    const first = await this.send(request);
+    const first = await this.sendAlone(request);
     const call = !request.repeatable
       ? first
       : first.reproduced === false
         ? await this.resend(request, first)
         : await this.repeat(request, first, previous);
     if (this.stale || (call.reproduced && isLostOnTheWay(call.reply))) this.abandoned.add(name);
+    this.calls.push(this.kept(call, request.tool));
     return call;
   }
 
-  private async isReadyFor({ tool }: CallRequest): Promise<boolean> {
-    return (await this.revive()) && this.permits(tool);
+  /** Makes one call with no check before it and no second try. */
+  async send(request: Omit<CallRequest, 'repeatable'>): Promise<Call> {
+    const call = await this.sendAlone({ ...request, repeatable: false });
+    this.calls.push(this.kept(call, request.tool));
+    return call;
+  }
+
+  kept(call: Call, tool: Tool): Call {
+    return abridged(call, tool, this.connection.secrets);
+  }
+
+  /** A call that is meant to read goes to a tool that can do more only if its arguments are shown to keep it to that. */
+  async isReadyFor({ tool, draft, repeatable, purpose }: CallRequest): Promise<boolean> {
+    const mayAct = repeatable && purpose !== 'unknown-tool' && classify(tool).kind !== 'read';
+    if (this.abandoned.has(tool.name) || (mayAct && (await whyCallMayAct(tool, draft.arguments)) !== null))
+      return false;
+    return this.deadline.within(async () => (await this.revive()) && this.permits(tool));
+  }
+
+  /** The result of a request that is no call of a tool. Nothing that comes of it is held against the server. */
+  async ask(method: string, params: JsonObject): Promise<JsonObject | null> {
+    const { connection } = this;
+    const seconds = Math.min(ASIDE_SECONDS, connection.timeoutSeconds);
+    if (!(await this.revive())) return null;
+    const reply = await this.deadline.within(() => connection.request(method, params, { seconds }));
+    this.stale ||= reply.kind === 'closed' || reply.kind === 'oversized';
+    return reply.kind === 'result' ? objectOr(reply.result) : null;
   }
 
   /** Repeats a failure by itself, on a fresh process if it ended the last. Only a failure that lasts takes the first one's place. */
   private async repeat(request: CallRequest, first: Call, previous: string | undefined): Promise<Call> {
     if (!needsRepeat(first) || !(await this.isReadyFor(request))) return first;
-    const again = await this.send(request);
+    const again = await this.sendAlone(request);
     const lasts = isBroken(first.reply) ? again.reply.kind === first.reply.kind : !succeeded(again);
     // An earlier call may have set a crash up.
     const isAfterEffect = !lasts && first.reply.kind === 'closed' && previous !== undefined;
     if (isAfterEffect) this.breakdowns.push({ after: previous, reply: first.reply });
-    if (lasts || isAfterEffect) this.calls.splice(this.calls.lastIndexOf(first), 1);
-    else first.reproduced = false;
+    else if (!lasts) this.calls.push(this.kept({ ...first, reproduced: false }, request.tool));
     if (lasts) again.reproduced ??= true;
     return again;
   }
@@ -99,12 +143,11 @@ export class Caller {
     for (const [index, delay] of RESEND_DELAYS_MS.entries()) {
       const asked = retryAfterOf(call.reply);
       if (asked === undefined) await sleep(delay);
-      else if (!(await this.connection.retrier.wait(asked))) return call;
+      else if (!(await this.deadline.within(() => this.connection.retrier.wait(asked)))) return call;
       // Their number varies, so that losing every second or third request cannot pass for it.
       for (let ping = 0; ping <= index; ping++) pingsPass &&= await this.answersPing();
       if (!(await this.isReadyFor(request))) return call;
-      this.calls.splice(this.calls.lastIndexOf(call), 1);
-      call = await this.send(request);
+      call = await this.sendAlone(request);
       if (call.reproduced !== false) return this.repeat(request, call, undefined);
     }
     // A server that says when to come back is busy, not broken.
@@ -112,20 +155,19 @@ export class Caller {
     return call;
   }
 
-  /** Makes one call with no check before it and no second try. */
-  async send({ tool, purpose, draft, varied }: Omit<CallRequest, 'repeatable'>): Promise<Call> {
+  /** Makes a call, and neither records it nor draws any conclusion from it. */
+  async exchange({ tool, purpose, draft, varied, repeatable }: CallRequest): Promise<Call> {
     this.onCall(tool.name);
     const { connection } = this;
     const { arguments: args, inputs, valid } = draft;
-    connection.refusedRequest = undefined;
+    const refused = connection.refusedRequest;
     const clock = (): number => performance.now() - connection.retrier.waitedMs;
     const started = clock();
-    const reply = await connection.request(
-      'tools/call',
-      { name: tool.name, arguments: args },
-      { inputSchema: tool.inputSchema },
+    const reply = await this.deadline.within(() =>
+      connection.request('tools/call', { name: tool.name, arguments: args }, { inputSchema: tool.inputSchema }),
     );
-    const call: Call = {
+    if (this.served.at(-1) !== tool.name) this.served.push(tool.name);
+    return {
       tool: tool.name,
       purpose,
       arguments: args,
@@ -135,17 +177,34 @@ export class Caller {
       reply,
       milliseconds: round(Math.max(clock() - started, 0), 1),
       leaks: connection.secrets.leaksIn(reply, { arguments: args, inputs: tool.fields.map(({ name }) => name) }),
-      ...(connection.refusedRequest === undefined ? {} : { asked: connection.refusedRequest }),
+      ...(connection.refusedRequest === refused ? {} : { asked: connection.refusedRequest?.method }),
+      ...(repeatable && purpose !== 'unknown-tool' && classify(tool).kind !== 'read' && { reads: true as const }),
     };
-    this.calls.push(call);
-    if (this.served.at(-1) !== tool.name) this.served.push(tool.name);
-    if (connection.transport === 'stdio' || !isLostOnTheWay(reply)) this.stale ||= isBroken(reply);
+  }
+
+  private async sendAlone(request: CallRequest): Promise<Call> {
+    const call = await this.exchange(request);
+    const { reply } = call;
+    if (this.connection.transport === 'stdio' || !isLostOnTheWay(reply)) this.stale ||= isBroken(reply);
     else if (reply.kind !== 'closed' || (await this.isStillUp())) call.reproduced = false;
     return call;
   }
 
+  /** Gets ready for calls that overlap. Resolves to whether they may. */
+  async canOverlap(): Promise<boolean> {
+    await this.checkPulse();
+    return this.concurrency > 1 && (await this.revive());
+  }
+
+  /** Whether the server has come through calls that overlapped. If not, no tool can be blamed, and it is restarted. */
+  async hasSurvived(sawBreak: boolean): Promise<boolean> {
+    const isWatched = this.connection.transport === 'stdio' && this.answersPings === true;
+    this.stale ||= isWatched || sawBreak ? !(this.answersPings !== false && (await this.answersPing())) : false;
+    return !this.stale;
+  }
+
   private async answersPing(): Promise<boolean> {
-    const reply = await this.connection.request('ping', {});
+    const reply = await this.deadline.within(() => this.connection.request('ping', {}));
     return !isBroken(reply) && !isLostOnTheWay(reply);
   }
 
@@ -162,7 +221,8 @@ export class Caller {
     if (this.stale || this.answersPings === false || connection.transport !== 'stdio') return;
     const after = this.served.at(-1);
     if (after === undefined && this.answersPings) return;
-    const reply = await connection.request('ping', {}, after === undefined ? { seconds: FIRST_PING_SECONDS } : {});
+    const patience = after === undefined ? { seconds: FIRST_PING_SECONDS } : {};
+    const reply = await this.deadline.within(() => connection.request('ping', {}, patience));
     this.answersPings ??= !isBroken(reply);
     this.stale = after === undefined ? reply.kind === 'closed' : isBroken(reply);
     if (this.stale && after !== undefined) {

@@ -5,6 +5,8 @@ import type { Connection } from '../../../mcp/client/connection.js';
 import { listTools } from '../../../mcp/client/listing.js';
 import { classify, classOfName } from '../../../mcp/effects/tool-class.js';
 import { type Tool, toolOf } from '../../../mcp/protocol/tool.js';
+import type { ToolSettings } from '../../evidence/model.js';
+import { withSettings } from '../../infer/model/server.js';
 
 const MAX_FAILURES = 2;
 
@@ -14,12 +16,14 @@ export class LiveListing {
   private current: Map<string, Tool[]> | null = null;
   private hasChanged = false;
   private failures = 0;
+  private refreshing: Promise<void> = Promise.resolve();
   /** Every tool that has been listed, by name, in its latest form. */
   private readonly latest = new Map<string, Tool>();
 
   constructor(
     private readonly connection: Connection,
     private readonly first: Tool[],
+    private readonly settings: Record<string, ToolSettings>,
   ) {}
 
   /** Why a tool that is no longer offered was not called. */
@@ -61,13 +65,19 @@ export class LiveListing {
     return [...kept, ...[...this.latest.values()].filter(({ name }) => !names.has(name))].map(({ raw }) => raw);
   }
 
-  private async refresh(): Promise<void> {
+  /** Calls that overlap wait for the same listing. */
+  private refresh(): Promise<void> {
+    this.refreshing = this.refreshing.then(() => this.listAgain());
+    return this.refreshing;
+  }
+
+  private async listAgain(): Promise<void> {
     const { connection } = this;
     if (this.failures === MAX_FAILURES || (!connection.toolsChanged && this.failures === 0)) return;
     connection.toolsChanged = false;
     this.hasChanged = true;
     try {
-      const tools = (await listTools(connection)).tools.map(toolOf);
+      const tools = withSettings((await listTools(connection)).tools.map(toolOf), this.settings);
       for (const tool of tools) this.latest.set(tool.name, tool);
       this.current = groupBy(tools, ({ name }) => name);
       this.failures = 0;

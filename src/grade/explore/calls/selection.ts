@@ -1,10 +1,14 @@
 import { objectOr } from '../../../base/json.js';
 import { uniqueBy } from '../../../base/lists.js';
 import { shellLine } from '../../../base/text.js';
+import { readingFormOf } from '../../../mcp/effects/reading-calls.js';
+import { topInputs } from '../../../mcp/effects/roles.js';
 import { classOfName, isKnownToAct } from '../../../mcp/effects/tool-class.js';
 import { requireTools } from '../../../mcp/protocol/require.js';
-import { describesInput, hasName, type Tool } from '../../../mcp/protocol/tool.js';
+import { describesInput, hasName, type Tool, toolsNamed } from '../../../mcp/protocol/tool.js';
 import type { SkippedTool } from '../../evidence/types.js';
+import { readsWhen } from '../../infer/model/server.js';
+import type { Knowledge } from '../values/knowledge.js';
 
 export interface Permissions {
   /** Also call tools that change data, on records that this run makes. */
@@ -36,15 +40,15 @@ export interface ToolSelection {
 
 export const allowFlag = (tool: Tool): string => shellLine(['--allow', tool.name]);
 
-export function selectTools(tools: Tool[], permissions: Permissions): ToolSelection {
+export function selectTools(tools: Tool[], permissions: Permissions, knowledge: Knowledge): ToolSelection {
   // A mistyped `--skip` would call the very tool that the user meant to protect.
   requireTools('--allow', permissions.allow ?? [], tools);
   requireTools('--skip', permissions.skip ?? [], tools);
-  return decideAll(tools, permissions);
+  return decideAll(tools, permissions, knowledge);
 }
 
-export function decideAll(tools: Tool[], permissions: Permissions): ToolSelection {
-  const decisions = uniqueBy(tools, (tool) => tool.name).map((tool) => decide(tool, tools, permissions));
+export function decideAll(tools: Tool[], permissions: Permissions, knowledge: Knowledge): ToolSelection {
+  const decisions = uniqueBy(tools, (tool) => tool.name).map((tool) => decide(tool, tools, permissions, knowledge));
   return {
     chosen: decisions.filter((decision) => 'writes' in decision),
     skipped: decisions.filter((decision) => 'flag' in decision),
@@ -55,6 +59,7 @@ function decide(
   tool: Tool,
   tools: Tool[],
   { allowWrites, allow = [], skip = [], skipIfListed = [] }: Permissions,
+  { given, isMetered }: Knowledge,
 ): ChosenTool | Skipped {
   if ([...skip, ...skipIfListed].includes(tool.name))
     return { tool: tool.name, reason: 'you asked to skip it', flag: null, held: true };
@@ -62,7 +67,7 @@ function decide(
     tool: tool.name,
     reason,
     flag,
-    held: !allow.includes(tool.name) && tools.some((one) => one.name === tool.name && isKnownToAct(one)),
+    held: !allow.includes(tool.name) && toolsNamed(tool.name, tools).some(isKnownToAct),
   });
   if (!hasName(tool)) return hold('it has no name');
   if (!describesInput(tool)) return hold('it has no input schema to build a call from');
@@ -71,6 +76,14 @@ function decide(
   const { kind, reason } = classOfName(tool.name, tools);
   const named = allow.includes(tool.name);
   if (kind === 'read') return { tool, writes: false, named, reason };
+  const form = toolsNamed(tool.name, tools).length === 1 ? readingFormOf(tool) : null;
+  const isSteered = topInputs(tool).some(
+    ({ slot }) => slot.name === form?.input && given.forTool(tool, slot) !== undefined,
+  );
+  const isBilled = form?.choices === null && isMetered;
+  if (form && !isBilled && !(isSteered && (named || allowWrites)))
+    return { tool, writes: false, named, reason: `it only reads when ${readsWhen(tool)}` };
+  if (isBilled && !named) return hold('its database bills each query', allowFlag(tool));
   if (named) return { tool, writes: true, named, reason: '--allow names it' };
   if (kind !== 'write') return hold(reason, allowFlag(tool));
   return allowWrites

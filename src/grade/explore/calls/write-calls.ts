@@ -1,36 +1,30 @@
-import { randomBytes } from 'node:crypto';
-import { wordSet } from '../../../base/words.js';
+import { OVERWRITES, SINGLETONS } from '../../../lexicon/writes.js';
 import { argFlags, isKeyRole } from '../../../mcp/effects/roles.js';
 import { classify, isKnownToAct, makesRecords } from '../../../mcp/effects/tool-class.js';
 import { subjectOf, wordingOf } from '../../../mcp/effects/verbs.js';
 import type { Tool } from '../../../mcp/protocol/tool.js';
 import type { Call } from '../../evidence/types.js';
-import { type Fact, sentFacts } from '../../infer/replies/facts.js';
+import { inputsOf } from '../../infer/model/inputs.js';
 import { succeeded } from '../../infer/replies/outcome.js';
-import { type Draft, type DraftOptions, draftArguments, type Sources } from '../arguments/draft.js';
 import { invalidCases, type Variation } from '../arguments/variations.js';
+import { draftWrite, type WriteDraft, type WriteOptions } from '../arguments/write-draft.js';
+import type { Knowledge } from '../values/knowledge.js';
+import { isStillOurs } from './assigned-ids.js';
 import type { Caller } from './caller.js';
-import { assignedIds, isStillOurs } from './own-records.js';
+import type { Ledger } from './ledger.js';
 import { allowFlag, type ChosenTool, type Skipped } from './selection.js';
 
-/** Things of which there is usually one, so that saving one overwrites the user's. */
-const SINGLETONS = wordSet('profile config configuration setting preference account state option');
-
+const overwrites = (tool: Tool): boolean => OVERWRITES.test(wordingOf(tool).name?.word ?? '');
 const creates = ({ tool }: ChosenTool): boolean => makesRecords(tool);
 const removes = ({ tool }: ChosenTool): boolean => ['delete', 'wipe'].includes(classify(tool).action ?? '');
 
 /** Calls the tools that change data, and gives them only marked values and records that this run made. */
 export class WriteCalls {
-  /** Random, whatever the seed: a record left by an earlier run is not this run's own. */
-  readonly marker: string = `assay${randomBytes(3).toString('hex')}`;
-  private readonly own: Fact[] = [];
-  private readonly ids = new Map<Call, Fact[]>();
-  private marks = 0;
-
   private readonly creatable: Set<string | undefined>;
 
   constructor(
-    private readonly sources: Sources,
+    private readonly knowledge: Knowledge,
+    readonly ledger: Ledger,
     tools: Tool[],
   ) {
     this.creatable = new Set(tools.filter((tool) => classify(tool).action === 'create').map(subjectOf));
@@ -59,13 +53,14 @@ export class WriteCalls {
     };
   }
 
-  private isConfined(chosen: ChosenTool, inputs: Draft['inputs']): boolean {
+  private isConfined(chosen: ChosenTool, inputs: WriteDraft['inputs']): boolean {
     const keys = inputs.filter(({ role }) => isKeyRole(role));
     if (keys.some(({ role, origin }) => role !== 'name' || origin === 'given')) return true;
     if (SINGLETONS.has(subjectOf(chosen.tool) ?? '')) return false;
     if (creates(chosen)) {
-      const overwrites = /^(save|write|put|store|import)$/.test(wordingOf(chosen.tool).name?.word ?? '');
-      return overwrites ? keys.length > 0 : inputs.some(({ origin }) => origin !== 'schema' && origin !== 'empty');
+      return overwrites(chosen.tool)
+        ? keys.length > 0
+        : inputs.some(({ origin }) => origin !== 'schema' && origin !== 'empty');
     }
     // A name picks the record to delete or move. To an update it may be the new value, unless such records are made by name.
     const picks = removes(chosen) || keys.length > 1 || this.creatable.has(subjectOf(chosen.tool));
@@ -73,61 +68,51 @@ export class WriteCalls {
   }
 
   async callCreators(tools: ChosenTool[], readers: Tool[], caller: Caller): Promise<void> {
-    const needsParent = (chosen: ChosenTool): number =>
-      Number(this.draft(chosen).inputs.some(({ role }) => role === 'id'));
+    // What holds other records is made before them.
+    const needsParent = ({ tool }: ChosenTool): number =>
+      inputsOf(tool).filter(
+        ({ required, role, thing, use }) =>
+          required && (role === 'id' || use === 'scope' || (thing !== subjectOf(tool) && this.creatable.has(thing))),
+      ).length;
     for (const chosen of tools.filter(creates).sort((a, b) => needsParent(a) - needsParent(b))) {
       const call = await this.exercise(chosen, caller);
-      if (!call || !succeeded(call)) continue;
-      const { tool } = chosen;
-      // A parent's key stays the parent's.
-      const sent = sentFacts(call, tool, this.marker).filter(
-        ({ value }) => !this.own.some((fact) => fact.value === value),
-      );
-      const marks = sent.map(({ value }) => String(value));
-      const ids = await assignedIds({ call, tool, marks, readers, caller, sources: this.sources });
-      this.ids.set(call, ids);
-      const facts = [...ids, ...sent];
-      this.own.push(...facts);
-      this.sources.facts.push(...facts);
+      if (call && succeeded(call))
+        await this.ledger.register(call, chosen.tool, { readers, caller, knowledge: this.knowledge });
     }
   }
 
   /** Deleting comes last, so that the other tools find our records still there. */
   async callOthers(tools: ChosenTool[], readers: Tool[], caller: Caller): Promise<void> {
+    const { marker } = this.ledger;
     const others = tools.filter((chosen) => !creates(chosen));
     for (const chosen of others.sort((a, b) => Number(removes(a)) - Number(removes(b)))) {
-      for (const id of this.own.filter(({ value }) => !String(value).includes(this.marker))) {
-        if (!(await isStillOurs(id, this.marker, { readers, caller, sources: this.sources })))
-          this.own.splice(this.own.indexOf(id), 1);
+      for (const made of this.ledger.shared()) {
+        const { id } = made;
+        if (!id || (await isStillOurs(id, marker, { readers, caller, knowledge: this.knowledge }))) continue;
+        made.facts = made.facts.filter(({ value }) => String(value).includes(marker));
+        made.id = null;
       }
       await this.exercise(chosen, caller);
     }
   }
 
-  mark(): string {
-    return `${this.marker}-${String(++this.marks).padStart(3, '0')}`;
-  }
-
-  /** The IDs that the server was seen to give the record of this call, if that was looked into. */
-  idsOf(call: Call): Fact[] | undefined {
-    return this.ids.get(call);
-  }
-
   /** A creator needs a fresh key for its own kind of record, and may hang it on any other of ours. */
-  draftNew(tool: Tool, options: DraftOptions = {}): Draft {
-    const facts = this.own.filter((fact) => fact.owner.at(-1) !== subjectOf(tool) && !fact.entry);
-    return draftArguments(tool, { ...this.sources, facts }, { mark: () => this.mark(), ...options });
+  draftNew(tool: Tool, options: Partial<WriteOptions> = {}): WriteDraft {
+    const own = this.ledger.facts().filter((fact) => fact.owner.at(-1) !== subjectOf(tool) && !fact.entry);
+    // What may replace a whole scope, or reach beyond it, is kept out of real ones.
+    const adds = classify(tool).kind === 'write' && classify(tool).action === 'create' && !overwrites(tool);
+    return draftWrite(tool, this.knowledge, { mark: () => this.ledger.mark(), own, adds, ...options });
   }
 
-  draft(chosen: ChosenTool): Draft {
+  draft(chosen: ChosenTool): WriteDraft {
     if (creates(chosen)) return this.draftNew(chosen.tool);
-    return draftArguments(chosen.tool, { ...this.sources, facts: this.own }, { mark: () => this.mark() });
+    return draftWrite(chosen.tool, this.knowledge, { mark: () => this.ledger.mark(), own: this.ledger.facts() });
   }
 
   private async exercise(chosen: ChosenTool, caller: Caller): Promise<Call | null> {
     const { tool } = chosen;
     const draft = this.draft(chosen);
-    if (!draft.valid) return null;
+    if (!draft.valid || draft.unsafeInput !== null) return null;
     const call = await caller.call({ tool, purpose: 'typical', draft, repeatable: false });
     // The call may have moved our record, and its old position would then be somebody else's.
     const byPosition =

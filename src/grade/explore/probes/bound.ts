@@ -1,29 +1,24 @@
-import { arrayOr, isObject, type JsonObject, objectOr } from '../../../base/json.js';
-import { type InputSlot, nearestNumber } from '../../../base/schema/sample.js';
-import { stemsOf } from '../../../base/words.js';
-import { topInputs } from '../../../mcp/effects/roles.js';
+import { arrayOr, isObject, objectOr } from '../../../base/json.js';
+import { nearestNumber, slotOf } from '../../../base/schema/sample.js';
+import { ENDS_OF_A_FILE, PAGE_SIZE, PROMISES_LIMIT } from '../../../lexicon/inputs.js';
 import { isListTool } from '../../../mcp/effects/verbs.js';
 import { readReply } from '../../../mcp/protocol/reply.js';
 import type { Tool } from '../../../mcp/protocol/tool.js';
 import type { Call } from '../../evidence/types.js';
+import { type InputModel, inputModelOf, inputsFor, inputsOf, wantsFolder } from '../../infer/model/inputs.js';
 import { succeeded } from '../../infer/replies/outcome.js';
-import { wantsFolder } from '../arguments/matching.js';
-import { readProbe } from './core/define.js';
-import { askingForAll, fromTheStart, limitInputs } from './core/list-inputs.js';
-import {
-  fail,
-  MORE_RECORDS,
-  noWorkingCall,
-  type ProbeContext,
-  type ProbeOutcome,
-  pass,
-  unknown,
-} from './core/probe.js';
-import { isPlainText, mentionsMore, rowsIn, valuesText } from './core/records.js';
+import { contentsOf, isPlainText, mentionsMore, recordsIn, valuesText } from '../../infer/replies/records.js';
+import { NONSENSE } from '../arguments/variations.js';
+import { inputProbe } from './core/define.js';
+import { fromTheStart, limitInputs, wordsOfInput } from './core/list-inputs.js';
+import { fail, MORE_RECORDS, observed, type ProbeOutcome, pass, unknown } from './core/outcome.js';
+import { identityOf, type ReadFixture, rowsOf } from './core/read-fixture.js';
+import type { ProbeSettings } from './core/settings.js';
 
-export const boundProbe = readProbe({
+export const boundProbe = inputProbe({
   name: 'bound',
   order: 10,
+  inputs: boundsOf,
   run: probeBound,
   rules: [
     {
@@ -41,25 +36,22 @@ export const boundProbe = readProbe({
     },
   ],
 });
+type Outcome = ProbeOutcome<'probe-bound' | 'probe-silent-cap'>;
 
-const PROMISES_LIMIT =
-  /`limit`|\blimit (param|arg|option|input)|\b(pass|use|set|give|optional|accepts?|takes?|up to) (an? |the )?["']?limit\b/i;
-const PROMISED: InputSlot = { name: 'limit', path: 'limit', schema: {}, type: 'integer' };
+const PROMISED = slotOf({}, { type: 'integer' }, 'limit', 'limit');
 
-const MATCHES_NOTHING = 'zqxjvk';
+function boundsOf(tool: Tool, settings: ProbeSettings): InputModel[] {
+  // A statement of ours has a limit of its own, which a tool may rightly put first.
+  if (inputsFor(tool, 'statement').length > 0) return [];
+  const limits = limitInputs(tool, settings);
+  const isPromised = PROMISES_LIMIT.test(tool.description) && !inputsOf(tool).some(({ slot }) => slot.name === 'limit');
+  return limits.length === 0 && isPromised ? [inputModelOf(tool, PROMISED, false)] : limits;
+}
 
-type Counter = (call: Call) => { count: number; sure: boolean };
-
-const countRecords: Counter = (call) => ({ count: rowsIn(call).rows.length, sure: rowsIn(call).sure });
 const linesOf = (call: Call): string[] => readReply(call.reply).text.replace(/\n$/, '').split('\n');
-/** A file is bounded in lines, whatever it holds. A tool may add a line of its own, so a surplus proves little. */
-const countLines: Counter = (call) => ({
-  count: readReply(call.reply).text === '' ? 0 : linesOf(call).length,
-  sure: false,
-});
 
 function givesFileText(tool: Tool, call: Call): boolean {
-  const takesFolder = topInputs(tool).some(({ slot, role }) => role === 'path' && wantsFolder(slot, tool));
+  const takesFolder = inputsOf(tool).some(({ slot, role }) => role === 'path' && wantsFolder(slot, tool));
   // A file comes as text, or in blocks of it.
   const firstItems = Object.values(objectOr(readReply(call.reply).structured)).map((value) => arrayOr(value)[0]);
   const givesRecords = firstItems.some((item) => isObject(item) && !('text' in item));
@@ -67,126 +59,95 @@ function givesFileText(tool: Tool, call: Call): boolean {
 }
 
 /** Does `limit` give exactly that many records, and does a default page say that it is one? */
-async function probeBound(context: ProbeContext, tool: Tool): Promise<ProbeOutcome | null> {
-  const declared = limitInputs(tool, context.settings);
-  const limits =
-    declared.length === 0 && PROMISES_LIMIT.test(tool.description) && !tool.fields.some(({ name }) => name === 'limit')
-      ? [PROMISED]
-      : declared;
-  if (limits.length === 0) return null;
-  const base = context.richestCall(tool);
-  if (!base) return noWorkingCall(tool);
-
-  const readsFile = givesFileText(tool, base);
-  const args = fromTheStart(tool, base.arguments, context.settings);
-  const all = await context.call(tool, askingForAll(tool, args, context.settings), base.inputs);
-  const edges = [...linesOf(all).slice(0, 3), ...linesOf(all).slice(-3)];
+async function probeBound(fixture: ReadFixture, limit: InputModel): Promise<Outcome[]> {
+  const { tool, base, context } = fixture;
+  const { name } = limit.slot;
+  const all = await fixture.ask(fixture.wide);
   if (!succeeded(all))
-    return unknown('refused a call for many records.', 'Put the largest limit that it takes in its schema.');
-  if (readsFile && edges.some((line) => line.trim() === ''))
-    return unknown('was tried on a file with blank lines at its ends.', `Name another with --arg ${tool.name}.NAME=…`);
-
-  const count = readsFile ? countLines : countRecords;
-  const outcomes: ProbeOutcome[] = [];
-  for (const limit of limits)
-    outcomes.push(await checkLimit(context, tool, { args, limit, count, all, inputs: base.inputs }));
-  const failed = outcomes.find(({ verdict }) => verdict === 'fail');
-  const capped = failed || readsFile ? null : await checkDefaultCap(context, tool, args, limits, all);
-  return failed ?? capped ?? outcomes.find(({ verdict }) => verdict === 'unknown') ?? (outcomes[0] as ProbeOutcome);
-}
-
-interface BoundCall {
-  args: JsonObject;
-  limit: InputSlot;
-  count: Counter;
-  all: Call;
-  inputs: Call['inputs'];
-}
-
-async function checkLimit(
-  context: ProbeContext,
-  tool: Tool,
-  { args, limit, count, all, inputs }: BoundCall,
-): Promise<ProbeOutcome> {
+    return [unknown('refused a call for many records.', 'Put the largest limit that it takes in its schema.')];
+  // A file is bounded in lines, whatever it holds.
+  const ofFile = givesFileText(tool, base);
+  const itemsOf = (call: Call): string[] =>
+    ofFile ? linesOf(call).filter((_, __, lines) => lines.join() !== '') : rowsOf(call).map(identityOf);
+  const whole = itemsOf(all);
   // 0 often means "no limit", so it is never tried.
-  const least = nearestNumber(limit, 1);
-  const asked = [least, least + 1];
-  const available = count(all);
-  if (available.count <= least + 1)
-    return unknown(`has too few records to show whether ${limit.name} holds.`, MORE_RECORDS);
-  const calls: Call[] = [];
-  for (const size of asked) calls.push(await context.call(tool, { ...args, [limit.name]: size }, inputs));
-  if (!calls.every(succeeded))
-    return unknown(`refused a small ${limit.name}.`, 'Put the range that it takes in its schema.');
+  const least = nearestNumber(limit.slot, 1);
+  if (whole.length <= least + 1) return [unknown(`has too few records to show whether ${name} holds.`, MORE_RECORDS)];
 
-  // A line that only a short page has, such as its cursor, is no record.
-  const whole = new Set(rowsIn(all).rows.map(({ text }) => text));
-  const ownLines = (call: Call): number => {
-    const foreign =
-      isPlainText(call) && count === countRecords ? rowsIn(call).rows.filter(({ text }) => !whole.has(text)) : [];
-    return foreign.length < rowsIn(call).rows.length ? foreign.length : 0;
-  };
-  const [first = 0, second = 0] = calls.map((call) => count(call).count - ownLines(call));
-  const seen = `${limit.name} ${asked.join(' and ')} gave ${first} and ${second}`;
-  if (first === least && second === least + 1) return pass(`keeps to its bound: ${seen}.`);
-  // If the replies differ in size, the limit bounds something other than what was counted.
-  const sizes = new Set(calls.map((call) => valuesText(call).split('\n').length));
-  if (first === second && first === available.count && sizes.size === 1) {
-    if (hasShorterList(all))
-      return unknown(`has a list that is too short to show whether ${limit.name} holds.`, MORE_RECORDS);
-    if (await isBoilerplate(context, tool, all))
-      return unknown('answers every search with the same lines, which may be advice and not records.', MORE_RECORDS);
-    return fail(
-      'probe-bound',
-      `ignores ${limit === PROMISED ? 'the limit that its description offers and its schema lacks' : limit.name}: ${seen} records.`,
-      available.sure || count === countLines ? 'high' : 'medium',
-    );
+  const start = fromTheStart(tool, base, context.means.settings);
+  const pages = [
+    await fixture.ask(fixture.with(limit, least, start)),
+    await fixture.ask(fixture.with(limit, least + 1, start)),
+  ];
+  if (!pages.every(succeeded))
+    return [unknown(`refused a small ${name}.`, 'Put the range that it takes in its schema.')];
+  const [short = [], longer = []] = pages.map((page) => {
+    // A line that only a short page has, such as its cursor, is no record.
+    const shared = itemsOf(page).filter((item) => whole.includes(item));
+    return isPlainText(page) && !ofFile && shared.length > 0 ? shared : itemsOf(page);
+  });
+  const seen = `${name} ${least} and ${least + 1} gave ${short.length} and ${longer.length}`;
+  if (short.length === least && longer.length === least + 1) {
+    const ends = { first: whole.slice(0, longer.length), last: whole.slice(-longer.length) };
+    const [end] = Object.entries(ends).find(([, items]) => items.join('\n') === longer.join('\n')) ?? [];
+    const capped = ofFile ? null : await checkDefaultCap(fixture, limit, all);
+    return [
+      capped ?? pass(`keeps to its bound: ${seen}.`),
+      ...(end ? [observed(end, `gives the ${end} records for a small ${name}.`)] : []),
+    ];
   }
-  const offBy = second - first === 1 ? first - least : null;
-  if (offBy === -1 || (offBy === 1 && available.sure && !endsInFooter(calls)))
-    return fail('probe-bound', `is off by one: ${seen}.`);
-  return unknown(
-    `has replies that could not be counted in records: ${seen}.`,
-    'Return the records as JSON, or as a list with one bullet each.',
-  );
+  // A blank line at the end of a reply may be its own, or may have been trimmed.
+  const ends = ENDS_OF_A_FILE.exec(name)?.[0] === 'tail' ? whole.slice(-3) : whole.slice(0, 3);
+  if (ofFile && ends.some((line) => line.trim() === ''))
+    return [
+      unknown('was tried on a file with blank lines at its ends.', `Name another with --arg ${tool.name}.NAME=…`),
+    ];
+
+  // If the replies differ in size, the limit bounds something other than what was counted.
+  const sizes = new Set(pages.map((call) => valuesText(call).split('\n').length));
+  const isSure = !ofFile && recordsIn(all).sure;
+  if (short.length === longer.length && short.length === whole.length && sizes.size === 1) {
+    if (hasShorterList(all))
+      return [unknown(`has a list that is too short to show whether ${name} holds.`, MORE_RECORDS)];
+    if (await isBoilerplate(fixture, all))
+      return [unknown('answers every search with the same lines, which may be advice and not records.', MORE_RECORDS)];
+    const what = limit.slot === PROMISED ? 'the limit that its description offers and its schema lacks' : name;
+    return [fail('probe-bound', `ignores ${what}: ${seen} records.`, isSure || ofFile ? 'high' : 'medium')];
+  }
+  const offBy = longer.length - short.length === 1 ? short.length - least : null;
+  // A last line that pages of two sizes share stands under their records.
+  if (offBy === -1 || (offBy === 1 && isSure && short.at(-1) !== longer.at(-1)))
+    return [fail('probe-bound', `is off by one: ${seen}.`)];
+  return [
+    unknown(
+      `has replies that could not be counted in records: ${seen}.`,
+      'Return the records as JSON, or as a list with one bullet each.',
+    ),
+  ];
 }
 
 /** The limit may be for this list, and not for the longer one that was counted, such as that of its columns. */
 const hasShorterList = (call: Call): boolean =>
-  readReply(call.reply).data.some(
-    (value) =>
-      isObject(value) &&
-      Object.values(value).some((list) => Array.isArray(list) && list.length <= 1) &&
-      !rowsIn(call).rows[0]?.text.startsWith('{'),
+  !rowsOf(call)[0]?.text.startsWith('{') &&
+  contentsOf(call).data.some((value) =>
+    Object.values(objectOr(value)).some((list) => Array.isArray(list) && list.length <= 1),
   );
-
-/** A last line that pages of two sizes share stands under their records. */
-const endsInFooter = (calls: Call[]): boolean =>
-  new Set(calls.map((call) => rowsIn(call).rows.at(-1)?.text)).size === 1;
 
 /** In any language, the lines of a text are no matches if a search for nonsense gives as many. */
-async function isBoilerplate(context: ProbeContext, tool: Tool, all: Call): Promise<boolean> {
-  const query = all.inputs.find(({ role, path }) => role === 'query' && path in all.arguments);
-  if (!query || readReply(all.reply).data.length > 0) return false;
-  const control = await context.call(tool, { ...all.arguments, [query.path]: MATCHES_NOTHING }, all.inputs);
-  return succeeded(control) && rowsIn(control).rows.length === rowsIn(all).rows.length;
+async function isBoilerplate(fixture: ReadFixture, all: Call): Promise<boolean> {
+  const search = inputsFor(fixture.tool, 'search').find(({ slot }) =>
+    all.inputs.some(({ path }) => path === slot.path),
+  );
+  const control = search && isPlainText(all) ? await fixture.tryWith(search, NONSENSE) : null;
+  return control !== null && recordsIn(control).rows.length === recordsIn(all).rows.length;
 }
 
-async function checkDefaultCap(
-  context: ProbeContext,
-  tool: Tool,
-  args: JsonObject,
-  limits: InputSlot[],
-  all: Call,
-): Promise<ProbeOutcome | null> {
+async function checkDefaultCap(fixture: ReadFixture, limit: InputModel, all: Call): Promise<Outcome | null> {
   // `count` and `top_k` order an amount. Only a page size stands for "all, up to".
-  const pageSize = limits.find(
-    ({ name }) => /limit|size|per page|max/.test(stemsOf(name).join(' ')) && !(name in args),
-  );
-  if (!pageSize || pageSize === PROMISED) return null;
-  const byDefault = await context.call(tool, args);
-  const [shown, held] = [byDefault, all].map((call) => rowsIn(call).rows.length) as [number, number];
-  if (!succeeded(byDefault) || shown === 0 || shown >= held || mentionsMore(byDefault)) return null;
+  const isPageSize = PAGE_SIZE.test(wordsOfInput(limit)) && !limit.required && limit.slot !== PROMISED;
+  const byDefault = isPageSize ? await fixture.tryWith(limit, undefined) : null;
+  const shown = byDefault ? rowsOf(byDefault).length : 0;
+  if (!byDefault || shown === 0 || shown >= rowsOf(all).length || mentionsMore(byDefault)) return null;
   return fail(
     'probe-silent-cap',
     `returns ${shown} records by default when it has more, with no total, cursor or notice.`,

@@ -1,11 +1,11 @@
 import type { Tool } from '../../../mcp/protocol/tool.js';
 import { succeeded } from '../../infer/replies/outcome.js';
-import { type CreatedRecord, contentOf } from './core/created-record.js';
+import { steadyText } from '../../infer/replies/records.js';
+import { type CreatedRecord, contentOf } from '../calls/created-record.js';
+import { inputFor } from './core/changes.js';
 import { writeProbe } from './core/define.js';
-import { fail, type ProbeOutcome, pass, unknown } from './core/probe.js';
+import { fail, type ProbeOutcome, pass, STILL_DATA, unknown } from './core/outcome.js';
 import type { RecordFixture } from './core/record-fixture.js';
-import { steadyText } from './core/records.js';
-import { inputFor } from './update.js';
 
 export const idempotenceProbe = writeProbe({
   name: 'idempotence',
@@ -22,6 +22,7 @@ export const idempotenceProbe = writeProbe({
     },
   ],
 });
+type Outcome = ProbeOutcome<'probe-idempotence'>;
 
 const MAX_FIELDS = 2;
 const SECOND_EFFECT = 'is marked idempotent, yet the same call a second time';
@@ -43,18 +44,18 @@ async function canRepeat(fixture: RecordFixture, tool: Tool, made: CreatedRecord
 }
 
 /** Does a tool that is marked idempotent leave things as they are when it is called again? */
-async function probeIdempotence(fixture: RecordFixture, tool: Tool): Promise<ProbeOutcome | null> {
+async function probeIdempotence(fixture: RecordFixture, tool: Tool): Promise<Outcome | null> {
   const { create, remove } = fixture.pairing;
   const example = fixture.made.at(-1);
   // An update of no field could have no effect either time, and one field can hide what happens to another.
   const names = tool === create || tool === remove || !example ? [] : contentOf(example).map(({ name }) => name);
   const fields = names.filter((name) => inputFor(tool, name)).slice(0, MAX_FIELDS);
-  const outcomes: ProbeOutcome[] = [];
+  const outcomes: Outcome[] = [];
   for (const field of fields.length > 0 ? fields : [null]) outcomes.push(await callTwice(fixture, tool, field));
   return outcomes.find(({ verdict }) => verdict === 'fail') ?? outcomes[0] ?? null;
 }
 
-async function callTwice(fixture: RecordFixture, tool: Tool, field: string | null): Promise<ProbeOutcome> {
+async function callTwice(fixture: RecordFixture, tool: Tool, field: string | null): Promise<Outcome> {
   const { create, remove, declared } = fixture.pairing;
   const draft = fixture.draft();
   const made = await fixture.create(draft);
@@ -67,18 +68,18 @@ async function callTwice(fixture: RecordFixture, tool: Tool, field: string | nul
       ? draft
       : await fixture.aim(tool, made, tool === remove ? declared?.deleteKey : declared?.updateKey, change);
   if (!aimed || !succeeded(made.call)) return NOT_AIMED;
-  if (tool !== create && !succeeded(await fixture.context.call(tool, aimed.arguments, aimed.inputs))) return NOT_AIMED;
+  if (tool !== create && !succeeded(await fixture.context.call(tool, aimed, true))) return NOT_AIMED;
   made.deleted ||= tool === remove;
 
   const once = await state(fixture, watched);
   if (once === null || once !== (await state(fixture, watched)))
-    return unknown('has records that change between reads.', 'Run it on data that holds still.');
+    return unknown('has records that change between reads.', STILL_DATA);
   if (tool === create) {
     const twin = await fixture.create(draft);
     if (twin.id) return fail('probe-idempotence', `${SECOND_EFFECT} makes a second record.`);
   } else {
     if (!(await canRepeat(fixture, tool, made))) return NOT_AIMED;
-    await fixture.context.call(tool, aimed.arguments, aimed.inputs);
+    await fixture.context.call(tool, aimed, true);
   }
   if ((await state(fixture, watched)) !== once)
     return fail('probe-idempotence', `${SECOND_EFFECT} changes what ${fixture.reader?.name} returns.`);

@@ -1,12 +1,13 @@
 import { wordsOf } from '../../../base/words.js';
+import { SAYS_KEPT, SAYS_OVERWRITTEN, SAYS_TAKEN, SPEAKS_OF_DUPLICATES } from '../../../lexicon/writes.js';
 import { readReply } from '../../../mcp/protocol/reply.js';
 import type { Call } from '../../evidence/types.js';
 import { succeeded } from '../../infer/replies/outcome.js';
-import type { ReadBack } from './core/created-record.js';
+import { steadyText } from '../../infer/replies/records.js';
 import { writeProbe } from './core/define.js';
-import { fail, type ProbeOutcome, pass, unknown } from './core/probe.js';
+import { fail, type ProbeOutcome, pass, unknown } from './core/outcome.js';
+import type { ReadBack } from './core/read-back.js';
 import type { RecordFixture } from './core/record-fixture.js';
-import { steadyText } from './core/records.js';
 
 export const overwriteProbe = writeProbe({
   name: 'overwrite',
@@ -24,11 +25,8 @@ export const overwriteProbe = writeProbe({
   ],
 });
 
-const NOTICE =
-  /already|exist|unchanged|skip|duplicate|ignored|no change|not (saved|created|changed|stored)|"(created|saved|stored|changed)": ?false/i;
-
 /** Does a second write to one key, with new values, either take effect or say that it did not? */
-async function probeOverwrite(fixture: RecordFixture): Promise<ProbeOutcome | null> {
+async function probeOverwrite(fixture: RecordFixture): Promise<ProbeOutcome<'probe-silent-noop'> | null> {
   if (!fixture.made.at(-1)?.key || fixture.pairing.create.fields.length + (fixture.made.at(-1)?.values.length ?? 0) < 2)
     return null;
   const first = await fixture.create();
@@ -48,11 +46,11 @@ async function probeOverwrite(fixture: RecordFixture): Promise<ProbeOutcome | nu
     /"\w+": ?(\[\s*\]|0|null)|"(?!created|saved|stored|changed)\w+": ?false/g,
     '',
   );
-  if (NOTICE.test(said)) return pass('says so when a key is taken.');
+  if (SAYS_TAKEN.test(said)) return pass('says so when a key is taken.');
   // No list holds every way to say it. Words that the first reply did not need are telling the agent something.
   const usual = wordsOf(readReply(first.call.reply).text);
   const unusual = wordsOf(text).filter(
-    (word) => /^\p{L}{2,}$/u.test(word) && !usual.includes(word) && !/^(updated|overwr|replaced)/.test(word),
+    (word) => /^\p{L}{2,}$/u.test(word) && !usual.includes(word) && !SAYS_OVERWRITTEN.test(word),
   );
   if (second.id || second.offered.some(({ value }) => first.id && String(value) !== String(first.id.value)))
     return pass('makes a record of its own for each write.');
@@ -72,11 +70,10 @@ async function probeOverwrite(fixture: RecordFixture): Promise<ProbeOutcome | nu
   if (unusual.length > 1) return pass('answers in other words when a key is taken.', 'medium');
   // Nothing new is there to clean up.
   second.deleted = true;
-  if (first.id && second.offered.length === 0 && fixture.context.readers.length < 2)
+  if (first.id && second.offered.length === 0 && fixture.context.means.readers.length < 2)
     return unknown('gave no ID for a second record.', 'It takes a tool that lists the records.');
   const documented =
-    /\b(already|existing|duplicate)/i.test(fixture.pairing.create.description) &&
-    /ignor|skip|exclud|omit|unchanged|kept|keeps/i.test(fixture.pairing.create.description);
+    SPEAKS_OF_DUPLICATES.test(fixture.pairing.create.description) && SAYS_KEPT.test(fixture.pairing.create.description);
   return fail(
     'probe-silent-noop',
     `takes a second write to one ${first.key.name} with no error and no notice, and the new values are lost.`,

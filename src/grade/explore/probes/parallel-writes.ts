@@ -1,7 +1,9 @@
 import { succeeded } from '../../infer/replies/outcome.js';
-import { type CreatedRecord, shows } from './core/created-record.js';
+import type { CreatedRecord } from '../calls/created-record.js';
+import { claimsDone } from './core/context.js';
 import { writeProbe } from './core/define.js';
-import { claimsDone, fail, type ProbeOutcome, pass, toolLost, unknown } from './core/probe.js';
+import { fail, type ProbeOutcome, pass, toolLost, unknown } from './core/outcome.js';
+import { shows } from './core/read-back.js';
 import type { RecordFixture } from './core/record-fixture.js';
 
 export const parallelWritesProbe = writeProbe({
@@ -24,8 +26,8 @@ export const parallelWritesProbe = writeProbe({
 const WRITES = 8;
 
 /** Are all of several overlapping writes there afterwards? Agents call tools in parallel. */
-async function probeParallelWrites(fixture: RecordFixture): Promise<ProbeOutcome> {
-  const { caller } = fixture.context;
+async function probeParallelWrites(fixture: RecordFixture): Promise<ProbeOutcome<'probe-parallel-writes'>> {
+  const { caller } = fixture.context.means;
   const tool = fixture.pairing.create;
   // A write by itself comes first. If that is not found, a loss would say nothing about overlap.
   const alone = await fixture.create();

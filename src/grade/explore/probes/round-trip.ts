@@ -1,12 +1,19 @@
+import { canonicalJson } from '../../../base/json.js';
+import { PROSE_INPUT, SAYS_CUT } from '../../../lexicon/writes.js';
 import { isListTool, subjectOf } from '../../../mcp/effects/verbs.js';
 import { readReply } from '../../../mcp/protocol/reply.js';
+import type { Call } from '../../evidence/types.js';
 import { saysNotFound } from '../../infer/replies/error-words.js';
 import { succeeded } from '../../infer/replies/outcome.js';
-import { type CreatedRecord, contentOf, type ReadBack, type Sent, shows } from './core/created-record.js';
+import { mentionsMore, recordsIn } from '../../infer/replies/records.js';
+import { type CreatedRecord, contentOf, type Sent } from '../calls/created-record.js';
+import { claimsDone } from './core/context.js';
 import { writeProbe } from './core/define.js';
-import { claimsDone, fail, giveWriterValues, type ProbeOutcome, pass, unknown } from './core/probe.js';
+import { DECLARE_PAIR, fail, giveWriterValues, observed, type ProbeOutcome, pass, unknown } from './core/outcome.js';
+import { type ReadBack, shows } from './core/read-back.js';
+import { sameRecords } from './core/read-fixture.js';
+import { isColumn } from './core/record-arguments.js';
 import type { RecordFixture } from './core/record-fixture.js';
-import { mentionsMore, rowsIn } from './core/records.js';
 
 export const roundTripProbe = writeProbe({
   name: 'round-trip',
@@ -24,14 +31,25 @@ export const roundTripProbe = writeProbe({
     },
   ],
 });
+type Outcome = ProbeOutcome<'probe-round-trip'>;
 
-export const DECLARE_PAIR = 'Declare its reader under probes.pairs in the config.';
 const UNICODE = 'naïve 日本語 🙂';
+const PUNCTUATION = `It's 50% Off & $& <b>`;
 const LONG = `${'plain words '.repeat(500)}end`;
-const SAYS_CUT = /truncat|shorten|\bcut\b|preview|excerpt|snippet/i;
 const FULL_PAGE = 20;
 
-const isProse = ({ role, name }: Sent): boolean => role === 'text' || /^(value|notes?|bio|details|data)$/i.test(name);
+const isProse = ({ role, name }: Sent): boolean => role === 'text' || PROSE_INPUT.test(name);
+
+/** Whether a list has just the records that it had before anything was written, whatever fields it shows of them. */
+function isAsBefore(call: Call, { context }: RecordFixture): boolean {
+  const first = context.lane.calls.find(
+    (one) => one.tool === call.tool && canonicalJson(one.arguments) === canonicalJson(call.arguments),
+  );
+  const firstWrite = context.lane.calls.findIndex((one) =>
+    JSON.stringify(one.arguments).includes(context.means.marker),
+  );
+  return first !== undefined && context.lane.calls.indexOf(first) < firstWrite && sameRecords(first, call);
+}
 
 /** Whether a reader that ought to show the record says that there is none. */
 function deniesIt({ call, tool, direct }: ReadBack, fixture: RecordFixture, made: CreatedRecord): boolean {
@@ -47,9 +65,10 @@ function deniesIt({ call, tool, direct }: ReadBack, fixture: RecordFixture, made
       ? made.offered.every(({ value }) => value === made.offered[0]?.value)
       : sameKeyName || askedByKey || declared?.readKey;
   if (direct) return Boolean(rightKey) && saysNotFound(text);
-  const { rows, sure } = rowsIn(call);
+  const { rows, sure } = recordsIn(call);
   const showsMarkedFields =
     rows.length === 0 ||
+    isAsBefore(call, fixture) ||
     rows.some(({ fields }) => [made.key, ...made.values].some((sent) => sent && sent.name in fields));
   return (
     succeeded(call) &&
@@ -62,7 +81,7 @@ function deniesIt({ call, tool, direct }: ReadBack, fixture: RecordFixture, made
 }
 
 /** Does a new record read back as it was written? */
-async function probeRoundTrip(fixture: RecordFixture): Promise<ProbeOutcome> {
+async function probeRoundTrip(fixture: RecordFixture): Promise<Outcome | Outcome[]> {
   const full = fixture.draft();
   let made = full.valid ? await fixture.create(full) : null;
   if (!made || !succeeded(made.call)) {
@@ -90,12 +109,40 @@ async function probeRoundTrip(fixture: RecordFixture): Promise<ProbeOutcome> {
 
   const shown = contentOf(made).filter(({ value }) => look.text.includes(value));
   const field = shown.find(isProse) ?? shown[0];
-  if (!field) return pass(`wrote a record that ${look.tool.name} lists. No value of it could be compared.`, 'medium');
-  return (
-    (await changed(fixture, field, UNICODE, 'changes text beyond ASCII')) ??
-    (await changed(fixture, field, LONG, 'cuts long text without notice')) ??
-    pass(`wrote records that ${look.tool.name} gave back unchanged.`)
-  );
+  const listed = fixture.others.map(({ name }) => observed(name, `wrote a record that ${name} shows too.`));
+  if (!field)
+    return [
+      pass(`wrote a record that ${look.tool.name} lists. No value of it could be compared.`, 'medium'),
+      ...listed,
+    ];
+  const harms = isColumn(made, field.name)
+    ? []
+    : [
+        [UNICODE, 'changes text beyond ASCII'],
+        [LONG, 'cuts long text without notice'],
+      ];
+  for (const [suffix = '', harm = ''] of harms) {
+    const failure = await changed(fixture, field, suffix, harm);
+    if (failure) return failure;
+  }
+  // Escaping markup may be meant, so it is no fault.
+  const isVerbatim = harms.length > 0 && (await changed(fixture, field, PUNCTUATION, '')) === null;
+  const isKept = shows(await fixture.look(made), made);
+  const isGone = !isKept && look.direct && made.key !== null;
+  if (isGone)
+    return fail(
+      'probe-round-trip',
+      `loses an earlier record when it writes another, as ${look.tool.name} shows.`,
+      'medium',
+    );
+  return [
+    pass(`wrote records that ${look.tool.name} gave back unchanged.`),
+    ...listed,
+    ...(isVerbatim ? [observed('punctuation', 'keeps capitals and punctuation as they were sent.')] : []),
+    ...(isKept && harms.length > 0
+      ? [observed('earlier records', 'keeps its earlier records when it writes another.')]
+      : []),
+  ];
 }
 
 /** A text as a model would read it: escapes and line wrapping lose nothing. */
@@ -105,12 +152,7 @@ const asRead = (text: string): string =>
     .replace(/\s+/g, ' ');
 
 /** A failure if `suffix` does not survive in the field. Refusing it, or saying that it was cut, is fine. */
-async function changed(
-  fixture: RecordFixture,
-  field: Sent,
-  suffix: string,
-  harm: string,
-): Promise<ProbeOutcome | null> {
+async function changed(fixture: RecordFixture, field: Sent, suffix: string, harm: string): Promise<Outcome | null> {
   const value = `${fixture.mark()} ${suffix}`;
   const draft = fixture.draft({ [field.name]: value });
   const made = draft.valid ? await fixture.create(draft) : null;

@@ -2,10 +2,12 @@ import { isObject, type Json, type Leaf, leaves, objectOr } from '../../../base/
 import { memoize } from '../../../base/lists.js';
 import { anyOf, escapeRegExp } from '../../../base/text.js';
 import { stemsOf } from '../../../base/words.js';
-import { embeddedJson, readReply, withoutClocks, wrappedText } from '../../../mcp/protocol/reply.js';
+import { readReply, withoutClocks } from '../../../mcp/protocol/reply.js';
 import type { Call } from '../../evidence/types.js';
+import { valueAt } from '../model/values.js';
 import { succeeded } from './outcome.js';
 import { hintsAtFailure } from './quiet-failure.js';
+import { contentsOf } from './records.js';
 
 /** Why a reply with no error in it shows nothing. `blank` has not even an empty list, and `stock` is what nonsense gets too. */
 export type NonAnswer = 'blank' | 'empty' | 'trouble' | 'echo' | 'stock';
@@ -55,28 +57,29 @@ function emptinessOfText(text: string): 'blank' | 'empty' | null {
 
 /** Whether a reply is without data, as far as it shows by itself. */
 export const emptinessOf: (call: Call) => 'blank' | 'empty' | null = memoize((call: Call) => {
-  const { text: whole, data: all, blocks } = readReply(call.reply);
+  const { blocks } = readReply(call.reply);
   if (blocks.some(({ type, resource }) => type !== 'text' && !(isObject(resource) && 'text' in resource))) return null;
   // A number may equal one of ours by chance, so only its name shows it to be ours.
   const sent = new Set<unknown>(
     leaves(call.arguments).flatMap(({ path, value }) => [path.at(-1), ...(typeof value === 'string' ? [value] : [])]),
   );
-  const text = all.map(wrappedText).find((inner) => inner !== undefined) ?? whole;
-  const data = all.filter((value) => wrappedText(value) === undefined);
+  const { data, prose } = contentsOf(call);
   if (data.some((value) => !holdsNothing(value, sent))) return null;
-  const embedded = data.length > 0 || text.length > SHORT_TEXT ? undefined : embeddedJson(text)?.value;
-  const isJson = /^\s*[[{]/.test(text) && data.length > 0;
-  const byText = isJson || (embedded !== undefined && holdsNothing(embedded, sent)) ? 'blank' : emptinessOfText(text);
-  return byText === 'blank' && [...data, embedded].some(hasEmptyList) ? 'empty' : byText;
+  // A few words around an empty list are its heading.
+  const byText =
+    data.length > 0 && readReply(call.reply).structured === undefined && prose.length < SHORT_TEXT * 2
+      ? 'blank'
+      : emptinessOfText(prose);
+  return byText === 'blank' && data.some(hasEmptyList) ? 'empty' : byText;
 });
 
 /** Whether a reply says that there are no records: by an empty list, or in words that name them. "No connection" does not. */
 export function showsNoRecords(call: Call, nouns: string[]): boolean {
-  const { text, data } = readReply(call.reply);
+  const { text } = readReply(call.reply);
   const namesThem = stemsOf(text.slice(0, SHORT_TEXT)).some(
     (word) => nouns.includes(word) || /^(result|item|entry|record|row)$/.test(word),
   );
-  return emptinessOf(call) === 'empty' && ([...data, embeddedJson(text)?.value].some(hasEmptyList) || namesThem);
+  return emptinessOf(call) === 'empty' && (contentsOf(call).data.some(hasEmptyList) || namesThem);
 }
 
 /** A reply with the clock, and the given values, left out. */
@@ -102,7 +105,7 @@ function isSameAnswer(call: Call, nonsense: Call): boolean {
   const changed = names.filter(
     (name) => JSON.stringify(call.arguments[name]) !== JSON.stringify(nonsense.arguments[name]),
   );
-  if (!(nonsense.varied ?? '') || !Object.hasOwn(call.arguments, nonsense.varied ?? '') || changed.length === 0)
+  if (!(nonsense.varied ?? '') || valueAt(call.arguments, nonsense.varied ?? '') === undefined || changed.length === 0)
     return false;
   // A value such as 1 or "a" is also in the reply by chance, so both replies lose the values of both calls.
   const values = [call, nonsense].flatMap((one) => valuesIn(one, changed));
@@ -131,4 +134,4 @@ export function nonAnswerOf(call: Call, siblings: Call[]): NonAnswer | null {
 }
 
 /** Whether a call brought data, as far as can be told while calls are still being made. */
-export const broughtData = (call: Call): boolean => succeeded(call) && emptinessOf(call) === null;
+export const broughtData = (call: Call): boolean => succeeded(call) && nonAnswerOf(call, []) === null;

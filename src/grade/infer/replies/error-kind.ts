@@ -1,13 +1,13 @@
 import { leaves } from '../../../base/json.js';
-import { escapeRegExp } from '../../../base/text.js';
 import { wordsOf } from '../../../base/words.js';
 import { statementInputs } from '../../../mcp/effects/statement-inputs.js';
 import { INTERNAL_ERROR, METHOD_NOT_FOUND } from '../../../mcp/protocol/error-codes.js';
 import { GATEWAY_STATUSES, readReply, rpcCodeOf, statusOf } from '../../../mcp/protocol/reply.js';
 import { inputNodes, type Tool } from '../../../mcp/protocol/tool.js';
+import { isGuess } from '../../evidence/trust.js';
 import type { Call } from '../../evidence/types.js';
 import * as words from './error-words.js';
-import { isBuiltToFail, isGuess, optionalsNamedIn, succeeded } from './outcome.js';
+import { isBuiltToFail, optionalsNamedIn, succeeded } from './outcome.js';
 
 export type ErrorKind =
   | (typeof words.OUTSIDE)[number]
@@ -100,14 +100,10 @@ export function unmetDemand({ call, tool }: Pick<Refusal, 'call' | 'tool'>): str
   return isOffered || words.says(text, 'state') ? undefined : name;
 }
 
-/** Whether the error repeats a value that was sent. A short one must be in quotes, as it may be there by chance. */
+/** Whether the error repeats a word of a value that was sent. */
 function quotesOurValue({ reply, arguments: args }: Call): boolean {
-  const text = words.opening(readReply(reply).text);
   const parts = leaves(args).flatMap(({ value }) => (typeof value === 'string' ? value.split(/\s+/) : []));
-  return parts.some((part) => {
-    const [before, after] = part.length < 3 ? ['["\'`]', '["\'`]'] : ['(?<!\\w)', '(?!\\w)'];
-    return part !== '' && new RegExp(before + escapeRegExp(part) + after, 'i').test(text);
-  });
+  return parts.some((part) => words.quotesValue(readReply(reply).text, part));
 }
 
 /** Advice to call another tool, in whatever language. A name that is a plain word may not be meant as one. */

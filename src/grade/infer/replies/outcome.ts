@@ -2,7 +2,10 @@ import { memoize } from '../../../base/lists.js';
 import { isKeyRole } from '../../../mcp/effects/roles.js';
 import { type ReplyContent, readReply } from '../../../mcp/protocol/reply.js';
 import type { Tool } from '../../../mcp/protocol/tool.js';
-import type { Call, Input } from '../../evidence/types.js';
+import { isGuess, isMadeUp } from '../../evidence/trust.js';
+import type { Call } from '../../evidence/types.js';
+import { inputsOf } from '../model/inputs.js';
+import { valueIn } from '../model/values.js';
 import { isOutside, namesInput, says, saysNotFound, topicsOf } from './error-words.js';
 import { failureInBody, holdsNoData } from './quiet-failure.js';
 
@@ -11,9 +14,6 @@ const SHORT_REPLY = 200;
 export function isBuiltToFail(call: Call): boolean {
   return !call.valid || call.purpose === 'unknown-id' || call.purpose === 'unknown-tool' || call.purpose === 'control';
 }
-
-export const isGuess = ({ origin }: Input): boolean =>
-  origin === 'invented' || origin === 'learned' || origin === 'shared' || origin === 'empty';
 
 /** Some servers leave `isError` off when they only want a sign-in. */
 function asksForSignIn(reading: ReplyContent): boolean {
@@ -26,7 +26,7 @@ function asksForSignIn(reading: ReplyContent): boolean {
 function failedQuietly(call: Call, reading: ReplyContent): boolean {
   const { text } = reading;
   const keys = call.inputs.filter(({ role }) => isKeyRole(role));
-  const realKey = keys.length > 0 && keys.every(({ origin }) => origin !== 'invented');
+  const realKey = keys.length > 0 && !keys.some(isMadeUp);
   const where = failureInBody(reading);
   if (where === null) {
     const isNotice = keys.length > 0 && !realKey && text.length < SHORT_REPLY && reading.data.length === 0;
@@ -49,8 +49,10 @@ export const succeeded: (call: Call) => boolean = memoize((call: Call): boolean 
   return reading.status === 'ok' && !asksForSignIn(reading) && !failedQuietly(call, reading);
 });
 
-/** The optional inputs that a call left out and that its error names. */
+/** The paths of the optional inputs that a call left out and that its error names. */
 export function optionalsNamedIn(text: string, tool: Tool, call: Call): string[] {
-  const absent = tool.fields.filter(({ name, required }) => !required && !(name in call.arguments));
-  return absent.map(({ name }) => name).filter((name) => namesInput(text, name));
+  const absent = inputsOf(tool).filter(
+    ({ slot, required }) => !required && valueIn(call.arguments, slot) === undefined,
+  );
+  return absent.filter(({ slot }) => namesInput(text, slot.name)).map(({ slot }) => slot.path);
 }

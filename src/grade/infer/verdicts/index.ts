@@ -1,7 +1,8 @@
 import { groupBy, memoize } from '../../../base/lists.js';
 import { type ReplyContent, readReply } from '../../../mcp/protocol/reply.js';
-import { type Tool, toolOf, toolsOf } from '../../../mcp/protocol/tool.js';
+import { type Tool, toolOf } from '../../../mcp/protocol/tool.js';
 import type { Call, Evidence } from '../../evidence/types.js';
+import { toolsOfRun } from '../model/server.js';
 import { isInternalByCode } from '../replies/error-kind.js';
 import { isBuiltToFail, succeeded } from '../replies/outcome.js';
 import { judgeInvalid } from './invalid.js';
@@ -19,10 +20,11 @@ export interface JudgedCall {
 
 /** Every call with its verdict. A verdict can rest on other calls. */
 export const judgeCalls: (evidence: Evidence) => JudgedCall[] = memoize((evidence: Evidence) => {
-  const tools = groupBy(toolsOf(evidence.listing), (tool) => tool.name);
+  const tools = groupBy(toolsOfRun(evidence), (tool) => tool.name);
   // A probe judges its own calls, and a control is only compared with, unless the server broke down on one.
   const calls = (evidence.calls ?? []).filter(
-    ({ purpose, reply }) => (purpose !== 'probe' && purpose !== 'control') || readReply(reply).status === 'broken',
+    ({ purpose, reply }) =>
+      !['probe', 'control', 'null-input'].includes(purpose) || readReply(reply).status === 'broken',
   );
   const lasting = calls.filter(({ reproduced }) => reproduced !== false);
   const byTool = groupBy(lasting, (call) => call.tool);

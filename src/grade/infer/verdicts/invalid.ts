@@ -8,7 +8,7 @@ import { failureInBody } from '../replies/quiet-failure.js';
 import { type CallCase, fail, isLack, lacking, open, PASS, type Verdict } from './types.js';
 
 /** A validator or a health check rightly answers "this is wrong" as a success. */
-export const reportsFaults = (tool: Tool): boolean =>
+export const reportsFaults = (tool: Pick<Tool, 'name'>): boolean =>
   /valid|verif|lint|check|health|status|ping|test|diagnos/i.test(tool.name);
 
 /** The verdict on a call that ought to be refused. */

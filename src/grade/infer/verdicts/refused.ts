@@ -2,13 +2,18 @@ import { canonicalJson } from '../../../base/json.js';
 import { unique } from '../../../base/lists.js';
 import { quote } from '../../../base/text.js';
 import { stemsOf } from '../../../base/words.js';
-import { argFlags, isAddressRole, isKeyRole, topInputs } from '../../../mcp/effects/roles.js';
+import { ASKS_FOR_MORE } from '../../../lexicon/errors.js';
+import { ORDINARY_TEXTS } from '../../../lexicon/inputs.js';
+import { argFlags, isAddressRole, isKeyRole } from '../../../mcp/effects/roles.js';
 import { subjectOf } from '../../../mcp/effects/verbs.js';
 import { readReply } from '../../../mcp/protocol/reply.js';
+import { isGuess, isMadeUp } from '../../evidence/trust.js';
 import type { Call, Input } from '../../evidence/types.js';
+import { inputsOf } from '../model/inputs.js';
+import { valueAt, valueIn, withValue } from '../model/values.js';
 import { classifyError, type ErrorKind, unmetDemand } from '../replies/error-kind.js';
-import { namesInput, offersChoice } from '../replies/error-words.js';
-import { isBuiltToFail, isGuess, optionalsNamedIn, succeeded } from '../replies/outcome.js';
+import { isRawComplaint, namesInput, offersChoice } from '../replies/error-words.js';
+import { isBuiltToFail, optionalsNamedIn, succeeded } from '../replies/outcome.js';
 import { type CallCase, fail, flagsFor, isLack, lacking, madeUpAddresses, open, PASS, type Verdict } from './types.js';
 
 const passedCalls = ({ siblings }: CallCase): Call[] =>
@@ -24,6 +29,7 @@ export function judgeRefused(it: CallCase): Verdict {
   if (kind === 'unmeetable') return fail('call-failed', unmetDemand(it), kind);
   if (emptied.length > 0 && call.purpose !== 'edge')
     return open(`it refused an empty object: ${quote(reading.text, 100)}`, flagsFor(tool, emptied));
+  if (chokesOnPunctuation(it)) return fail('ordinary-value-refused', call.varied ?? undefined, kind);
   if (kind === 'bug') return fail('call-failed', undefined, kind);
 
   const choice = brokenChoice(it, kind);
@@ -35,20 +41,27 @@ export function judgeRefused(it: CallCase): Verdict {
   return byOptionals ?? (guesses.length > 0 ? judgeGuess(it, kind, guesses) : judgeSound(it, kind));
 }
 
-/** The input whose enum value is all that sets this call apart from one that passed. */
+/** A tool may turn punctuation down. It may not pass on what a parser made of it. */
+const chokesOnPunctuation = ({ call, reading }: CallCase): boolean =>
+  call.purpose === 'edge' &&
+  ORDINARY_TEXTS.includes(String(valueAt(call.arguments, call.varied ?? ''))) &&
+  isRawComplaint(reading.text);
+
+/** The input whose enum value, or whose `null`, is all that sets this call apart from one that passed. */
 function brokenChoice(it: CallCase, kind: ErrorKind): string | undefined {
   const { call, tool, reading } = it;
   // A choice may rightly find nothing, need an earlier step, or need another input.
   if (kind === 'state' || (kind === 'not-found' && !/unknown/i.test(reading.text))) return undefined;
-  const choices = topInputs(tool).filter(({ slot }) => slot.schema.enum && slot.name in call.arguments);
-  return choices
-    .map(({ slot }) => slot.name)
-    .find((name) => {
-      const rest = (one: Call): string => canonicalJson({ ...one.arguments, [name]: null });
-      const needsMore = tool.fields.some((field) => field.name !== name && namesInput(reading.text, field.name));
-      const asksForMore = kind === 'input' && /required|requires|missing|provide|specify|needs?\b/i.test(reading.text);
-      return !needsMore && !asksForMore && passedCalls(it).some((other) => rest(other) === rest(call));
-    });
+  const choices = inputsOf(tool).filter(({ slot, use }) => {
+    const value = valueIn(call.arguments, slot);
+    return value === null || (value !== undefined && slot.schema.enum && use !== 'switch');
+  });
+  return choices.find(({ slot }) => {
+    const rest = (one: Call): string => canonicalJson(withValue(one.arguments, slot, undefined));
+    const needsMore = inputsOf(tool).some((other) => other.slot !== slot && namesInput(reading.text, other.slot.name));
+    const asksForMore = kind === 'input' && ASKS_FOR_MORE.test(reading.text) && valueIn(call.arguments, slot) !== null;
+    return !needsMore && !asksForMore && passedCalls(it).some((other) => rest(other) === rest(call));
+  })?.slot.path;
 }
 
 /** The same call passed before one input changed, so that input is the cause. */
@@ -68,10 +81,14 @@ function judgeByOptionals({ call, tool, reading: { text }, siblings }: CallCase,
   const isUntried = ({ name: input, required }: { name: string; required: boolean }): boolean =>
     !required && !retries.some(({ varied }) => varied === input);
   const isOnlyWay =
+    // Another operation of the tool may do without it.
+    !call.reads &&
     others.length === 0 &&
     named.length <= 1 &&
     !offersChoice(text) &&
     kind !== 'state' &&
+    // A record that is not found may simply lie in another scope than the default one.
+    (kind !== 'not-found' || call.inputs.length === 0) &&
     (named.includes(name)
       ? kind === 'input' || moved.some(succeeded)
       : moved.some(succeeded) && !tool.fields.some(isUntried));
@@ -83,13 +100,13 @@ function judgeByOptionals({ call, tool, reading: { text }, siblings }: CallCase,
 function judgeGuess(it: CallCase, kind: ErrorKind, guesses: Input[]): Verdict {
   const { tool, reading } = it;
   // Free text, a count or the user's own value cannot excuse an error that admits a fault and blames no input.
-  const excusable = guesses.some(
-    ({ role, origin }) => origin !== 'shared' && !['query', 'text', 'limit'].includes(role),
+  const excusable = guesses.some(({ role, origin }) =>
+    origin === 'written' ? kind !== 'internal' : origin !== 'shared' && !['query', 'text', 'limit'].includes(role),
   );
   const namesOne = tool.fields.some(({ name }) => namesInput(reading.text, name));
   const admits = kind === 'internal' || (kind === 'failure' && !namesOne);
   if (!excusable && admits && passedCalls(it).length === 0) return fail('call-failed', undefined, kind);
-  const what = guesses.some(({ origin }) => origin === 'invented') ? 'a made-up value' : 'the values that were tried';
+  const what = guesses.some(isMadeUp) ? 'a made-up value' : 'the values that were tried';
   const keys = guesses.filter(({ role }) => isKeyRole(role) || isAddressRole(role));
   return open(`it refused ${what}: ${quote(reading.text, 100)}`, flagsFor(tool, keys.length > 0 ? keys : guesses));
 }
@@ -109,7 +126,7 @@ function judgeSound(it: CallCase, kind: ErrorKind): Verdict {
   if (real && deniesId) return isAboutRecord(it, real) ? fail('listed-id-refused', real.path) : unsettled;
   const given = call.inputs.some(({ origin }) => origin === 'given');
   if (given || kind === 'failure' || (real && kind === 'unread')) return fail('call-failed', undefined, kind);
-  return kind === 'unread' ? { outcome: 'fail', fault: 'call-failed', kind, doubtful: true } : unsettled;
+  return kind === 'unread' && !call.reads ? { outcome: 'fail', fault: 'call-failed', kind, doubtful: true } : unsettled;
 }
 
 /** A real invoice may have no scan, so for a parent's ID the error must be about the parent. */

@@ -2,6 +2,7 @@ import { quote } from '../../../base/text.js';
 import { argFlags, isAddressRole } from '../../../mcp/effects/roles.js';
 import type { ReplyContent } from '../../../mcp/protocol/reply.js';
 import type { Tool } from '../../../mcp/protocol/tool.js';
+import { isMadeUp } from '../../evidence/trust.js';
 import type { Call, Input } from '../../evidence/types.js';
 import type { ErrorKind, Refusal } from '../replies/error-kind.js';
 
@@ -14,6 +15,7 @@ export type Fault =
   | 'listed-id-refused'
   | 'optional-input-required'
   | 'declared-value-refused'
+  | 'ordinary-value-refused'
   | 'invalid-input-accepted'
   | 'unknown-tool-accepted'
   | 'failure-as-success'
@@ -74,4 +76,4 @@ export const flagsFor = (tool: Tool, inputs: Input[]): string =>
   );
 
 export const madeUpAddresses = (call: Call): Input[] =>
-  call.inputs.filter(({ origin, role }) => origin === 'invented' && isAddressRole(role));
+  call.inputs.filter((input) => isMadeUp(input) && isAddressRole(input.role));

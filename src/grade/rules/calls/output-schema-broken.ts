@@ -1,12 +1,16 @@
-import { fit } from '../../../base/schema/fit.js';
+import { type Fit, fit } from '../../../base/schema/fit.js';
 import { MASK } from '../../../base/secrets/secrets.js';
 import { excerpt, quote } from '../../../base/text.js';
+import type { Call } from '../../evidence/types.js';
 import { defineRule, eachCall } from '../core/rule.js';
 
 /** Masking a secret changes a string, so these keywords may fail through our own doing. */
 const STRING_KEYWORDS = ['pattern', 'minLength', 'maxLength', 'enum', 'const'];
 /** How the official SDKs word it when they catch the mismatch on the server's side. */
 const CAUGHT_BY_SDK = /output validation error|does not match the tool's output schema/i;
+
+const fitOfWhole = ({ misfit }: NonNullable<Call['whole']>): Fit =>
+  misfit ? { verdict: 'misfit', ...misfit } : { verdict: 'fits' };
 
 export const outputSchemaBroken = defineRule({
   id: 'output-schema-broken',
@@ -30,7 +34,8 @@ export const outputSchemaBroken = defineRule({
         evidence: excerpt(JSON.stringify(blocks)),
       };
     }
-    const result = fit(outputSchema, structured);
+    // An excerpt need not fit, so a large result was checked as it came.
+    const result: Fit = call.whole ? fitOfWhole(call.whole) : fit(outputSchema, structured);
     if (result.verdict === 'unknown' && result.limit)
       return { unchecked: true, message: 'has a result that is slow to check', evidence: result.limit };
     if (result.verdict !== 'misfit') return null;

@@ -2,6 +2,7 @@ import { excerpt } from '../../../base/text.js';
 import { readReply } from '../../../mcp/protocol/reply.js';
 import type { Reply } from '../../../mcp/protocol/types.js';
 import type { Call } from '../../evidence/types.js';
+import { valueAt } from '../../infer/model/values.js';
 
 /** What was sent, as the object of a sentence. */
 export function whatWasSent(call: Call): string {
@@ -18,10 +19,12 @@ export function whatWasSent(call: Call): string {
     case 'unknown-id':
     case 'control':
       return `an unknown value for ${name}`;
+    case 'null-input':
+      return `null for ${name}`;
     case 'unknown-tool':
       return 'the call';
     case 'edge':
-      return `a valid call with ${name} set to ${excerpt(JSON.stringify(call.arguments[name ?? '']), 30)}`;
+      return `a valid call with ${name} set to ${excerpt(JSON.stringify(valueAt(call.arguments, name ?? '')), 50)}`;
     default:
       return 'a valid call';
   }

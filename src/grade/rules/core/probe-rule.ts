@@ -12,13 +12,20 @@ export function probeRule<Id extends string>({ evidence: shown, ...rule }: Probe
     check: ({ evidence }) =>
       (evidence.probes ?? [])
         .filter((probe) => probe.rule === rule.id)
-        .map(({ tool, message, confidence, calls: positions }) => {
+        .map(({ tool, input, message, confidence, calls: positions }) => {
           const calls = positions.flatMap((position) => evidence.calls?.[position] ?? []);
           const last = calls.findLast((call) => call.tool === tool);
           // The marker differs from run to run, and a finding must not.
           const answer = last ? readReply(last.reply).text.replaceAll(evidence.marker ?? '\0', 'assay…') : '';
           const severity = confidence === 'high' ? rule.severity : 'warning';
-          return { tool, message, calls, severity, evidence: shown ?? `it last answered "${excerpt(answer, 100)}"` };
+          return {
+            tool,
+            path: input,
+            message,
+            calls,
+            severity,
+            evidence: shown ?? `it last answered "${excerpt(answer, 100)}"`,
+          };
         }),
   };
 }

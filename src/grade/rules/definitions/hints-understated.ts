@@ -25,7 +25,7 @@ function consequence(tool: Tool): { does: string; repeats: boolean; mayOnlyAdd?:
   }
   if (verb.action === 'delete' || /^(wipe|purge|truncate)$/.test(verb.word))
     return { does: 'deletes data', repeats: false };
-  return /^(overwrite|replace|update)$/.test(verb.word) ? { does: 'overwrites data', repeats: false } : null;
+  return /^(overwrite|replace|update|edit)$/.test(verb.word) ? { does: 'overwrites data', repeats: false } : null;
 }
 
 export const repeatsItsEffect = (tool: Tool): boolean => consequence(tool)?.repeats ?? false;

@@ -1,10 +1,13 @@
+import { textOf } from '../../../base/json.js';
 import { anyOf, quote } from '../../../base/text.js';
 import { stemsOf } from '../../../base/words.js';
+import { SAYS_OUTPUT } from '../../../lexicon/inputs.js';
 import { topInputs } from '../../../mcp/effects/roles.js';
 import { writingSwitch } from '../../../mcp/effects/side-effects.js';
 import { classify } from '../../../mcp/effects/tool-class.js';
 import { type Action, wordingOf } from '../../../mcp/effects/verbs.js';
 import type { Tool } from '../../../mcp/protocol/tool.js';
+import { inputsFor } from '../../infer/model/inputs.js';
 import { defineRule, eachTool } from '../core/rule.js';
 
 const HARMLESS = anyOf(
@@ -46,7 +49,7 @@ export const readOnlyContradicted = defineRule({
   part: 'definitions',
   summary:
     'A tool is marked read-only, yet its name, its description or an action that it offers says that it changes ' +
-    'something. Apps run read-only tools without asking.',
+    'something. Apps run read-only tools without asking. An optional file to write to is a warning.',
   fix: 'Set readOnlyHint to false, or move the part that writes into a tool of its own.',
   clients: ['Codex', 'other apps that approve reads by themselves'],
   check: eachTool((tool, { tools }) => {
@@ -56,6 +59,15 @@ export const readOnlyContradicted = defineRule({
       writingSwitch(tool)?.reason ??
       (classify(tool).kind !== 'read' && changesSomething(tool, tools) ? classify(tool).reason : null);
     if (reason) return { ...hit, message: `is marked read-only, yet ${reason}. Apps may run it without asking.` };
+    const [output] = inputsFor(tool, 'output').filter(({ slot }) => SAYS_OUTPUT.test(textOf(slot.schema.description)));
+    if (output)
+      return {
+        ...hit,
+        severity: 'warning',
+        cause: 'output',
+        message: `is marked read-only, yet writes a file wherever ${output.slot.name} says.`,
+        evidence: quote(textOf(output.slot.schema.description), 100),
+      };
     if (!tool.hints.destructive) return null;
     return {
       ...hit,

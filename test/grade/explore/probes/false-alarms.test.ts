@@ -138,8 +138,7 @@ it('does not take the reader of one kind of record for that of another, or wrapp
   });
   const report = await test(target, { probes: true, allowWrites: true });
   expect(rulesOf(report)).toEqual([]);
-  expect(report.probes.filter(({ probe }) => probe === 'round-trip').map(({ verdict }) => verdict)).toEqual([
-    'pass',
-    'unknown',
-  ]);
+  expect(
+    report.probes.filter(({ probe, aspect }) => probe === 'round-trip' && !aspect).map(({ verdict }) => verdict),
+  ).toEqual(['pass', 'unknown']);
 });

@@ -1,7 +1,10 @@
+import { unique } from '../../../../base/lists.js';
+import { MOVES, UPDATES, UPSERTS } from '../../../../lexicon/writes.js';
 import { classify } from '../../../../mcp/effects/tool-class.js';
 import { subjectOf, wordingOf } from '../../../../mcp/effects/verbs.js';
 import { inputNamesOf, requireInputs, requireTools } from '../../../../mcp/protocol/require.js';
 import type { Tool } from '../../../../mcp/protocol/tool.js';
+import { inputsFor } from '../../../infer/model/inputs.js';
 import type { DeclaredPair, ProbeSettings } from './settings.js';
 
 /** A writer and the tools that act on what it writes. Readers are found by trying them, unless one is declared. */
@@ -10,6 +13,8 @@ export interface Pairing {
   read?: Tool;
   /** Every tool that changes such a record. */
   changers: Tool[];
+  /** Those that give it another name or place. */
+  movers: Tool[];
   update?: Tool;
   remove?: Tool;
   declared?: DeclaredPair;
@@ -17,7 +22,7 @@ export interface Pairing {
   isOnlyKind?: boolean;
 }
 
-const verbOf = (tool: Tool): string => wordingOf(tool).name?.word ?? wordingOf(tool).lead?.word ?? '';
+export const verbOf = (tool: Tool): string => wordingOf(tool).name?.word ?? wordingOf(tool).lead?.word ?? '';
 
 /** Checks the config's names against the listing, before any call. */
 export function checkProbeSettings({ pairs = [], bounds = [] }: ProbeSettings, tools: Tool[]): void {
@@ -43,15 +48,16 @@ export function pairTools(writers: Tool[], tools: Tool[], { pairs = [] }: ProbeS
     tools.find((tool) => tool.name === name && !skipped.includes(name));
   const stated = pairs.flatMap((declared): Pairing[] => {
     const [create, read, update, remove] = [declared.create, declared.read, declared.update, declared.delete].map(find);
-    return create && read ? [{ create, read, update, remove, changers: update ? [update] : [], declared }] : [];
+    return create && read
+      ? [{ create, read, update, remove, changers: update ? [update] : [], movers: [], declared }]
+      : [];
   });
 
   const plain = writers.filter((tool) => classify(tool).kind === 'write');
   const isCreator = (tool: Tool): boolean => classify(tool).action === 'create';
   // `set_value` makes records where nothing else does.
   const upserts = (tool: Tool): boolean =>
-    /^(set|upsert)$/.test(verbOf(tool)) &&
-    !plain.some((other) => isCreator(other) && subjectOf(other) === subjectOf(tool));
+    UPSERTS.test(verbOf(tool)) && !plain.some((other) => isCreator(other) && subjectOf(other) === subjectOf(tool));
   const creators = plain.filter(
     (tool) => (isCreator(tool) || upserts(tool)) && !stated.some(({ create }) => create === tool),
   );
@@ -63,14 +69,20 @@ export function pairTools(writers: Tool[], tools: Tool[], { pairs = [] }: ProbeS
     const nearest = kin.toSorted(
       (a, b) => Number(subjectOf(b) === subjectOf(create)) - Number(subjectOf(a) === subjectOf(create)),
     );
-    const changers = nearest.filter(
-      (tool) => classify(tool).action === 'change' && !/^(move|rename)$/.test(verbOf(tool)),
+    // `set_priority` is about whatever its key names.
+    const byKey = plain.filter(
+      (tool) =>
+        !creators.includes(tool) &&
+        inputsFor(tool, 'key').some(({ thing, required }) => required && thing === subjectOf(create)),
     );
+    const changing = unique([...nearest, ...byKey]).filter((tool) => classify(tool).action === 'change');
+    const changers = changing.filter((tool) => !MOVES.test(verbOf(tool)));
     return {
       create,
       isOnlyKind: creators.length === 1,
       changers,
-      update: changers.find((tool) => /^(update|edit|modify|patch|change|set)$/.test(verbOf(tool))),
+      movers: changing.filter((tool) => MOVES.test(verbOf(tool))),
+      update: changers.find((tool) => UPDATES.test(verbOf(tool))),
       remove: nearest.find((tool) => classify(tool).action === 'delete'),
     };
   });

@@ -1,25 +1,38 @@
 import { type JsonObject, leaves } from '../../../../base/json.js';
 import { isKeyRole, topInputs } from '../../../../mcp/effects/roles.js';
 import { subjectOf } from '../../../../mcp/effects/verbs.js';
-import type { Tool } from '../../../../mcp/protocol/tool.js';
-import { type Draft, draftArguments, type Sources } from '../../arguments/draft.js';
-import type { CreatedRecord } from './created-record.js';
+import { inputNodes, type Tool } from '../../../../mcp/protocol/tool.js';
+import { inputsFor } from '../../../infer/model/inputs.js';
+import { draftWrite, type WriteDraft } from '../../arguments/write-draft.js';
+import type { CreatedRecord } from '../../calls/created-record.js';
+import type { Knowledge } from '../../values/knowledge.js';
 
 interface AimOptions {
-  /** The input that the config says takes the record's ID or key. */
+  /** The input that is known to take the record's ID or key. */
   declaredKey: string | undefined;
   /** Further inputs to set. */
   fixed: JsonObject;
-  sources: Sources;
+  knowledge: Knowledge;
   mark: () => string;
+}
+
+/** Whether a marked value went into a free-form object, as a column of a row does. */
+export const isColumn = ({ tool }: CreatedRecord, name: string): boolean =>
+  !inputNodes(tool).some((node) => node.name === name);
+
+/** For a tool that picks rows by conditions, those that only this row meets, by the name of the input that takes them. */
+export function conditionsFor(tool: Tool, made: CreatedRecord): JsonObject | null {
+  const input = inputsFor(tool, 'filter').find(({ slot }) => slot.type === 'object');
+  const [column] = made.values;
+  return input && column && isColumn(made, column.name) ? { [input.slot.name]: { [column.name]: column.value } } : null;
 }
 
 /** Arguments in which every key is this record's own, or `null` if the tool needs a key that we do not have. */
 export function argumentsForRecord(
   tool: Tool,
   made: CreatedRecord,
-  { declaredKey, fixed, sources: all, mark }: AimOptions,
-): Draft | null {
+  { declaredKey, fixed, knowledge, mark }: AimOptions,
+): WriteDraft | null {
   const handle = made.id?.value ?? made.key?.value;
   // `delete_key` is about keys by its name, and takes the key of `set_value` all the same.
   const sharesKey =
@@ -31,22 +44,32 @@ export function argumentsForRecord(
   const include = topInputs(tool)
     .filter(({ role }) => role === 'id')
     .map(({ slot }) => slot.name);
-  const sources = { ...all, facts: made.facts };
-  const options = { mark, fixed: { ...byHandle, ...fixed } };
-  const drafts = [draftArguments(tool, sources, options), draftArguments(tool, sources, { ...options, include })];
+  const options = {
+    mark,
+    own: [...made.facts, ...made.parents],
+    scope: made.scope,
+    fixed: { ...byHandle, ...conditionsFor(tool, made), ...fixed },
+  };
+  const drafts = [draftWrite(tool, knowledge, options), draftWrite(tool, knowledge, { ...options, include })];
   // A title is no stand-in for an ID that the server assigns and that we could not prove.
-  const guessesId = ({ inputs }: Draft): boolean =>
+  const guessesId = ({ inputs, chosen }: WriteDraft): boolean =>
     !keyInput &&
     !made.id &&
     made.key?.role !== 'id' &&
-    inputs.some(({ path, role }) => role === 'id' && /id$/i.test(path));
-  const isOurs = (draft: Draft): boolean =>
+    inputs.some(
+      ({ path, role, origin }) =>
+        role === 'id' &&
+        /id$/i.test(path) &&
+        origin !== 'entered' &&
+        !made.parents.some((fact) => fact === chosen.get(path)?.fact),
+    );
+  const isOurs = (draft: WriteDraft): boolean =>
     draft.valid &&
     !guessesId(draft) &&
     leaves(draft.arguments).some(
       ({ path, value }) =>
         !path.some((key) => key in fixed) && made.facts.some((fact) => String(fact.value) === String(value)),
     ) &&
-    draft.inputs.every(({ origin, role }) => origin === 'own' || !isKeyRole(role));
+    draft.inputs.every(({ origin, role }) => origin === 'own' || origin === 'entered' || !isKeyRole(role));
   return drafts.find(isOurs) ?? null;
 }

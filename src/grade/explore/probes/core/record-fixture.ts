@@ -1,40 +1,41 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { type JsonObject, leaves } from '../../../../base/json.js';
-import type { InputSlot } from '../../../../base/schema/sample.js';
-import { isKeyRole, topInputs } from '../../../../mcp/effects/roles.js';
-import { inputActs } from '../../../../mcp/effects/side-effects.js';
-import { readsFeed } from '../../../../mcp/effects/tool-class.js';
+import { PLACES } from '../../../../lexicon/writes.js';
+import { isKeyRole } from '../../../../mcp/effects/roles.js';
+import { classify, readsFeed } from '../../../../mcp/effects/tool-class.js';
 import { subjectOf } from '../../../../mcp/effects/verbs.js';
 import { readReply } from '../../../../mcp/protocol/reply.js';
 import type { Tool } from '../../../../mcp/protocol/tool.js';
+import { isMadeUp } from '../../../evidence/trust.js';
 import type { Call } from '../../../evidence/types.js';
+import { inputsFor, inputsOf } from '../../../infer/model/inputs.js';
 import { saysNotFound, topicsOf } from '../../../infer/replies/error-words.js';
-import { type Fact, sentFacts } from '../../../infer/replies/facts.js';
 import { succeeded } from '../../../infer/replies/outcome.js';
-import { type Draft, draftArguments } from '../../arguments/draft.js';
-import { assignedIds, offeredIds } from '../../calls/own-records.js';
+import { recordsIn, valuesText } from '../../../infer/replies/records.js';
+import { draftRead } from '../../arguments/read-draft.js';
+import { containersOf, type WriteDraft } from '../../arguments/write-draft.js';
+import { offeredIds } from '../../calls/assigned-ids.js';
+import { type CreatedRecord, markOf, marksOf } from '../../calls/created-record.js';
 import type { WriteCalls } from '../../calls/write-calls.js';
-import { type CreatedRecord, markOf, marksOf, type ReadBack, shows } from './created-record.js';
+import { narrowedTo } from '../../values/knowledge.js';
+import type { ProbeContext } from './context.js';
 import { askingForAll } from './list-inputs.js';
+import { giveWriterValues, ProbeStopped, RUN_AGAIN } from './outcome.js';
 import type { Pairing } from './pairing.js';
-import { giveWriterValues, type ProbeContext, ProbeStopped, RUN_AGAIN } from './probe.js';
-import { argumentsForRecord } from './record-arguments.js';
-import { valuesText } from './records.js';
+import { type ReadBack, shows, type View, viewOf } from './read-back.js';
+import { argumentsForRecord, conditionsFor } from './record-arguments.js';
+import { takesMark } from './settable.js';
 
 /** How long a server that indexes in the background gets before a record counts as missing. */
 const SETTLE_MS = 400;
-
-/** Inputs that say where a record goes. A value of the user's for any other key names a record of theirs. */
-const SCOPES = /^(project|parent|owner|workspace|team|org|repo|folder)/;
-
-const isFreeText = ({ type, schema, name }: InputSlot): boolean =>
-  type === 'string' && !schema.enum && !schema.format && !schema.pattern && !/date|time|due/i.test(name);
+const MAX_READERS = 12;
 
 /** One kind of record: how to write one with marked values, and how to find it again. */
 export class RecordFixture {
-  readonly made: CreatedRecord[] = [];
-  /** The reader that has been seen to show these records. */
+  /** The reader that shows most of these records. */
   reader: Tool | null = null;
+  /** The other readers that have been seen to show one. */
+  others: Tool[] = [];
   /** Whether new records get their optional text inputs too. */
   fillsOptionals = true;
 
@@ -44,27 +45,26 @@ export class RecordFixture {
     private readonly writes: WriteCalls,
   ) {}
 
+  get made(): CreatedRecord[] {
+    return this.writes.ledger.madeBy(this.pairing.create);
+  }
+
   mark(): string {
-    return this.writes.mark();
+    return this.writes.ledger.mark();
   }
 
   /** Arguments for a new record. `fixed` sets inputs by name. */
-  draft(fixed: JsonObject = {}): Draft {
+  draft(fixed: JsonObject = {}): WriteDraft {
     const { create, declared } = this.pairing;
-    const include = topInputs(create)
-      .filter(
-        ({ slot, role }) =>
-          this.fillsOptionals &&
-          (role === 'text' || role === 'other') &&
-          isFreeText(slot) &&
-          !SCOPES.test(slot.name) &&
-          !inputActs(slot),
-      )
-      .map(({ slot }) => slot.name);
+    const include = inputsOf(create).flatMap((input) =>
+      this.fillsOptionals && takesMark(input) ? input.slot.path : [],
+    );
     const key = declared?.key ? { [declared.key]: this.mark() } : {};
     const draft = this.writes.draftNew(create, { include, fixed: { ...key, ...fixed } });
+    const isPlace = (path: string): boolean =>
+      PLACES.test(path) || containersOf(create).some(({ slot }) => slot.path === path);
     const users = draft.inputs.find(
-      ({ origin, role, path }) => origin === 'given' && isKeyRole(role) && !SCOPES.test(path),
+      ({ origin, role, path }) => origin === 'given' && isKeyRole(role) && !isPlace(path),
     );
     const unsafe = draft.unsafeInput ?? users?.path;
     if (unsafe)
@@ -75,68 +75,44 @@ export class RecordFixture {
     return draft;
   }
 
-  async create(draft: Draft = this.draft()): Promise<CreatedRecord> {
+  async create(draft: WriteDraft = this.draft()): Promise<CreatedRecord> {
     if (!draft.valid)
       throw new ProbeStopped('no marked record fits its schema', giveWriterValues(this.pairing.create.name));
-    return this.register(await this.context.call(this.pairing.create, draft.arguments, draft.inputs));
+    return this.register(await this.context.call(this.pairing.create, draft, true));
   }
 
-  /** Works out what a call to the writer made. */
-  async register(call: Call, known?: Fact[]): Promise<CreatedRecord> {
-    const { create: tool, declared } = this.pairing;
-    const { context } = this;
-    const strings = leaves(call.arguments).filter(
-      ({ value }) => typeof value === 'string' && value.includes(this.writes.marker),
-    );
-    const sent = strings.map(({ path, value }) => {
-      const name = String(path.findLast((key) => typeof key === 'string'));
-      const input = call.inputs.find((one) => one.path.replace(/\[\]$/, '').split('.').at(-1) === name);
-      return { name, role: input?.role ?? 'other', value: String(value), isParent: input?.from !== undefined };
-    });
-    const own = sent.filter(({ isParent }) => !isParent);
-    const key = own.find(({ name, role }) => (declared?.key ? name === declared.key : isKeyRole(role))) ?? null;
-    const search = {
-      call,
-      tool,
-      marks: own.map(markOf),
-      readers: this.readers(),
-      caller: context.caller,
-      sources: context.sources,
-      purpose: 'probe' as const,
-    };
-    const offered = succeeded(call) ? offeredIds(call, tool) : [];
-    const ids = known ?? (succeeded(call) ? await assignedIds(search) : []);
-    context.sources.facts.push(...ids);
-    const facts = [...ids, ...sentFacts(call, tool, this.writes.marker)];
-    const made: CreatedRecord = {
-      call,
-      key,
-      values: own.filter((one) => one !== key),
-      id: ids[0] ?? null,
-      facts,
-      offered,
-      deleted: !succeeded(call),
-    };
-    this.made.push(made);
-    return made;
+  register(call: Call): Promise<CreatedRecord> {
+    return this.writes.ledger.register(call, this.pairing.create, { ...this.context.means, readers: this.readers() });
   }
 
   private readers(): Tool[] {
-    return this.pairing.read ? [this.pairing.read] : this.context.readers.filter((tool) => !readsFeed(tool));
+    const { read } = this.pairing;
+    return read
+      ? [read]
+      : this.context.means.readers.filter(
+          (tool) => classify(tool).kind === 'read' && !readsFeed(tool) && inputsFor(tool, 'statement').length === 0,
+        );
   }
 
   /**
    * Arguments that aim `tool` at this record, or `null` if that cannot be done safely. An ID can pass to another record,
-   * as a position in a list does, so it is used only just after a read has shown our mark under it.
+   * as a position in a list does, so it is used only just after a read has shown our mark under it. Conditions are used
+   * only just after a read has taken the same ones, and found this record alone.
    */
   async aim(
     tool: Tool,
     made: CreatedRecord,
     declaredKey: string | undefined,
     fixed: JsonObject = {},
-  ): Promise<Draft | null> {
-    const options = { declaredKey, fixed, sources: this.context.sources, mark: () => this.mark() };
-    const aimed = (): Draft | null => argumentsForRecord(tool, made, options);
+  ): Promise<WriteDraft | null> {
+    const options = { declaredKey, fixed, knowledge: this.context.means.knowledge, mark: () => this.mark() };
+    const aimed = (): WriteDraft | null => argumentsForRecord(tool, made, options);
+    const conditions = conditionsFor(tool, made);
+    if (conditions) {
+      const look = await this.look(made);
+      const isSame = look && Object.keys(conditions).every((name) => name in look.call.arguments);
+      return isSame && shows(look, made) && recordsIn(look.call).rows.length === 1 ? aimed() : null;
+    }
     const byKey = made.id ? null : aimed();
     return byKey ?? ((await this.confirmId(made)) ? aimed() : null);
   }
@@ -151,8 +127,8 @@ export class RecordFixture {
     const marks = marksOf(made);
     const current = offeredIds(look.call, look.tool).find(({ record }) => marks.some((mark) => record.includes(mark)));
     if (current) {
-      made.facts = [current, ...made.facts.filter(({ value }) => value !== id?.value)];
-      made.id = current;
+      made.id = { ...current, context: made.scope };
+      made.facts = [made.id, ...made.facts.filter(({ value }) => value !== id?.value)];
     }
     return current !== undefined;
   }
@@ -165,22 +141,25 @@ export class RecordFixture {
 
   async lookWith(tool: Tool, made: CreatedRecord): Promise<ReadBack | null> {
     const { declared } = this.pairing;
+    const { knowledge, settings } = this.context.means;
     const [word] = [made.key ?? made.values[0] ?? []].flat().map(markOf);
     const handle = (made.id ?? made.offered[0])?.value ?? made.key?.value;
-    const query = topInputs(tool).find(({ role }) => role === 'query')?.slot.name;
+    const [search] = inputsFor(tool, 'search');
     const fixed = {
-      ...(query && word ? { [query]: word } : {}),
+      ...(search && word ? { [search.slot.name]: word } : {}),
+      ...conditionsFor(tool, made),
       ...(declared?.readKey && handle !== undefined ? { [declared.readKey]: handle } : {}),
     };
-    const facts = [...(made.id ? [] : made.offered), ...made.facts];
-    const draft = draftArguments(tool, { ...this.context.sources, facts }, { shared: false, fixed });
-    if (!draft.valid || draft.inputs.some(({ origin, role }) => origin === 'invented' && isKeyRole(role))) return null;
-    const call = await this.context.call(
-      tool,
-      askingForAll(tool, draft.arguments, this.context.settings),
-      draft.inputs,
+    const facts = [...(made.id ? [] : made.offered), ...made.facts, ...made.parents];
+    const draft = draftRead(tool, narrowedTo(knowledge, facts), { fixed, context: made.scope });
+    const keys = draft.inputs.filter(
+      ({ role, path }) => isKeyRole(role) && !containersOf(tool).some(({ slot }) => slot.path === path),
     );
-    const direct = declared?.readKey !== undefined || draft.inputs.some(({ role }) => isKeyRole(role));
+    if (!draft.valid || draft.inputs.some((input) => isMadeUp(input) && isKeyRole(input.role))) return null;
+    const call = await this.context.call(tool, askingForAll(tool, draft, settings));
+    const isOfParent = ({ path }: Call['inputs'][number]): boolean =>
+      made.parents.some((fact) => fact === draft.chosen.get(path)?.fact);
+    const direct = declared?.readKey !== undefined || keys.some((key) => !isOfParent(key));
     return { call, tool, direct, text: succeeded(call) ? valuesText(call) : '' };
   }
 
@@ -189,48 +168,55 @@ export class RecordFixture {
     const look = this.reader && (await this.lookWith(this.reader, made));
     const said = look && !succeeded(look.call) ? readReply(look.call.reply).text : '';
     // A read that fails for a reason of its own does not show that the record is gone.
-    if (!['not-found', 'input', 'state', undefined].includes(topicsOf(said)[0])) {
+    if (!['not-found', 'input', 'state', undefined].includes(topicsOf(said)[0]))
       throw new ProbeStopped(`${this.reader?.name} stopped working`, RUN_AGAIN);
-    }
     return look;
   }
 
-  /** Tries every reader on a new record, and keeps the one that shows most of it. Resolves to all that were tried. */
+  /** Tries the readers on a new record, and keeps the one that shows most of it. Resolves to all that were tried. */
   async findReader(made: CreatedRecord): Promise<ReadBack[]> {
     const related = (tool: Tool): number => Number(subjectOf(tool) === subjectOf(this.pairing.create));
     const worth = (look: ReadBack): number =>
       made.values.filter(({ value }) => look.text.includes(value)).length * 2 + Number(look.direct);
+    const readers = this.readers()
+      .toSorted((a, b) => related(b) - related(a))
+      .slice(0, MAX_READERS);
     let looks: ReadBack[] = [];
     for (const wait of [0, SETTLE_MS]) {
       await sleep(wait);
       looks = [];
-      for (const tool of this.readers()
-        .toSorted((a, b) => related(b) - related(a))
-        .slice(0, 12)) {
-        const look = await this.lookWith(tool, made);
-        if (look) looks.push(look);
-        if (look && shows(look, made) && worth(look) === made.values.length * 2 + 1) break;
-      }
-      this.reader = looks.filter((look) => shows(look, made)).sort((a, b) => worth(b) - worth(a))[0]?.tool ?? null;
+      for (const tool of readers) looks.push(...[await this.lookWith(tool, made)].filter((look) => look !== null));
+      const showing = looks.filter((look) => shows(look, made)).sort((a, b) => worth(b) - worth(a));
+      [this.reader = null, ...this.others] = showing.map(({ tool }) => tool);
       if (this.reader) break;
     }
     return looks;
   }
 
   /** Reads the record, and again after a moment if it is not yet as `expected`. */
-  async lookUntil(made: CreatedRecord, expected: (look: ReadBack | null) => boolean): Promise<ReadBack | null> {
-    const look = await this.look(made);
+  async lookUntil(
+    made: CreatedRecord,
+    expected: (look: ReadBack | null) => boolean,
+    tool?: Tool,
+  ): Promise<ReadBack | null> {
+    const read = (): Promise<ReadBack | null> => (tool ? this.lookWith(tool, made) : this.look(made));
+    const look = await read();
     if (expected(look)) return look;
     await sleep(SETTLE_MS);
-    return this.look(made);
+    return read();
+  }
+
+  /** What the reader shows of the record, after a moment if it is not yet as `expected`. */
+  async view(made: CreatedRecord, expected: (view: View | null) => boolean = () => true): Promise<View | null> {
+    return viewOf(await this.lookUntil(made, (look) => expected(viewOf(look, made))), made);
   }
 
   /** Resolves to `null` if no tool can be aimed at this record alone. */
   async remove(made: CreatedRecord): Promise<Call | null> {
     const { remove, declared } = this.pairing;
     const draft = remove && (await this.aim(remove, made, declared?.deleteKey));
-    if (!remove || !draft || draft.inputs.some(({ origin }) => origin === 'invented')) return null;
-    const call = await this.context.call(remove, draft.arguments, draft.inputs);
+    if (!remove || !draft || draft.inputs.some(isMadeUp)) return null;
+    const call = await this.context.call(remove, draft, true);
     made.deleted ||= succeeded(call);
     return call;
   }

@@ -1,4 +1,5 @@
-import { stemsOf } from '../../../base/words.js';
+import { stemsOf } from '../../../../base/words.js';
+import { FRAME_LINE } from '../../../../lexicon/records.js';
 
 /** A value in a line of plain text. */
 export interface TextValue {
@@ -18,10 +19,14 @@ const ID_SHAPES = [
   /\b(?<id>[a-z]+[-_][\w-]*\d\w*|[a-z]{1,3}\d+|[\da-f]{8}-[\da-f-]{27})\b/gi,
   /\b(?:id|number|as|(?:created|added|saved)(?: [a-z]+)?) (?<id>\d+)\b/gi,
 ];
+/** A line such as `order:432:status` is one key. */
+export const WHOLE_KEY = /^[\p{L}\d@][\p{L}\d_:./@-]*$/u;
+const NAME = /^[\p{L}\d@][\p{L}\p{M}\d _:./@'&+-]*$/u;
 
 export function valuesInLine(line: string): TextValue[] {
+  if (WHOLE_KEY.test(line) && /[:./]/.test(line)) return [{ value: line, field: [], labelled: false }];
   const pairs = [...line.matchAll(PAIR)].map(([, key = '', value = '']) => ({
-    value,
+    value: value.replace(/^'(.*)'$/, '$1'),
     field: stemsOf(key),
     labelled: !/\s/.test(value),
   }));
@@ -30,25 +35,13 @@ export function valuesInLine(line: string): TextValue[] {
     field: [...stemsOf(groups.owner ?? ''), 'id'],
     labelled: false,
   }));
-  const [opening = ''] = line.split(/\s*[:|\t(]|\s[-–—]\s|\s\s/);
+  const [start = ''] = line.split(/\s*(?::(?!\w)|[|\t(])|\s[-–—]\s|\s\s/);
+  const opening = start.replace(/^(["'])(.+)\1$/, '$2');
   const isName =
     opening.split(' ').length <= 5 &&
-    !/^(no|found|total|showing)\b|^#|[.!]$|[。！，]/i.test(opening) &&
+    NAME.test(opening) &&
+    !opening.endsWith('.') &&
+    !FRAME_LINE.test(opening) &&
     !/^(id|name|title)$/i.test(opening);
   return [...pairs, ...ids, ...(isName ? [{ value: opening, field: [], labelled: false }] : [])];
-}
-
-/** The rows of a Markdown table, as records. */
-export function tableRecords(lines: string[]): Record<string, string>[] {
-  const cells = (line = ''): string[] =>
-    line
-      .trim()
-      .replace(/^\||\|$/g, '')
-      .split('|')
-      .map((cell) => cell.replace(/[*`]/g, '').trim());
-  const rule = lines.findIndex((line) => /^[\s|:-]+$/.test(line) && line.includes('|') && line.includes('-'));
-  if (rule < 1) return [];
-  const titles = cells(lines[rule - 1]);
-  const rows = lines.slice(rule + 1).filter((line) => line.includes('|'));
-  return rows.map((row) => Object.fromEntries(cells(row).map((cell, column) => [titles[column] ?? '', cell])));
 }

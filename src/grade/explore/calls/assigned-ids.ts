@@ -1,23 +1,32 @@
+import type { JsonObject } from '../../../base/json.js';
 import { ID_WORDS } from '../../../mcp/effects/roles.js';
 import { subjectOf } from '../../../mcp/effects/verbs.js';
 import { readReply } from '../../../mcp/protocol/reply.js';
 import type { Tool } from '../../../mcp/protocol/tool.js';
+import { isMadeUp } from '../../evidence/trust.js';
 import type { Call, CallPurpose } from '../../evidence/types.js';
 import { type Fact, factsIn } from '../../infer/replies/facts.js';
 import { succeeded } from '../../infer/replies/outcome.js';
-import { draftArguments, type Sources } from '../arguments/draft.js';
+import { draftRead } from '../arguments/read-draft.js';
+import { shelfOf } from '../values/fact-store.js';
+import { type Knowledge, narrowedTo } from '../values/knowledge.js';
 import type { Caller } from './caller.js';
 
-export interface Search {
+/** The means to read a record of ours back. */
+export interface Readers {
+  readers: Tool[];
+  caller: Caller;
+  knowledge: Knowledge;
+}
+
+export interface Search extends Readers {
   /** A successful call that made a record. */
   call: Call;
   tool: Tool;
   /** The marked values that it was sent. */
   marks: string[];
-  readers: Tool[];
-  caller: Caller;
-  sources: Sources;
-  purpose?: CallPurpose;
+  scope: JsonObject;
+  purpose: CallPurpose;
 }
 
 const isIdOf =
@@ -48,21 +57,18 @@ async function readWith(
   tool: Tool,
   facts: Fact[],
   purpose: CallPurpose,
-  { caller, sources }: Pick<Search, 'caller' | 'sources'>,
+  { caller, knowledge, scope }: Pick<Search, 'caller' | 'knowledge' | 'scope'>,
 ): Promise<Call | null> {
-  const draft = draftArguments(tool, { ...sources, facts }, { shared: false });
-  return draft.valid && !draft.inventsKey ? caller.call({ tool, purpose, draft, repeatable: true }) : null;
+  const draft = draftRead(tool, narrowedTo(knowledge, facts), { context: scope });
+  const lacksKey = [...draft.chosen.values()].some((chosen) => chosen.longShot && isMadeUp(chosen));
+  return draft.valid && !lacksKey ? caller.call({ tool, purpose, draft, repeatable: true }) : null;
 }
 
 /** An ID can pass to another record, as a position in a list does. With no reader to ask, it is taken to hold. */
-export async function isStillOurs(
-  id: Fact,
-  marker: string,
-  { readers, caller, sources }: Pick<Search, 'readers' | 'caller' | 'sources'>,
-): Promise<boolean> {
+export async function isStillOurs(id: Fact, marker: string, { readers, caller, knowledge }: Readers): Promise<boolean> {
   let asked = false;
   for (const reader of readers.filter((one) => subjectOf(one) === (id.field.at(-2) ?? id.owner.at(-1)))) {
-    const read = await readWith(reader, [id], 'probe', { caller, sources });
+    const read = await readWith(reader, [id], 'probe', { caller, knowledge, scope: id.context });
     if (!read) continue;
     asked = true;
     const records = askedById(read)
@@ -83,12 +89,18 @@ export async function assignedIds({
   marks,
   readers,
   caller,
-  sources,
-  purpose = 'typical',
+  knowledge,
+  scope,
+  purpose,
 }: Search): Promise<Fact[]> {
   const subject = subjectOf(tool);
   const isId = isIdOf(subject);
-  const known = new Set(sources.facts.filter(isId).map(({ value }) => String(value)));
+  const known = new Set(
+    knowledge.facts
+      .on([...ID_WORDS].map((word) => shelfOf(word, subject)))
+      .filter(isId)
+      .map(({ value }) => String(value)),
+  );
   const hasMark = (text: string): boolean => marks.some((mark) => text.includes(mark));
   const newIds = (reply: Call, from: Tool): Fact[] =>
     offeredIds(reply, from).filter((fact) => !known.has(String(fact.value)) && !hasMark(String(fact.value)));
@@ -100,7 +112,7 @@ export async function assignedIds({
   for (const reader of readers.filter((one) => subjectOf(one) === subject)) {
     for (const candidate of offered.length > 0 ? offered.slice(0, MAX_CANDIDATES) : [null]) {
       const facts = candidate ? [{ ...candidate, exact: false }] : [];
-      const read = await readWith(reader, facts, purpose, { caller, sources });
+      const read = await readWith(reader, facts, purpose, { caller, knowledge, scope });
       if (!read || !succeeded(read) || !hasMark(wholeText(read))) continue;
       if (candidate && askedById(read)) return [candidate];
       const listed = newIds(read, reader).filter(({ record }) => hasMark(record));

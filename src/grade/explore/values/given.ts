@@ -53,6 +53,13 @@ export class GivenValues {
     return Object.fromEntries([...this.shared, ...own]);
   }
 
+  /** A value for all tools names a record of the user's, and must not steer a read that looks for one of ours. */
+  withoutShared(): GivenValues {
+    const copy = new GivenValues({}, []);
+    for (const [tool, values] of this.byTool) copy.byTool.set(tool, values);
+    return copy;
+  }
+
   forTool(tool: Tool, slot: InputSlot): Json | undefined {
     const value = this.byTool.get(tool.name)?.get(slot.name);
     return value === undefined ? undefined : coerce(value, slot);

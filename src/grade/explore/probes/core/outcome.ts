@@ -1,0 +1,62 @@
+import { shellQuote } from '../../../../base/text.js';
+import type { Tool } from '../../../../mcp/protocol/tool.js';
+import type { ProbeRecord } from '../../../evidence/types.js';
+
+export type ProbeOutcome<Id extends string = never> = Omit<ProbeRecord, 'probe' | 'tool' | 'calls' | 'rule'> & {
+  rule: Id | null;
+};
+type Confidence = ProbeRecord['confidence'];
+
+/** `message` is the rest of a sentence that starts with the tool's name. */
+export const pass = (message: string, confidence: Confidence = 'high'): ProbeOutcome => ({
+  verdict: 'pass',
+  confidence,
+  message,
+  rule: null,
+  settle: null,
+});
+export const fail = <Id extends string>(
+  rule: Id,
+  message: string,
+  confidence: Confidence = 'high',
+): ProbeOutcome<Id> => ({
+  verdict: 'fail',
+  confidence,
+  message,
+  rule,
+  settle: null,
+});
+export const unknown = (message: string, settle: string): ProbeOutcome => ({
+  verdict: 'unknown',
+  confidence: 'low',
+  message,
+  rule: null,
+  settle,
+});
+
+/** Something that a tool need not do, and was seen to. It is no fault where it is absent, and a baseline holds it from then on. */
+export const observed = (aspect: string, message: string): ProbeOutcome => ({ ...pass(message, 'medium'), aspect });
+
+export const MORE_RECORDS =
+  'Run it on a server with at least three records, or add --allow-writes so that some are made.';
+export const OTHER_RECORDS = 'Run it on records that differ there, and show that field.';
+export const STILL_DATA = 'Run it on data that holds still.';
+export const RUN_AGAIN = 'Run it again, with room under any rate limit.';
+export const DECLARE_PAIR = 'Declare its reader under probes.pairs in the config.';
+
+/** The step that gives a tool which writes a value of the user's. */
+export const giveWriterValues = (tool: string): string =>
+  `Give it values with --arg ${shellQuote(`${tool}.NAME=`)}…, knowing that it will write to the real data that they name.`;
+
+/** Ends a probe as unknown, from however deep in its steps. */
+export class ProbeStopped extends Error {
+  constructor(
+    because: string,
+    readonly settle: string,
+  ) {
+    super(`could not be probed, since ${because}.`);
+  }
+}
+
+export const toolLost = (tool: Tool): ProbeStopped =>
+  new ProbeStopped(`${tool.name} crashed, hung or was withdrawn`, 'Mend that first.');

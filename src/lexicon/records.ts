@@ -1,0 +1,32 @@
+// Words in replies that hold records.
+import { wordSet } from '../base/words.js';
+
+/** Keys that wrap records without saying what they are. */
+export const WRAPPERS = wordSet(`data result item value record row entry node edge content list hit match response
+  metadata attribute property field`);
+/** A line around the records of a text. */
+export const FRAME_LINE =
+  /:$|^#+ |^[-=]{3,}$|^\W*(found|showing|total|page|next|more|no|there|here|results?|cursor|\d+ (more|of|\w+s\W*$))\b(?![:./_-]\w)/i;
+export const FOUND_NOTHING =
+  /^\W*(no|0|zero) (?!more|other|further)(\w+ ){0,3}(match|found|exist|results?\b|yet\b)|^\W*(found (no|0)|nothing (was )?(found|match))/im;
+export const HINTS_AT_MORE =
+  /\b(total|count|cursor|next|more|truncated|remaining|showing|pages?|offset|limit)\b|\b\d+ of \d+|\.\.\.|…/i;
+export const SAYS_MORE =
+  /\b(has (more|next)|next|truncated|remaining|more (results|available|records|items))\b|\b\d+ more\b/i;
+export const TOTAL_FIELD = /^(total( (count|result|item|record|row|match|hit|size))?|\w+ total)$/;
+export const TOTAL_IN_TEXT = /\b\d+ of (\d+)\b|\b(\d+) total\b|\btotal: ?(\d+)\b/i;
+export const NEXT_CURSOR = /^(next|end)_?(cursor|page_?token|token)?$|^(cursor|continuation_?token)$/i;
+export const CURSOR_IN_TEXT = /(?:cursor|token)\W{1,3}([\w=+/-]+)/i;
+/** A field that says how much a scope holds. */
+export const SIZE_FIELD = /\b(size|count|row|document|doc|record|byte|total|object)\b/;
+export const NAME_FIELD = /^(name|title|subject|summary|label)$/;
+export const KIND_FIELD = /\b(kind|type)$/;
+export const SECRET_FIELD = /\b(token|password|secret|credential|certificate)\b/;
+/** A field that a read may move, or that a list may work out in its own way. */
+export const MOVING_FIELD =
+  /\b(access(ed)?|view(ed)?|seen|hit|score|rank|age|ago|elapsed|url|link|count|total|size|index|position)\b/;
+export const SAYS_NEWEST = /\b(most recent|latest|newest)\b/i;
+
+/** Words before the name of a tool that an agent is told to call. */
+export const ADVISES_A_CALL = /\b(?:use|call|try|run|using|calling|see)(?: the)?:? /;
+export const ADVICE_FIELD = /^(tip|hint|suggestion|help|advice|next_?steps?|error|message)$/i;
