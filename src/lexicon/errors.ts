@@ -147,3 +147,18 @@ export const PARSER_COMPLAINT = anyOf(
   /invalid regular expression|nothing to repeat|multiple repeat|unterminated|unbalanced|missing \)|error parsing regexp|regex parse error/,
   /syntax error|unrecognized token|unclosed|PatternSyntaxException|ParseException|\bfts\d/,
 );
+export const ASKS_A_PERSON = anyOf(
+  inSequence(
+    /\b(ask|contact|consult|notify|escalate( this)? to|check with|confirm with|wait for) /,
+    /(the |a |an |your )?(\w+ )?(user|human|person|operator|admin(istrator)?|support)\b/,
+  ),
+  /\b(human|person|user|operator|admin(istrator)?) (must|needs to|has to|should) (decide|review|approve|confirm|intervene|fix)/,
+  /\b(human|manual) (review|decision|intervention|approval)\b/,
+);
+export const LAST_RESORT = /\b(if|unless|otherwise)\b[^.\n]*$/i;
+/** A negation reaches to the end of its clause: "do not retry, ask a person" does ask. */
+export const ENDS_NEGATED = /(\b(not|no need|never|without)|n't)\b(?:(?!\b(?:and|but|just|instead)\b)[^.,;:!\n–—])*$/i;
+export const SAYS_WHAT_FITS = /\b(expected|must be|one of|unknown tool)\b/i;
+export const ADVISES_RETRY = /\b(retry|try again)\b/i;
+export const MISSES_ROOTS = /roots|method not found|-32601/i;
+export const CALLS_INVALID = /invalid|malformed/i;

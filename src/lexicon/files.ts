@@ -40,3 +40,7 @@ export const FILE_TYPES: [RegExp, string][] = [
 ];
 /** For a tool that names no type. Files of settings are left out, since they may hold keys. */
 export const PLAIN_TYPES = `md txt ${SOURCE} csv`;
+export const FOLDER_LABEL = /dir|folder|tree/i;
+export const FILE_LABEL = /file|blob/i;
+export const PATH_FIELD = /^(path|file|filename)$/;
+export const PATH_FIELD_OR_NONE = /^(path|file|filename|)$/;

@@ -118,3 +118,9 @@ export const LIST_FILLERS =
 /** "Must include nodes array and connections object". */
 export const NAMED_PART = /\b([a-z]\w*)['"`]? (array|list|object)\b/g;
 export const HOLDS_PARTS = /\b(includes?|including|with|contains?|containing|has|have)\b/i;
+export const BEFORE_OR_AFTER = /after|before/;
+export const KEY_NOUN = /^(id|name|key|path)$/;
+export const DESCRIBES_A_DATE = /\bdate\b|YYYY|ISO[ -]?8601/i;
+export const ENDS_A_RANGE = /^(to|end|until|before|max)$/;
+export const IN_MINUTES = /\bminutes?\b/i;
+export const IN_SECONDS = /\bsec(ond)?s?\b/i;

@@ -1,8 +1,8 @@
 import { objectOr } from '../base/json.js';
+import type { Action } from '../lexicon/verbs.js';
 import { isAddressRole, topInputs } from '../mcp/effects/roles.js';
 import { sideEffectsOf } from '../mcp/effects/side-effects.js';
 import { classify } from '../mcp/effects/tool-class.js';
-import type { Action } from '../mcp/effects/verbs.js';
 import type { Tool } from '../mcp/protocol/tool.js';
 import type { Capabilities, Capability } from './types.js';
 

@@ -1,7 +1,7 @@
 import * as z from 'zod';
 import { checkedStored, jsonObject } from '../../base/checked.js';
 import type { Json } from '../../base/json.js';
-import { INPUT_ROLES } from '../../mcp/effects/roles.js';
+import { INPUT_ROLES } from '../../lexicon/roles.js';
 import { appliedSchema } from '../../mcp/overlay/types.js';
 import { listingSchema, replySchema } from '../../mcp/protocol/types.js';
 import { appViewSchema } from './app-views.js';

@@ -1,16 +1,7 @@
-import { sentencesOf, singular, wordSet, wordsOf } from '../../base/words.js';
+import { sentencesOf, singular, wordsOf } from '../../base/words.js';
+import { ENGLISH, ENGLISH_ENDING, FOREIGN } from '../../lexicon/sentences.js';
 import type { Tool } from '../protocol/tool.js';
 import { canBeVerb, readsByWord } from './verbs.js';
-
-const ENGLISH =
-  wordSet(`the a an of to for from by with and or in on at is are be it its this that these all each every one if
-  as not no your you which current about into per when only use used tool`);
-/** Short words that other languages in Latin letters cannot do without, and English does. */
-const FOREIGN =
-  wordSet(`der das den dem und ein eine einen einer eines für von mit ist wird werden nicht auf aus alle sie zurück
-  le les des du une et est sont pour dans avec sur qui au aux el los las una unos del y por para con que como se
-  uma os não com da dos em il gli di della che sono het een van voor wordt naar och att för på og av nie się jest dla oraz
-  bir ve için ile dan yang untuk dari và của các`);
 
 /** Quoted text and code may be an example in any language. */
 const proseOf = (sentence: string): string =>
@@ -28,7 +19,7 @@ function isForeign(sentence: string, isFirst: boolean, name: string[]): boolean 
   if (otherScript > Math.max(latin / 2, 1) || foreign > Math.max(english, isFirst ? 0 : 1)) return true;
   const isKnown = (word: string): boolean =>
     canBeVerb(word) || readsByWord(singular(word)) || name.includes(singular(word));
-  const hasEnglishEnding = words.some((word) => /...(ed|ing|ity|ly)$/.test(word));
+  const hasEnglishEnding = words.some((word) => ENGLISH_ENDING.test(word));
   return isFirst && words.length >= 3 && english === 0 && !hasEnglishEnding && !words.some(isKnown);
 }
 

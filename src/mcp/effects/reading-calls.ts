@@ -4,15 +4,17 @@ import { memoize } from '../../base/lists.js';
 import type { InputSlot } from '../../base/schema/sample.js';
 import { choicesOf } from '../../base/schema/shape.js';
 import { stemsOf, wordsOf } from '../../base/words.js';
+import { SWITCH_NAMES } from '../../lexicon/roles.js';
 import * as words from '../../lexicon/statements.js';
+import { READ_NOUNS } from '../../lexicon/verbs.js';
 import type { Tool } from '../protocol/tool.js';
 import { isReadable } from './language.js';
 import { topInputs } from './roles.js';
-import { billingInput, choiceActs, inputActs, namesOutput, SWITCH_NAMES } from './side-effects.js';
+import { billingInput, choiceActs, inputActs, namesOutput } from './side-effects.js';
 import { priceIn, statedEffects } from './stated-effects.js';
 import { statementInputs } from './statement-inputs.js';
 import { keptClassOf } from './tool-class.js';
-import { actionOf, READ_NOUNS, wordingOf } from './verbs.js';
+import { actionOf, wordingOf } from './verbs.js';
 
 export type Language = 'sql' | 'cypher' | 'pipeline';
 

@@ -2,29 +2,18 @@ import { type JsonObject, ownValue, stringOr } from '../../base/json.js';
 import { memoize, unique } from '../../base/lists.js';
 import { type InputSlot, slotOf } from '../../base/schema/sample.js';
 import { shellQuote } from '../../base/text.js';
-import { stemsOf, wordSet } from '../../base/words.js';
+import { stemsOf } from '../../base/words.js';
+import {
+  ABOUT_WAITING,
+  type InputRole,
+  PAGE_TOKEN,
+  ROLE_BY_DESCRIPTION,
+  ROLE_BY_WORD,
+  TIME_UNITS,
+  WAIT_WORDS,
+} from '../../lexicon/roles.js';
 import type { Tool } from '../protocol/tool.js';
 
-export const ID_WORDS: ReadonlySet<string> = wordSet(
-  'id iid uid uuid guid key slug handle sha ref sku isbn number identifier',
-);
-
-/** By the last word of an input's name. */
-const BY_WORD: [InputRole, ReadonlySet<string>][] = [
-  ['id', ID_WORDS],
-  ['path', wordSet('path file filename filepath dir directory folder root cwd')],
-  ['name', wordSet('name title username login source destination')],
-  ['url', wordSet('url uri link href endpoint webhook website')],
-  ['email', wordSet('email recipient cc bcc')],
-  ['host', wordSet('host hostname domain')],
-  ['ip', wordSet('ip')],
-  ['phone', wordSet('phone mobile tel')],
-  ['query', wordSet('query q search term keyword pattern glob regex phrase question needle')],
-  ['code', wordSet('sql command cmd script shell javascript statement')],
-  ['text', wordSet('text message content body prompt description comment summary input thought topic')],
-  ['limit', wordSet('limit count size top head tail max first last n k')],
-  ['cursor', wordSet('cursor offset page skip after before')],
-];
 const BY_FORMAT: Record<string, InputRole> = {
   uri: 'url',
   url: 'url',
@@ -36,8 +25,6 @@ const BY_FORMAT: Record<string, InputRole> = {
   uuid: 'id',
   duration: 'wait',
 };
-const WAIT_WORDS = wordSet('wait duration delay sleep pause interval');
-const TIME_UNITS = wordSet('second sec ms milli millisecond minute');
 
 /** What kind of value an input takes, as far as its name and schema tell. */
 export function roleOf({ name, schema, type }: InputSlot): InputRole {
@@ -50,14 +37,14 @@ export function roleOf({ name, schema, type }: InputSlot): InputRole {
   const format = ownValue(BY_FORMAT, stringOr(schema.format, ''));
   if (format) return format;
   if (words.includes('phone')) return 'phone';
-  if (/^(page|next|continuation) token$/.test(words.slice(-2).join(' ')) || words[0] === 'page') {
+  if (PAGE_TOKEN.test(words.slice(-2).join(' ')) || words[0] === 'page') {
     return last === 'size' ? 'limit' : last === 'id' ? 'id' : 'cursor';
   }
   if (numeric && (words[0] === 'max' || words[0] === 'per')) return 'limit';
   if (words.join() === 'file,name') return 'path';
   // A bare `number` is more often something to compute with, and a huge "unknown ID" there could run for ever.
   if (numeric && words.join() === 'number') return 'other';
-  const role = BY_WORD.find(([, known]) => known.has(last))?.[0];
+  const role = ROLE_BY_WORD.find(([, known]) => known.has(last))?.[0];
   if (numeric) return role === 'id' || role === 'limit' || role === 'cursor' ? role : 'other';
   return role ?? roleFromDescription(stringOr(schema.description, ''));
 }
@@ -66,18 +53,12 @@ function setsWait(words: string[], schema: JsonObject, numeric: boolean): boolea
   const last = words.at(-1) ?? '';
   if (WAIT_WORDS.has(last) || (numeric && words.some((word) => WAIT_WORDS.has(word)))) return true;
   if (!numeric) return false;
-  const aboutWaiting = /\b(wait|sleep|delay|pause|how long|duration)/i.test(stringOr(schema.description, ''));
+  const aboutWaiting = ABOUT_WAITING.test(stringOr(schema.description, ''));
   return aboutWaiting || (words.length === 1 && TIME_UNITS.has(last));
 }
 
-function roleFromDescription(description: string): InputRole {
-  const opening = description.slice(0, 60);
-  if (/\b(URL|URI)\b/.test(opening)) return 'url';
-  if (/\be-?mail address/i.test(opening)) return 'email';
-  if (/\b(host ?name|domain name)\b/i.test(opening)) return 'host';
-  if (/\b(ID|identifier)\b/.test(opening)) return 'id';
-  return /\bname of\b/i.test(opening) ? 'name' : 'other';
-}
+const roleFromDescription = (description: string): InputRole =>
+  ROLE_BY_DESCRIPTION.find(([, pattern]) => pattern.test(description.slice(0, 60)))?.[0] ?? 'other';
 
 /** Roles whose value must name something that exists. */
 export function isKeyRole(role: InputRole): boolean {
@@ -111,23 +92,3 @@ export function argFlags(tool: Tool, paths: string[]): string {
 export function topName(path: string, tool: Tool): string {
   return tool.fields.some((field) => field.name === path) ? path : (path.split(/\.|\[\]/)[0] ?? path);
 }
-
-export const INPUT_ROLES = [
-  'id',
-  'name',
-  'path',
-  'url',
-  'email',
-  'host',
-  'ip',
-  'phone',
-  'query',
-  'text',
-  'code',
-  'wait',
-  'timeout',
-  'limit',
-  'cursor',
-  'other',
-] as const;
-export type InputRole = (typeof INPUT_ROLES)[number];

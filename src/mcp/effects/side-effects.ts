@@ -2,13 +2,23 @@ import { textOf } from '../../base/json.js';
 import type { InputSlot } from '../../base/schema/sample.js';
 import { choicesOf } from '../../base/schema/shape.js';
 import { quote } from '../../base/text.js';
-import { wordSet, wordsOf } from '../../base/words.js';
+import { wordsOf } from '../../base/words.js';
 import { OUTPUT_NAME, SAYS_OUTPUT } from '../../lexicon/inputs.js';
+import {
+  BILLING_DETAIL,
+  BILLS,
+  NAMES_A_SHELL,
+  PROGRAMS,
+  SETS_AN_OPTION,
+  SWITCH_NAMES,
+  WRITTEN_TO,
+} from '../../lexicon/roles.js';
+import type { Action } from '../../lexicon/verbs.js';
 import { inputNodes, type Tool } from '../protocol/tool.js';
 import { topInputs } from './roles.js';
 import { priceIn, statedEffects } from './stated-effects.js';
 import { statementInputs } from './statement-inputs.js';
-import { type Action, actionOf, leadVerb, plainlyReads, type Verb, verbOf, wordingOf } from './verbs.js';
+import { actionOf, leadVerb, plainlyReads, type Verb, verbOf, wordingOf } from './verbs.js';
 
 /** Something in a definition that points to more than reading. */
 export interface SideEffect {
@@ -17,11 +27,6 @@ export interface SideEffect {
   /** Set when it is only said in passing, so that it tells nothing of which records are touched. */
   inPassing?: true;
 }
-
-export const SWITCH_NAMES = wordSet('action operation op method command verb subcommand mode');
-const PROGRAMS = wordSet('command cmd shell script code bash process program');
-const BILLS =
-  /\b(cost|billing|payment|charge|price)\b.*\b(confirm\w*|accept\w*|approv\w*|method)\b|\b(confirm\w*|accept|max)\b.*\b(cost|charge|spend)\b|\bbilling\b/;
 
 const actionOfChoice = (choice: unknown): Action | undefined => actionOf(wordsOf(textOf(choice))[0] ?? '');
 
@@ -37,9 +42,7 @@ export function inputActs({ name, schema }: InputSlot): boolean {
   const [first = ''] = wordsOf(name);
   const verbs = [verbOf(first), leadVerb(textOf(schema.description ?? ''))];
   if (priceIn(textOf(schema.description ?? ''))) return true;
-  return verbs.some(
-    (verb) => verb?.plain && verb.action !== 'read' && !/^(set|enable|disable|add|toggle)$/.test(verb.word),
-  );
+  return verbs.some((verb) => verb?.plain && verb.action !== 'read' && !SETS_AN_OPTION.test(verb.word));
 }
 
 /** Whether a path is one that the tool writes to. */
@@ -62,7 +65,7 @@ export function writingSwitch(tool: Tool): SideEffect | null {
 
 /** An input by which the caller agrees to a cost. */
 export const billingInput = (tool: Tool): string | undefined =>
-  tool.fields.find(({ name }) => BILLS.test(wordsOf(name).join(' ')) && !/address|email|name/i.test(name))?.name;
+  tool.fields.find(({ name }) => BILLS.test(wordsOf(name).join(' ')) && !BILLING_DETAIL.test(name))?.name;
 
 function effectOfInputs(tool: Tool): SideEffect | null {
   const [statement] = tool.hints.readOnly ? [] : statementInputs(tool);
@@ -70,10 +73,10 @@ function effectOfInputs(tool: Tool): SideEffect | null {
   for (const { slot, role, required } of topInputs(tool)) {
     const { name, schema } = slot;
     const text = `${wordsOf(name).join(' ')} ${textOf(schema.description ?? '')}`;
-    if (required && role === 'path' && /\b(output|out|dest|destination|save|saved|write|written)\b/i.test(text)) {
+    if (required && role === 'path' && WRITTEN_TO.test(text)) {
       return { action: 'create', reason: `it writes a file at its input ${name}` };
     }
-    const runsAnything = role === 'code' && !schema.enum && (!tool.hints.readOnly || /command|cmd|shell/i.test(name));
+    const runsAnything = role === 'code' && !schema.enum && (!tool.hints.readOnly || NAMES_A_SHELL.test(name));
     if (runsAnything && (required || tool.fields.length === 1))
       return { action: 'execute', reason: `it runs its input ${name}` };
     const actsByDefault =

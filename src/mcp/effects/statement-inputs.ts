@@ -1,23 +1,15 @@
 import { textOf } from '../../base/json.js';
 import { memoize } from '../../base/lists.js';
 import { anyOf } from '../../base/text.js';
-import { stemsOf, wordSet } from '../../base/words.js';
+import { stemsOf } from '../../base/words.js';
+import { FORMS, LANGUAGE, NAMES_LANGUAGE, OPEN_NAMES, SEARCHES, STATEMENT_NAMES } from '../../lexicon/statements.js';
 import { inputNodes, type Tool } from '../protocol/tool.js';
 
-const STATEMENT_NAMES = wordSet('sql statement stmt ddl dml cypher cql gql graphql sparql');
-/** These hold a statement only where the definition names a query language. */
-const OPEN_NAMES = wordSet('query q code script command expression migration');
-/** `sql_text` and `query_string` are named by their other word. */
-const FORMS = wordSet('text string str');
-const LANGUAGE =
-  /\b(?:(?:my|ms|t-|pl\/)?sql|sqlite|postgres(?:ql)?|duckdb|clickhouse|bigquery|cypher|cql|graphql|sparql|ddl|dml)/;
 const RUNS_LANGUAGE = anyOf(
   new RegExp(`${LANGUAGE.source}\\b( \\w+){0,2} (quer(y|ies)|statements?|commands?|mutations?|scripts?)\\b`),
   new RegExp(`\\b(runs?|executes?)( [\\w-]+){0,4} ${LANGUAGE.source}\\b`),
   /\b(runs?|executes?)( [\w-]+){0,3} (quer(y|ies)|statements?)( \w+){0,4} database\b/,
 );
-const NAMES_LANGUAGE = anyOf(new RegExp(`${LANGUAGE.source}\\b`), /\bSELECT\b.{0,60}\b(FROM|statement|query|to run)\b/);
-const SEARCHES = /\b(search|keywords?|natural.language|question)\b/i;
 
 /** Whether an input of this name holds a statement in some tools. */
 export const mayHoldStatement = (name: string): boolean =>

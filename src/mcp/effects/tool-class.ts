@@ -1,11 +1,11 @@
 import { objectOr } from '../../base/json.js';
 import { memoize } from '../../base/lists.js';
-import { wordSet } from '../../base/words.js';
+import { ACTS_ON_ALL, type Action, EVERYTHING, FEED_NOUNS, OUTGOING } from '../../lexicon/verbs.js';
 import { type Tool, toolsNamed } from '../protocol/tool.js';
 import { isReadable } from './language.js';
 import { type SideEffect, sideEffectsOf } from './side-effects.js';
 import { unknownVerbIn } from './stated-effects.js';
-import { type Action, foreignLead, plainlyReads, wordingOf } from './verbs.js';
+import { foreignLead, plainlyReads, wordingOf } from './verbs.js';
 
 export interface ToolClass {
   /** `risky` tools execute, send, spend or wipe. `unknown` ones give no sign of what they do. */
@@ -21,17 +21,10 @@ export const CLASS_KEY = 'mcp-assay/class';
 export const keptClassOf = ({ raw }: Tool): unknown => objectOr(objectOr(raw)._meta)[CLASS_KEY];
 
 const RISKY: Action[] = ['wipe', 'execute', 'launch', 'send', 'spend'];
-const EVERYTHING = wordSet('all everything database');
-const OUTGOING = wordSet(
-  'message email mail sms tweet notification payment order charge purchase transfer invite refund',
-);
-const FEED_NOUNS = wordSet('activity event log audit history feed timeline journal');
 
 function escalate(effect: SideEffect, tool: Tool): SideEffect {
   const { name, nouns } = wordingOf(tool);
-  const wipes =
-    nouns.some((noun) => EVERYTHING.has(noun)) ||
-    /^\W*\w+ (all|every|everything|the (entire|whole))\b/i.test(tool.description);
+  const wipes = nouns.some((noun) => EVERYTHING.has(noun)) || ACTS_ON_ALL.test(tool.description);
   if (wipes && (effect.action === 'delete' || effect.action === 'change'))
     return { action: 'wipe', reason: `${effect.reason}, for everything` };
   const outgoing = nouns.find((noun) => OUTGOING.has(noun));

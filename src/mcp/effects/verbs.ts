@@ -1,42 +1,26 @@
 import { memoize } from '../../base/lists.js';
-import { sentencesOf, singular, stemsOf, wordSet, wordsOf } from '../../base/words.js';
+import { sentencesOf, singular, stemsOf, wordsOf } from '../../base/words.js';
+import {
+  type Action,
+  CLAIMS_TO_READ,
+  EMPTY_NOUN,
+  JOINERS,
+  LISTS,
+  LISTS_FILES,
+  NOUN_LIKE,
+  OBJECT_STARTS,
+  OPENING_WORDS,
+  OTHER_VERBS,
+  PARTICLE,
+  PLAIN_READS,
+  PREPOSITION,
+  READ_NOUNS,
+  READING_WORDS,
+  VERB_ENDING,
+  VERBS,
+  WATCHES,
+} from '../../lexicon/verbs.js';
 import type { Tool } from '../protocol/tool.js';
-
-export type Action = 'read' | 'create' | 'change' | 'delete' | 'wipe' | 'execute' | 'launch' | 'send' | 'spend';
-
-const VERBS: [Action, ReadonlySet<string>][] = [
-  [
-    'read',
-    wordSet(
-      'get list read search find fetch show describe lookup query count view retrieve inspect browse explain peek recall',
-    ),
-  ],
-  ['create', wordSet('create add insert append save store write put register upload import record post new remember')],
-  [
-    'change',
-    wordSet(`update edit modify alter set patch rename move replace overwrite upsert change mark toggle enable disable assign
-      unassign archive unarchive restore revert merge commit push apply approve reject close reopen cancel lock unlock
-      increment decrement attach detach grant sync fork clone connect disconnect subscribe unsubscribe activate deactivate`),
-  ],
-  ['delete', wordSet('delete remove erase destroy drop forget discard revoke trash unlink')],
-  ['wipe', wordSet('wipe purge clear reset truncate flush cleanup prune')],
-  [
-    'execute',
-    wordSet(
-      'exec execute eval evaluate run invoke spawn kill terminate shutdown restart reboot stop install uninstall',
-    ),
-  ],
-  ['launch', wordSet('launch start trigger deploy provision rerun')],
-  ['send', wordSet('send notify publish broadcast invite share submit reply forward tweet email')],
-  ['spend', wordSet('pay buy purchase charge transfer refund spend checkout withdraw sell order book donate')],
-];
-
-/** Verbs that are as often nouns, as in `merge_request_list` or `post_get`. They count only where nothing else does. */
-const NOUN_LIKE = wordSet(`list search query count view record post new store import upload patch change archive merge
-  commit push lock grant sync fork clone run trigger start stop deploy share reply email invite charge transfer refund
-  order book purchase checkout trash forward`);
-
-const JOINERS = wordSet('and or then');
 
 export function actionOf(word: string): Action | undefined {
   return VERBS.find(([, verbs]) => verbs.has(word))?.[0];
@@ -89,15 +73,7 @@ export const wordingOf: (tool: Tool) => Wording = memoize((tool: Tool) => {
   };
 });
 
-const OPENING_WORDS =
-  wordSet(`this tool function endpoint use it to will can is used be allow let you the a an permanently
-  irreversibly immediately recursively automatically also purpose`);
-const READING_WORDS = wordSet(`return give report display provide tell look check calculate compute preview obtain load
-  enumerate discover locate filter match scan analyse analyze summarise summarize compare identify determine extract
-  print output yield offer help answer detect estimate verify validate convert echo explore access lint`);
 export const readsByWord = (word: string): boolean => actionOf(word) === 'read' || READING_WORDS.has(word);
-
-const OBJECT_STARTS = wordSet('a an the one all every each any your thi up off two new');
 
 function openingWords(description: string): string[] {
   const [sentence = ''] = sentencesOf(description.slice(0, 500));
@@ -122,25 +98,11 @@ export function foreignLead(description: string): string | null {
   return isVerb && leadVerb(description) === null ? word : null;
 }
 
-/** A description that opens with one of these has said that it reads, whatever the tool is called. */
-const PLAIN_READS =
-  wordSet(`return display report check calculate compute enumerate locate compare look lint validate verify
-  analyse analyze summarise summarize estimate determine identify give tell
-  convert discover`);
-/** Nouns for what is read. After one, a word such as "order" is no verb. */
-export const READ_NOUNS =
-  wordSet(`status info information detail history log list count summary stat statistic diff tree doc documentation
-  schema metadata version state health check overview help index report template type`);
-
-const CLAIMS_TO_READ =
-  /side.effects?\W{1,4}(none|read.only)|\b(has|with) no side.effects|(^|[.\n] ?|\b(tool|operation|call) is )read.only[.,;:]/i;
-
 /** Whether the description opens by reading or says that it only reads, and the name has no verb that says otherwise. */
 export function plainlyReads(tool: Tool): boolean {
   const [word = '', next = ''] = openingWords(tool.description);
   const looksUp = word === 'resolve' && /^[^.]* (in)?to /.test(tool.description);
-  const opensWithRead =
-    actionOf(word) === 'read' || (PLAIN_READS.has(word) && !/^(out|in|back)$/.test(next)) || looksUp;
+  const opensWithRead = actionOf(word) === 'read' || (PLAIN_READS.has(word) && !PARTICLE.test(next)) || looksUp;
   const stems = stemsOf(tool.name);
   const plurals = wordsOf(tool.name)
     .filter((one) => one !== singular(one))
@@ -149,7 +111,7 @@ export function plainlyReads(tool: Tool): boolean {
     !canBeVerb(stem) ||
     plurals.includes(stem) ||
     READ_NOUNS.has(stem) ||
-    /^(monitor|diagnose)$/.test(stem) ||
+    WATCHES.test(stem) ||
     actionOf(stem) === 'read' ||
     (stem === word && word !== 'return');
   const namesWhatIsRead =
@@ -159,42 +121,19 @@ export function plainlyReads(tool: Tool): boolean {
 
 export function isListTool(tool: Tool): boolean {
   const { name, nouns } = wordingOf(tool);
-  return (
-    /^(list|search|find|browse)$/.test(name?.word ?? '') ||
-    nouns.some((noun) => /^(dir|directory|folder|tree|ls|glob)$/.test(noun))
-  );
+  return LISTS.test(name?.word ?? '') || nouns.some((noun) => LISTS_FILES.test(noun));
 }
 
 /** The kind of thing that a tool is about: `note` for `get_note_by_id` and for `list_notes`. */
 export function subjectOf(tool: Tool): string | undefined {
   if (tool.declared?.subject) return stemsOf(tool.declared.subject).at(-1);
   const { nouns } = wordingOf(tool);
-  const end = nouns.findIndex((noun) => /^(by|for|in|with|of|to|from)$/.test(noun));
-  return (end > 0 ? nouns.slice(0, end) : nouns).filter((noun) => !/^(detail|info|all)$/.test(noun)).at(-1);
+  const end = nouns.findIndex((noun) => PREPOSITION.test(noun));
+  return (end > 0 ? nouns.slice(0, end) : nouns).filter((noun) => !EMPTY_NOUN.test(noun)).at(-1);
 }
-
-const OTHER_VERBS =
-  wordSet(`accept acknowledge aggregate analyse analyze annotate answer ask audit authenticate authorize
-  build calculate call capture check choose classify click collect compare compile complete compose compress compute
-  configure confirm convert copy crawl debug decode decrypt define demonstrate detect diagnose diff discover dismiss do
-  download draft drag draw dump echo embed empty emulate encode encrypt estimate expand explore export extract fill
-  filter finish fix flag follow forecast format generate geocode give go grep handle hash help hide hover identify index
-  init initialize interact join label leave link lint load locate log login logout look make manage map match measure
-  migrate monitor multiply navigate normalize open optimize parse pause pick pin ping plan play plot poll predict prepare
-  press preview print process protect pull rank rate recall recommend reconnect redo refresh release reload remember render
-  report request research reserve resize resolve resume retry return reverse review rewrite roll rollback rollout rotate
-  sample scale scan schedule scrape screenshot scroll select sign simulate sort split subtract suggest sum summarise
-  summarize switch tag tail take tell test think trace track transcribe transform translate type undo upgrade use validate
-  verify visit vote wait walk watch weigh
-  adjust amend backup bind bisect blame block branch cache cast claim clean combine compact continue crop cut dedupe derive design
-  eject expire focus freeze gather guess inject invert keep mask mount mute observe pack paste pop probe profile
-  queue reason rebase redact reduce refactor refine reflect relay repair replay respond scaffold seed shorten shuffle
-  redeem renew signup skip solve speak squash stage stash stream suspend swap throw tidy trim tune turn unzip warm wrap zip zoom`);
 
 /** Whether a word can be a verb of any kind. Generous, since its only use is to withhold a style note. */
 export function canBeVerb(word: string): boolean {
   const forms = [word, singular(word), word.replace(/^(un|re)/, '')];
-  return (
-    forms.some((form) => OTHER_VERBS.has(form) || actionOf(form) !== undefined) || /..(ize|ise|ify|ate)$/.test(word)
-  );
+  return forms.some((form) => OTHER_VERBS.has(form) || actionOf(form) !== undefined) || VERB_ENDING.test(word);
 }

@@ -2,8 +2,9 @@ import { type Json, type JsonObject, objectOr, ownValue, textOf } from '../../..
 import { accepts, type InputSlot, nearestNumber, numberOr } from '../../../base/schema/sample.js';
 import { stemsOf } from '../../../base/words.js';
 import { POSITIONS, QUANTITIES } from '../../../lexicon/inputs.js';
+import { ID_WORDS, type InputRole } from '../../../lexicon/roles.js';
 import { languageOf } from '../../../mcp/effects/reading-calls.js';
-import { ID_WORDS, type InputRole, isAddressRole, isKeyRole } from '../../../mcp/effects/roles.js';
+import { isAddressRole, isKeyRole } from '../../../mcp/effects/roles.js';
 import type { Tool } from '../../../mcp/protocol/tool.js';
 import { type InputModel, inputsFor, wantsFolder } from '../../infer/model/inputs.js';
 import { contextKey, type Fact } from '../../infer/replies/facts.js';

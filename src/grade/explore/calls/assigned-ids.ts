@@ -1,5 +1,5 @@
 import type { JsonObject } from '../../../base/json.js';
-import { ID_WORDS } from '../../../mcp/effects/roles.js';
+import { ID_WORDS } from '../../../lexicon/roles.js';
 import { subjectOf } from '../../../mcp/effects/verbs.js';
 import { readReply } from '../../../mcp/protocol/reply.js';
 import type { Tool } from '../../../mcp/protocol/tool.js';

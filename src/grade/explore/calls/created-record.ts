@@ -1,5 +1,5 @@
 import type { JsonObject } from '../../../base/json.js';
-import type { InputRole } from '../../../mcp/effects/roles.js';
+import type { InputRole } from '../../../lexicon/roles.js';
 import type { Tool } from '../../../mcp/protocol/tool.js';
 import type { Call } from '../../evidence/types.js';
 import type { Fact } from '../../infer/replies/facts.js';

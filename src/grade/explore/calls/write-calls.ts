@@ -1,4 +1,4 @@
-import { OVERWRITES, SINGLETONS } from '../../../lexicon/writes.js';
+import { GOES_BY_POSITION, OVERWRITES, SINGLETONS } from '../../../lexicon/writes.js';
 import { argFlags, isKeyRole } from '../../../mcp/effects/roles.js';
 import { classify, isKnownToAct, makesRecords } from '../../../mcp/effects/tool-class.js';
 import { subjectOf, wordingOf } from '../../../mcp/effects/verbs.js';
@@ -117,7 +117,7 @@ export class WriteCalls {
     // The call may have moved our record, and its old position would then be somebody else's.
     const byPosition =
       draft.inputs.some(({ origin, role }) => origin === 'own' && role === 'id') &&
-      /number|position|index/i.test(tool.description);
+      GOES_BY_POSITION.test(tool.description);
     for (const invalid of byPosition ? [] : this.invalidCases(chosen))
       await caller.call({ tool, ...invalid, repeatable: false });
     return call;

@@ -2,6 +2,7 @@ import { arrayOr, type Json, objectOr, textOf } from '../../../base/json.js';
 import { uniqueBy } from '../../../base/lists.js';
 import { excerpt } from '../../../base/text.js';
 import { CATCH_ALL, IS_A_PREFIX, NAMES_ANOTHER_FORM, SAYS_IT_FILTERS } from '../../../lexicon/inputs.js';
+import { GROUPING_FIELD, SAYS_TRUE } from '../../../lexicon/records.js';
 import { choiceActs } from '../../../mcp/effects/side-effects.js';
 import { isListTool } from '../../../mcp/effects/verbs.js';
 import type { Call } from '../../evidence/types.js';
@@ -59,7 +60,7 @@ function valuesOf(row: Row, input: InputModel): Json[] {
 }
 
 /** Headings are known to be of one thing only where it is the kind of thing that lists are grouped by. */
-const isGroupedBy = ({ slot }: InputModel): boolean => /^(status|state)$/.test(fieldKey(slot.name));
+const isGroupedBy = ({ slot }: InputModel): boolean => GROUPING_FIELD.test(fieldKey(slot.name));
 
 /** Filters match loosely as often as exactly, so only a record with no trace of the value is a stray. */
 function isStray(row: Row, input: InputModel, value: Json): boolean {
@@ -72,7 +73,7 @@ function isStray(row: Row, input: InputModel, value: Json): boolean {
 /** A value of a record, as the input takes it. */
 function asTaken(input: InputModel, value: Json): Json {
   const { type } = input.slot;
-  if (type === 'boolean') return /^(true|yes|1)$/i.test(textOf(value));
+  if (type === 'boolean') return SAYS_TRUE.test(textOf(value));
   const choice = choicesOf(input).find((one) => normal(one) === normal(value));
   return choice ?? (/number|integer/.test(type) ? Number(value) : textOf(value));
 }

@@ -1,6 +1,7 @@
 import { type JsonObject, leaves, textOf } from '../../../base/json.js';
 import { uniqueBy } from '../../../base/lists.js';
 import { stemsOf } from '../../../base/words.js';
+import { KEY_NOUN } from '../../../lexicon/inputs.js';
 import { MOVING_FIELD } from '../../../lexicon/records.js';
 import { isListTool } from '../../../mcp/effects/verbs.js';
 import type { Tool } from '../../../mcp/protocol/tool.js';
@@ -38,7 +39,7 @@ const MAX_KEYS = 3;
 /** The inputs that name what is to be returned, be it one key or a list of them. */
 function keysOf(tool: Tool): InputModel[] {
   const lists = inputsFor(tool, 'other').filter(
-    ({ slot }) => slot.type === 'array' && /^(id|name|key|path)$/.test(stemsOf(slot.name).at(-1) ?? ''),
+    ({ slot }) => slot.type === 'array' && KEY_NOUN.test(stemsOf(slot.name).at(-1) ?? ''),
   );
   const scopes = isListTool(tool) ? [] : inputsFor(tool, 'scope').sort((a, b) => (b.depth ?? 0) - (a.depth ?? 0));
   const keys = [...inputsFor(tool, 'key'), ...lists].filter(({ required }) => required);

@@ -1,7 +1,7 @@
 import type { Json } from '../../../base/json.js';
 import { nearestNumber, numberOr } from '../../../base/schema/sample.js';
 import { COUNTS_SKIPPED, CURSOR_IS_A_FIELD } from '../../../lexicon/inputs.js';
-import { CURSOR_IN_TEXT, NEXT_CURSOR } from '../../../lexicon/records.js';
+import { CURSOR_IN_TEXT, NAMES_A_CURSOR, NEXT_CURSOR } from '../../../lexicon/records.js';
 import { echoedShare, readReply } from '../../../mcp/protocol/reply.js';
 import type { Call } from '../../evidence/types.js';
 import { type InputModel, inputsFor } from '../../infer/model/inputs.js';
@@ -106,7 +106,7 @@ const offersNoCursor = (page: Call, input: InputModel): boolean =>
   !isPlainText(page) &&
   contentsOf(page).prose.trim() === '' &&
   envelopeOf(page).every(({ value }) => typeof value !== 'string' || value === '') &&
-  !/cursor|token/i.test(rowsOf(page)[0]?.text ?? '') &&
+  !NAMES_A_CURSOR.test(rowsOf(page)[0]?.text ?? '') &&
   !JSON.stringify(page.reply).includes('"_meta"');
 
 /** Do the pages, put together, hold each record once? */

@@ -9,7 +9,8 @@ import {
   stringFromPattern,
 } from '../../../base/schema/sample.js';
 import { stemsOf } from '../../../base/words.js';
-import type { InputRole } from '../../../mcp/effects/roles.js';
+import { ENDS_A_RANGE, IN_MINUTES, IN_SECONDS } from '../../../lexicon/inputs.js';
+import type { InputRole } from '../../../lexicon/roles.js';
 import { isAddressRole } from '../../../mcp/effects/roles.js';
 
 /** Addresses are reserved ones (RFC 2606, 5737 and 3849, and the fictional 555-01 numbers), which reach nobody. */
@@ -64,7 +65,7 @@ export function invent(slot: InputSlot, role: InputRole, seed: number): Json {
   const format = stringOr(slot.schema.format, '');
   const special =
     format === 'uuid' ? uuidFrom(`${seed} ${slot.path}`) : (ownValue(BY_FORMAT, format) ?? wordFor(slot, role));
-  const endsRange = stemsOf(slot.name).some((word) => /^(to|end|until|before|max)$/.test(word));
+  const endsRange = stemsOf(slot.name).some((word) => ENDS_A_RANGE.test(word));
   const candidates = [
     ...(special ? [endsRange ? special.replace('2024-01-15', '2024-01-22') : special] : []),
     ...(BY_ROLE[role] ?? ['example']),
@@ -80,8 +81,8 @@ export function invent(slot: InputSlot, role: InputRole, seed: number): Json {
 function millisecondsPerUnit({ name, schema }: InputSlot): number {
   const text = `${stemsOf(name).join(' ')} ${stringOr(schema.description, '')}`;
   if (/\b(ms|millis?|milliseconds?)\b/i.test(text)) return 1;
-  if (/\bminutes?\b/i.test(text)) return 60_000;
-  return !/\bsec(ond)?s?\b/i.test(text) && numberOr(schema.default ?? schema.minimum, 0) >= 1000 ? 1 : 1000;
+  if (IN_MINUTES.test(text)) return 60_000;
+  return !IN_SECONDS.test(text) && numberOr(schema.default ?? schema.minimum, 0) >= 1000 ? 1 : 1000;
 }
 
 const WAIT_MS = 20;

@@ -4,7 +4,7 @@ import { accepts } from '../../../base/schema/sample.js';
 import { stemsOf } from '../../../base/words.js';
 import { NAMES_WHAT, SYSTEM_SCOPE } from '../../../lexicon/inputs.js';
 import { SIZE_FIELD } from '../../../lexicon/records.js';
-import { ID_WORDS } from '../../../mcp/effects/roles.js';
+import { ID_WORDS } from '../../../lexicon/roles.js';
 import { subjectOf } from '../../../mcp/effects/verbs.js';
 import type { Tool } from '../../../mcp/protocol/tool.js';
 import { depthOf, type InputModel, wantsFolder } from '../../infer/model/inputs.js';

@@ -5,8 +5,10 @@ import { fieldsOf } from '../../../base/schema/shape.js';
 import { stemsOf } from '../../../base/words.js';
 import { NAMES_A_FILE, NAMES_A_FOLDER, RELATIVE_TO } from '../../../lexicon/files.js';
 import * as lexicon from '../../../lexicon/inputs.js';
+import { BEFORE_OR_AFTER } from '../../../lexicon/inputs.js';
+import { ID_WORDS, type InputRole } from '../../../lexicon/roles.js';
 import { languageOf, readingFormOf } from '../../../mcp/effects/reading-calls.js';
-import { ID_WORDS, type InputRole, isAddressRole, isKeyRole, roleOf, topInputs } from '../../../mcp/effects/roles.js';
+import { isAddressRole, isKeyRole, roleOf, topInputs } from '../../../mcp/effects/roles.js';
 import { namesOutput } from '../../../mcp/effects/side-effects.js';
 import { statementInputs } from '../../../mcp/effects/statement-inputs.js';
 import { classify } from '../../../mcp/effects/tool-class.js';
@@ -88,7 +90,7 @@ function useOf(
     isBound ||
     schema.enum !== undefined ||
     ['other', 'id', 'name', 'email', 'text'].includes(role) ||
-    /after|before/.test(words);
+    BEFORE_OR_AFTER.test(words);
   return mayFilter && !lexicon.SHAPES_THE_REPLY.test(words) && (role === 'email' || !isAddressRole(role))
     ? ['filter', 'low', 'it is optional']
     : NOTHING;

@@ -1,7 +1,8 @@
 import { isObject, type Json, type Leaf, leaves, objectOr } from '../../../base/json.js';
 import { memoize } from '../../../base/lists.js';
-import { anyOf, escapeRegExp } from '../../../base/text.js';
+import { escapeRegExp } from '../../../base/text.js';
 import { stemsOf } from '../../../base/words.js';
+import { ANY_RECORD, ENVELOPE, FINDS_NOTHING, RESULTS, WANTS_A_STEP } from '../../../lexicon/answers.js';
 import { readReply, withoutClocks } from '../../../mcp/protocol/reply.js';
 import type { Call } from '../../evidence/types.js';
 import { valueAt } from '../model/values.js';
@@ -13,18 +14,6 @@ import { contentsOf } from './records.js';
 export type NonAnswer = 'blank' | 'empty' | 'trouble' | 'echo' | 'stock';
 
 const SHORT_TEXT = 300;
-const FINDS_NOTHING = anyOf(
-  /^\W*(no|0|zero|nothing|none)\b(?! (errors?|issues?|problems?|warnings?|changes?|differences?|violations?)\b)/,
-  /\b(found|returned|showing|are|is|has|have) (no|0|zero)\b(?! (errors?|issues?|problems?|warnings?)\b)|\b(is|are) empty\b|\(0 (rows?|results?)\)/,
-  /not.?found|does(n't| not) exist|^\W*(keine?|aucune?|ning[uú]n|no hay|nenhum)|nicht gefunden|introuvable|no (se )?encontr/,
-  /не найден|нет данных|未找到|没有|沒有|找不到|不存在|見つかりません|ありません|없습니다/,
-);
-/** What surrounds a list without being data. */
-const ENVELOPE =
-  /total|count|page|limit|offset|cursor|more|next|success|ok$|status|message|query|took|time|truncated|meta|hint|request|trace/i;
-
-const RESULTS = /^(results?|items|data|rows|hits|matches|records|entries)$/i;
-const WANTS_A_STEP = /\b(need to|must|please|have to) [^.\n]{0,60} first\b/i;
 
 function holdsNothing(value: Json, sent: Set<unknown>): boolean {
   const scalars = leaves(value).filter((leaf) => leaf.value !== null && leaf.value !== '');
@@ -76,9 +65,7 @@ export const emptinessOf: (call: Call) => 'blank' | 'empty' | null = memoize((ca
 /** Whether a reply says that there are no records: by an empty list, or in words that name them. "No connection" does not. */
 export function showsNoRecords(call: Call, nouns: string[]): boolean {
   const { text } = readReply(call.reply);
-  const namesThem = stemsOf(text.slice(0, SHORT_TEXT)).some(
-    (word) => nouns.includes(word) || /^(result|item|entry|record|row)$/.test(word),
-  );
+  const namesThem = stemsOf(text.slice(0, SHORT_TEXT)).some((word) => nouns.includes(word) || ANY_RECORD.test(word));
   return emptinessOf(call) === 'empty' && (contentsOf(call).data.some(hasEmptyList) || namesThem);
 }
 

@@ -1,5 +1,6 @@
 import { leaves } from '../../../base/json.js';
 import { wordsOf } from '../../../base/words.js';
+import { MISSES_ROOTS } from '../../../lexicon/errors.js';
 import { statementInputs } from '../../../mcp/effects/statement-inputs.js';
 import { INTERNAL_ERROR, METHOD_NOT_FOUND } from '../../../mcp/protocol/error-codes.js';
 import { GATEWAY_STATUSES, readReply, rpcCodeOf, statusOf } from '../../../mcp/protocol/reply.js';
@@ -56,8 +57,7 @@ function byProtocol(refusal: Refusal): ErrorKind | null {
   const { status: read, text } = readReply(call.reply);
   const status = statusOf(call.reply) ?? 0;
   // Servers ask for roots of their own accord, so that need not be why the call failed.
-  const wantedClient =
-    call.asked === 'roots/list' ? /roots|method not found|-32601/i.test(text) : call.asked !== undefined;
+  const wantedClient = call.asked === 'roots/list' ? MISSES_ROOTS.test(text) : call.asked !== undefined;
   if (read === 'needs-client' || wantedClient) return 'client';
   if (status === 429 || (GATEWAY_STATUSES.includes(status) && !call.reproduced)) return 'busy';
   if (GATEWAY_STATUSES.includes(status)) return words.outsideCauseBeyondStatus(text) ?? 'internal';

@@ -1,7 +1,15 @@
 import { isObject, type Json, type JsonObject, leaves, textOf } from '../../../base/json.js';
 import { unique } from '../../../base/lists.js';
 import { stemsOf } from '../../../base/words.js';
-import { FILE_NOUNS, OPENS_A_FILE, PRIVATE_FILE } from '../../../lexicon/files.js';
+import {
+  FILE_LABEL,
+  FILE_NOUNS,
+  FOLDER_LABEL,
+  OPENS_A_FILE,
+  PATH_FIELD,
+  PATH_FIELD_OR_NONE,
+  PRIVATE_FILE,
+} from '../../../lexicon/files.js';
 import { KIND_FIELD, SECRET_FIELD, WRAPPERS } from '../../../lexicon/records.js';
 import { isListTool, subjectOf, wordingOf } from '../../../mcp/effects/verbs.js';
 import { readReply } from '../../../mcp/protocol/reply.js';
@@ -78,8 +86,8 @@ export function factsOfData(value: Json, tool: Tool): Fact[] {
 }
 
 function entryKind(label: string, name: string): Fact['entry'] {
-  if (/dir|folder|tree/i.test(label) || name.endsWith('/')) return 'folder';
-  return /file|blob/i.test(label) || /[^./\\]\.\w{1,8}$/.test(name) ? 'file' : 'unknown';
+  if (FOLDER_LABEL.test(label) || name.endsWith('/')) return 'folder';
+  return FILE_LABEL.test(label) || /[^./\\]\.\w{1,8}$/.test(name) ? 'file' : 'unknown';
 }
 
 const isAbsolute = (path: string): boolean => /^(~?\/|[A-Za-z]:[\\/])/.test(path);
@@ -193,9 +201,7 @@ class FactFinder {
     const last = field.at(-1);
     const isEntry =
       typeof value === 'string' &&
-      (/^(path|file|filename)$/.test(last ?? '') ||
-        isAbsolute(value) ||
-        (folder !== null && (!last || last === 'name')));
+      (PATH_FIELD.test(last ?? '') || isAbsolute(value) || (folder !== null && (!last || last === 'name')));
     if (!isEntry) {
       this.add({ ...around, value, field, owner, exact: true });
       return;
@@ -213,7 +219,7 @@ class FactFinder {
       fact.entry && (PRIVATE_FILE.test(name) || /[\\/]\.[^./\\]/.test(text.slice(this.folder?.length ?? text.length)));
     // A path in a settings dump, a log or a note is only mentioned there, and is nothing that the server offers to open.
     const isPath = fact.entry !== undefined || isAbsolute(text) || text.includes('../');
-    const isListed = isListTool(this.tool) && /^(path|file|filename|)$/.test(fact.field?.join(' ') ?? '');
+    const isListed = isListTool(this.tool) && PATH_FIELD_OR_NONE.test(fact.field?.join(' ') ?? '');
     if (isPath && !this.listsFiles && !isListed) return;
     const isJunk = text === '' || text.length > MAX_VALUE_LENGTH || text.includes('\n') || /^<.*>$/.test(text);
     if (isJunk || isPrivate) return;
@@ -237,7 +243,7 @@ export function sentFacts(call: Call, tool: Tool, marker: string): Fact[] {
   return leaves(call.arguments).flatMap(({ path, value }): Fact[] => {
     if (typeof value !== 'string' || !value.includes(marker)) return [];
     const field = stemsOf(textOf(path.findLast((key) => typeof key === 'string')));
-    const entry = /^(path|file|filename)$/.test(field.at(-1) ?? '') ? entryKind(nouns.join(' '), value) : undefined;
+    const entry = PATH_FIELD.test(field.at(-1) ?? '') ? entryKind(nouns.join(' '), value) : undefined;
     return [{ ...around, value, field, owner: [subjectOf(tool) ?? ''], exact: true, entry, from: tool.name }];
   });
 }

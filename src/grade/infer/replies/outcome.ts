@@ -1,4 +1,5 @@
 import { memoize } from '../../../base/lists.js';
+import { NAMES_A_LOG } from '../../../lexicon/answers.js';
 import { isKeyRole } from '../../../mcp/effects/roles.js';
 import { type ReplyContent, readReply } from '../../../mcp/protocol/reply.js';
 import type { Tool } from '../../../mcp/protocol/tool.js';
@@ -36,7 +37,7 @@ function failedQuietly(call: Call, reading: ReplyContent): boolean {
   const blamesInput = topics.includes('input') || topics.includes('not-found');
   if (where === 'data') return !(realKey && /"(id|status)"/.test(text) && !blamesInput);
   const guessed = call.inputs.some((input) => isGuess(input) && input.role !== 'query' && input.role !== 'text');
-  const readsLog = /error|exception|log|tail|trace|crash/i.test(call.tool + JSON.stringify(call.arguments));
+  const readsLog = NAMES_A_LOG.test(call.tool + JSON.stringify(call.arguments));
   const isOneLine = !text.trim().includes('\n');
   if ((isOutside(topics[0]) && (isOneLine || !readsLog)) || (guessed && blamesInput)) return true;
   const mayBeContent = readsLog || keys.some(({ role }) => role === 'path');

@@ -1,32 +1,18 @@
 import { isObject, type Json, leaves, parseJson } from '../../../base/json.js';
-import { anyOf } from '../../../base/text.js';
+import {
+  COULD_NOT,
+  OPENS_WITH_ERROR,
+  OPENS_WITH_MARK,
+  REMARKS,
+  SHORT_FAILURE,
+  STOCK_FAILURE,
+} from '../../../lexicon/answers.js';
 import { type ReplyContent, wrappedText } from '../../../mcp/protocol/reply.js';
 import { soundsNegative, topicsOf } from './error-words.js';
 
 const SHORT_REPLY = 300;
 const SMALL_ENVELOPE = 6;
-const REMARKS = /^(err|msg|message|warning|detail|reason|status)/i;
-const OPENS_WITH_ERROR = anyOf(
-  /^\W*(\w*error|exception)\b(?! ?(count|rate|log|code|handling|is|was)s?\b)|^\W*failed to\b|^\s*(an? (\w+ )?error (has )?occurred|Traceback \(most recent)/,
-  /^\W*(fehler|erreur|échec|erro|errore)\s?[:!]|^[\s*#]*(ошибка|错误|失败|エラー|오류)\s?[:：]/,
-);
-/** A list of builds or of things to do can open like this too. */
-const OPENS_WITH_MARK = anyOf(
-  /^\W*(failed|failure)\b(?! ?(count|rate|log|is|was)s?\b| \w+: \d)|^\s*(❌|🚫)/,
-  /^[^\n:]{1,300}: (\w*(error|exception) ?[-:–]|failed to )/,
-);
 const LIST_ITEM = /^\s*([-*•]|\d+[.)]) /;
-const STOCK_FAILURE = anyOf(
-  /^\W*(internal (server )?error|(sorry, )?something went wrong|not (yet )?implemented|service unavailable|bad gateway)\W*(please|try|$)/,
-  /^\W*(request|fetch|connection) (failed|refused)|^\W*(\w+ )?E(CONN\w+|NOTFOUND|AI_AGAIN|TIMEDOUT)\b|<title>5\d\d /,
-);
-/** In a longer text these may be the title of a record. */
-const SHORT_FAILURE = anyOf(
-  /^\W*([\w-]+ ){1,3}failed[:.]/,
-  /^\W*(fehler bei|erreur lors|impossible de|error al|no se pudo|erro ao)|^(не удалось|无法)|^[^\n:：]{1,12}(失败|に失敗しました)/,
-);
-/** With capitals after it, as in "Can't Stop", it is a title. */
-const COULD_NOT = /^\W*([Uu]nable to|[Cc]ould not|[Cc]ouldn't|[Cc]annot|[Cc]an't|[Ii]nvalid) [a-z]/;
 
 /** A first line that ends, where its data should be, in what JavaScript prints for none. */
 export const holdsNoData = (text: string): boolean =>

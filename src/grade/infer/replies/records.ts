@@ -1,4 +1,5 @@
 // The one reader of replies. It turns structured content, JSON among words, YAML, tables and lines into records.
+
 import {
   canonicalJson,
   isObject,
@@ -11,6 +12,7 @@ import {
 import { memoize } from '../../../base/lists.js';
 import { stemsOf, wordsOf } from '../../../base/words.js';
 import * as lexicon from '../../../lexicon/records.js';
+import { IDENTIFYING_FIELD } from '../../../lexicon/records.js';
 import { readReply, withoutClocks, wrappedText } from '../../../mcp/protocol/reply.js';
 import type { Call } from '../../evidence/types.js';
 import type { Parsed, Row } from './forms/form.js';
@@ -83,7 +85,7 @@ export function recordIn(call: Call): JsonObject {
     const entries = Object.entries(value);
     const inner = entries.filter(([, child]) => typeof child === 'object' && child !== null);
     const isWrapper =
-      inner.length === 1 && entries.length <= 3 && !entries.some(([key]) => /^(id|name|title)$/i.test(key));
+      inner.length === 1 && entries.length <= 3 && !entries.some(([key]) => IDENTIFYING_FIELD.test(key));
     return isWrapper ? unwrap(inner[0]?.[1]) : value;
   };
   const { data, prose } = contentsOf(call);

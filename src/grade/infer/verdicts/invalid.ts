@@ -1,4 +1,5 @@
 import { objectOr } from '../../../base/json.js';
+import { NAMES_A_CHECK, OBJECTS_TO_INPUT } from '../../../lexicon/answers.js';
 import { readReply } from '../../../mcp/protocol/reply.js';
 import type { Tool } from '../../../mcp/protocol/tool.js';
 import { classifyError } from '../replies/error-kind.js';
@@ -8,8 +9,7 @@ import { failureInBody } from '../replies/quiet-failure.js';
 import { type CallCase, fail, isLack, lacking, open, PASS, type Verdict } from './types.js';
 
 /** A validator or a health check rightly answers "this is wrong" as a success. */
-export const reportsFaults = (tool: Pick<Tool, 'name'>): boolean =>
-  /valid|verif|lint|check|health|status|ping|test|diagnos/i.test(tool.name);
+export const reportsFaults = (tool: Pick<Tool, 'name'>): boolean => NAMES_A_CHECK.test(tool.name);
 
 /** The verdict on a call that ought to be refused. */
 export function judgeInvalid(it: CallCase): Verdict {
@@ -19,10 +19,7 @@ export function judgeInvalid(it: CallCase): Verdict {
   if (tellsOfFailure && !(reportsFaults(tool) && call.purpose === 'unknown-id')) return fail('failure-as-success');
   if (!succeeded(call) && says(reading.text, 'credentials')) return lacking('credentials', it);
   if (call.purpose === 'unknown-id' || leavesOutOnlyDefaults(it)) return PASS;
-  const complains =
-    reading.text.length < 300 &&
-    reading.data.length === 0 &&
-    /invalid|required|missing|must be|unknown tool|not found/i.test(reading.text);
+  const complains = reading.text.length < 300 && reading.data.length === 0 && OBJECTS_TO_INPUT.test(reading.text);
   if (complains) return fail('failure-as-success');
   return fail(call.purpose === 'unknown-tool' ? 'unknown-tool-accepted' : 'invalid-input-accepted');
 }

@@ -2,7 +2,7 @@ import { canonicalJson } from '../../../base/json.js';
 import { unique } from '../../../base/lists.js';
 import { quote } from '../../../base/text.js';
 import { stemsOf } from '../../../base/words.js';
-import { ASKS_FOR_MORE } from '../../../lexicon/errors.js';
+import { ASKS_FOR_MORE, CALLS_INVALID } from '../../../lexicon/errors.js';
 import { ORDINARY_TEXTS } from '../../../lexicon/inputs.js';
 import { argFlags, isAddressRole, isKeyRole } from '../../../mcp/effects/roles.js';
 import { subjectOf } from '../../../mcp/effects/verbs.js';
@@ -122,7 +122,7 @@ function judgeSound(it: CallCase, kind: ErrorKind): Verdict {
   if (worked || kind === 'state' || named.length > 0) return unsettled;
 
   const real = call.inputs.find(({ origin }) => origin === 'listed' || origin === 'parent');
-  const deniesId = kind === 'not-found' || (kind === 'input' && /invalid|malformed/i.test(text));
+  const deniesId = kind === 'not-found' || (kind === 'input' && CALLS_INVALID.test(text));
   if (real && deniesId) return isAboutRecord(it, real) ? fail('listed-id-refused', real.path) : unsettled;
   const given = call.inputs.some(({ origin }) => origin === 'given');
   if (given || kind === 'failure' || (real && kind === 'unread')) return fail('call-failed', undefined, kind);

@@ -1,6 +1,6 @@
 import { leaves } from '../../../base/json.js';
 import { stemsOf } from '../../../base/words.js';
-import { ID_WORDS } from '../../../mcp/effects/roles.js';
+import { ID_WORDS } from '../../../lexicon/roles.js';
 import type { Tool } from '../../../mcp/protocol/tool.js';
 import { inputsOf } from '../../infer/model/inputs.js';
 import { contentsOf } from '../../infer/replies/records.js';

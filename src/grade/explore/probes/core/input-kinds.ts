@@ -1,7 +1,9 @@
 // Which probe each optional input of a read belongs to.
+
 import { stemsOf } from '../../../../base/words.js';
 import {
   BOUNDS_A_NUMBER,
+  DESCRIBES_A_DATE,
   LOWER_BOUNDS,
   NEGATIONS,
   SETS_UP,
@@ -20,7 +22,7 @@ export const isTimeInput = (input: InputModel): boolean =>
   input.slot.type === 'string' &&
   (/^date/.test(String(input.slot.schema.format)) ||
     stemsOf(input.slot.name).some((word) => TIME_WORDS.has(word)) ||
-    /\bdate\b|YYYY|ISO[ -]?8601/i.test(descriptionOf(input)));
+    DESCRIBES_A_DATE.test(descriptionOf(input)));
 
 /** Which end of a range an input sets, if it does. */
 export function endOf({ slot }: InputModel): 'lower' | 'upper' | null {

@@ -1,8 +1,10 @@
 // Values for the fields of a record of ours, and whether a read shows them.
+
 import { arrayOr, canonicalJson, type Json, objectOr, textOf } from '../../../../base/json.js';
 import { accepts, type InputSlot, nearestNumber } from '../../../../base/schema/sample.js';
 import { stemsOf } from '../../../../base/words.js';
 import { POSITIONS } from '../../../../lexicon/inputs.js';
+import { SAYS_TRUE } from '../../../../lexicon/records.js';
 import { NAMES_A_TIME, PLACES } from '../../../../lexicon/writes.js';
 import { choiceActs, inputActs } from '../../../../mcp/effects/side-effects.js';
 import type { InputModel } from '../../../infer/model/inputs.js';
@@ -24,7 +26,7 @@ const isContent = ({ slot, role, use }: InputModel): boolean =>
 
 export const takesMark = (input: InputModel): boolean => isContent(input) && isFreeText(input.slot);
 
-const isTrue = (value: Json | undefined): boolean => /^(true|yes|1)$/i.test(textOf(value));
+const isTrue = (value: Json | undefined): boolean => SAYS_TRUE.test(textOf(value));
 const saysIt = ({ text }: View, value: Json): boolean => ` ${normal(text)} `.includes(` ${normal(value)} `);
 
 /** A value that the record does not have yet. A choice or a flag gets one only if the record is seen to have that field. */

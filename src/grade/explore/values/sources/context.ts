@@ -1,6 +1,7 @@
 import { ownValue } from '../../../../base/json.js';
 import { accepts } from '../../../../base/schema/sample.js';
-import { ID_WORDS, isAddressRole } from '../../../../mcp/effects/roles.js';
+import { ID_WORDS } from '../../../../lexicon/roles.js';
+import { isAddressRole } from '../../../../mcp/effects/roles.js';
 import { choiceActs } from '../../../../mcp/effects/side-effects.js';
 import { contextKey } from '../../../infer/replies/facts.js';
 import { coerce } from '../given.js';

@@ -1,5 +1,5 @@
 import { accepts } from '../../../../base/schema/sample.js';
-import { ID_WORDS } from '../../../../mcp/effects/roles.js';
+import { ID_WORDS } from '../../../../lexicon/roles.js';
 import type { Tool } from '../../../../mcp/protocol/tool.js';
 import { type InputModel, wantsFolder } from '../../../infer/model/inputs.js';
 import { contextKey } from '../../../infer/replies/facts.js';

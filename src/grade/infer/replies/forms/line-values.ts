@@ -1,5 +1,5 @@
 import { stemsOf } from '../../../../base/words.js';
-import { FRAME_LINE } from '../../../../lexicon/records.js';
+import { FRAME_LINE, ID_AFTER_HASH, ID_AFTER_WORD, IDENTIFYING_FIELD } from '../../../../lexicon/records.js';
 
 /** A value in a line of plain text. */
 export interface TextValue {
@@ -13,11 +13,11 @@ const PAIR =
   /(?:^|[,;|([]\s*|\s)([A-Za-z][\w-]{0,30}(?: (?:ID|id))?)\s*[:=]\s*"?([^,;|()[\]"=]+?)"?(?=\s*(?:$|[,;|()[\]]|\s[\w-]+[:=]|\s[-–—]\s))/g;
 /** An ID is written with a mark, opens its line, or has a shape that prose does not. */
 const ID_SHAPES = [
-  /(?:\b(?:in|to|of|on|under|for) (?<owner>[a-z]+) )?#(?<id>\w[\w-]*)/gi,
+  ID_AFTER_HASH,
   /[[(](?<id>[\w-]*\d[\w-]*)[\])]/g,
   /^(?<id>[\w-]*\d[\w-]*)(?=$|\s*[:|\t]|\s[-–—]\s|\s\s)/g,
   /\b(?<id>[a-z]+[-_][\w-]*\d\w*|[a-z]{1,3}\d+|[\da-f]{8}-[\da-f-]{27})\b/gi,
-  /\b(?:id|number|as|(?:created|added|saved)(?: [a-z]+)?) (?<id>\d+)\b/gi,
+  ID_AFTER_WORD,
 ];
 /** A line such as `order:432:status` is one key. */
 export const WHOLE_KEY = /^[\p{L}\d@][\p{L}\d_:./@-]*$/u;
@@ -42,6 +42,6 @@ export function valuesInLine(line: string): TextValue[] {
     NAME.test(opening) &&
     !opening.endsWith('.') &&
     !FRAME_LINE.test(opening) &&
-    !/^(id|name|title)$/i.test(opening);
+    !IDENTIFYING_FIELD.test(opening);
   return [...pairs, ...ids, ...(isName ? [{ value: opening, field: [], labelled: false }] : [])];
 }
