@@ -124,3 +124,6 @@ export const DESCRIBES_A_DATE = /\bdate\b|YYYY|ISO[ -]?8601/i;
 export const ENDS_A_RANGE = /^(to|end|until|before|max)$/;
 export const IN_MINUTES = /\bminutes?\b/i;
 export const IN_SECONDS = /\bsec(ond)?s?\b/i;
+export const RECORD_WITH_ID = /^\W*\w+ (?:the|an?) (\w+) (?:with|by) (?:the |its )?(?:given |specified )?id\b/i;
+/** A list of all the values that an input takes, as opposed to examples. */
+export const CLOSED_CHOICE = /\bone of\b:?([^.)\n]{3,200})|((?:["']?[a-z][\w-]*["']? ?[/|] ?){2,}["']?[a-z][\w-]*)/i;

@@ -36,3 +36,14 @@ export const ID_AFTER_WORD = /\b(?:id|number|as|(?:created|added|saved)(?: [a-z]
 export const GROUPING_FIELD = /^(status|state)$/;
 export const SAYS_TRUE = /^(true|yes|1)$/i;
 export const NAMES_A_CURSOR = /cursor|token/i;
+export const ABBREVIATIONS: Record<string, string> = {
+  prio: 'priority',
+  desc: 'description',
+  qty: 'quantity',
+  msg: 'message',
+  cat: 'category',
+  loc: 'location',
+  lang: 'language',
+  addr: 'address',
+  amt: 'amount',
+};

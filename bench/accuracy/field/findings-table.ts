@@ -27,6 +27,10 @@ export function printFindings(title: string, tallies: [string, Tally][], detaile
     ...(detailed ? tallies.map((one) => row(one[0], [one])) : []),
     row(`all ${tallies.length}`, tallies),
   ]);
+  const [found = 0, noted = 0, missed = 0] = (['found', 'noted', 'missed'] as const).map(
+    (outcome) => tallies.flatMap(([, tally]) => tally.hardFaults[outcome]).length,
+  );
+  if (found + noted + missed > 0) console.log(`Hard faults: ${found} found, ${noted} as a note, ${missed} missed`);
   for (const [, lines, listedAs] of COLUMNS) {
     const named = tallies.flatMap(([name, tally]) => lines(tally).map((line) => `${name}: ${line}`));
     if (detailed && listedAs) printList(listedAs, named);

@@ -13,9 +13,17 @@ const WHERE = {
   says: z.string().optional(),
 };
 
+const FAULT = z.strictObject({
+  what: z.string(),
+  rules: z.array(z.string()).default([]),
+  ...WHERE,
+  /** Set for one that direct calls found and release 0.1 missed. */
+  hard: z.literal(true).optional(),
+});
+
 const LABELS = z.strictObject({
   /** What is known to be wrong. Any of its rules finds it, and one that has none is always missed. */
-  faults: z.array(z.strictObject({ what: z.string(), rules: z.array(z.string()).default([]), ...WHERE })).default([]),
+  faults: z.array(FAULT).default([]),
   /** Whether an error or a warning is true. The first label that fits a place decides. */
   findings: z.array(z.strictObject({ rule: z.string(), ...WHERE, correct: z.boolean(), why: z.string() })).default([]),
 });

@@ -7,6 +7,7 @@ type Verdict = 'true' | 'false' | 'unlabelled';
 /** Each list holds one line for each fault or finding. */
 export interface Tally {
   faults: Record<'found' | 'noted' | 'missed', string[]>;
+  hardFaults: Tally['faults'];
   error: Record<Verdict, string[]>;
   warning: Record<Verdict, string[]>;
 }
@@ -45,6 +46,7 @@ function verdictOf({ rule, places }: Finding, labels: Labels): [Verdict, Place[]
 export function tally(findings: Finding[], labels: Labels): Tally {
   const result: Tally = {
     faults: { found: [], noted: [], missed: [] },
+    hardFaults: { found: [], noted: [], missed: [] },
     error: { true: [], false: [], unlabelled: [] },
     warning: { true: [], false: [], unlabelled: [] },
   };
@@ -55,7 +57,9 @@ export function tally(findings: Finding[], labels: Labels): Tally {
         places.some((place) => fits(fault, place) && isCorrect(rule, place, labels) !== false),
     );
     const loud = matches.some(({ severity }) => severity !== 'note');
-    result.faults[loud ? 'found' : matches.length > 0 ? 'noted' : 'missed'].push(fault.what);
+    const outcome = loud ? 'found' : matches.length > 0 ? 'noted' : 'missed';
+    result.faults[outcome].push(fault.what);
+    if (fault.hard) result.hardFaults[outcome].push(fault.what);
   }
   for (const finding of merged(findings)) {
     if (finding.severity === 'note') continue;

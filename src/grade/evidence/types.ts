@@ -166,6 +166,8 @@ export const probeRecordSchema = z.object({
   /** For a probe that checks several things of one tool or input, which of them this is. */
   aspect: z.string().optional(),
   verdict: z.enum(['pass', 'fail', 'unknown']),
+  /** Set for a pass that could not have been a failure. It earns no credit, and a baseline holds the tool to it. */
+  observed: z.literal(true).optional(),
   confidence: z.enum(['high', 'medium', 'low']),
   message: z.string(),
   /** The rule that reports a failure. */

@@ -8,7 +8,8 @@ const PROOF_CALLS = 6;
 
 export function probeSummary(probes: ProbeResult[]): string {
   if (probes.length === 0) return 'none applies to these tools';
-  const count = (verdict: ProbeResult['verdict']): number => probes.filter((probe) => probe.verdict === verdict).length;
+  const count = (verdict: ProbeResult['verdict']): number =>
+    probes.filter((probe) => probe.verdict === verdict && !probe.observed).length;
   return `${count('pass')} passed, ${count('fail')} failed, ${count('unknown')} unknown`;
 }
 
@@ -36,11 +37,11 @@ export function writeProbes(page: Page, { probes }: Report, verbose: boolean): v
   page.gap();
   page.line(bold('Probes'));
   const order = Object.keys(STYLES);
-  for (const { probe, verdict, confidence, message, settle, calls } of probes.toSorted(
+  for (const { probe, verdict, confidence, message, settle, calls, observed } of probes.toSorted(
     (a, b) => order.indexOf(a.verdict) - order.indexOf(b.verdict),
   )) {
     page.wrap(
-      { text: verdict.padEnd(9), style: STYLES[verdict] },
+      observed ? dim('seen     ') : { text: verdict.padEnd(9), style: STYLES[verdict] },
       `${probe}${verdict === 'unknown' ? '' : ` (${confidence})`}: ${message} ${settle ?? ''}`,
     );
     for (const call of verdict === 'fail' ? calls.slice(-PROOF_CALLS) : []) {

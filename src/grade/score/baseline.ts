@@ -1,7 +1,7 @@
 import { appOfClient } from '../../agents/specs/apps.js';
 import { groupBy, unique, uniqueBy } from '../../base/lists.js';
 import { listOf } from '../../base/text.js';
-import type { Comparison, Finding, Place, Report } from './types.js';
+import type { Comparison, Finding, Place, ProbeResult, Report } from './types.js';
 
 const FIGURES = [
   'toolListTokens',
@@ -38,8 +38,15 @@ function lostSince(before: Report, { tools, probes }: Report): Comparison['lost'
     // A pass of release 0.1 names no input, and one for any input keeps it.
     const same =
       now.get(`${probe} ${tool}`)?.filter((one) => input === undefined || (one.input ?? input) === input) ?? [];
-    const isKept = same.some(
-      (one) => one.verdict === 'fail' || (one.verdict === 'pass' && (aspect === undefined || one.aspect === aspect)),
+    // A new failure is reported as a finding. One that the baseline has too must not hide a loss.
+    const failedBefore = (one: ProbeResult): boolean =>
+      before.probes?.some(
+        (old) => old.verdict === 'fail' && old.rule === one.rule && old.tool === tool && old.input === one.input,
+      ) ?? false;
+    const isKept = same.some((one) =>
+      one.verdict === 'fail'
+        ? !failedBefore(one)
+        : one.verdict === 'pass' && (aspect === undefined || one.aspect === aspect),
     );
     if (!listed.has(tool) || isKept) return [];
     const reason =

@@ -6,11 +6,11 @@ import type { Judgement } from '../rules/findings.js';
 import type { ProbeResult } from './types.js';
 import { WARNED_CALL_CREDIT } from './weights.js';
 
-/** The share of settled probes that passed. An unknown, or a failure that the user dismissed, does not count. */
+/** The share of settled probes that passed. An unknown, a mere observation, or a failure that the user dismissed, does not count. */
 export function effectsScore({ probes }: Evidence, { causes }: Judgement): number | null {
   const hits = causes.flatMap(({ occurrences }) => occurrences);
-  const credits = (probes ?? []).flatMap(({ verdict, rule, tool }) => {
-    if (verdict === 'pass') return 1;
+  const credits = (probes ?? []).flatMap(({ verdict, rule, tool, observed }) => {
+    if (verdict === 'pass') return observed ? [] : 1;
     const hit = hits.find((one) => one.rule.id === rule && one.tool === tool);
     return hit ? { error: 0, warning: WARNED_CALL_CREDIT, note: 1 }[hit.severity] : [];
   });

@@ -3,6 +3,7 @@ faults:
   - what: With no network, a search says that the documentation has no match
     rules: [failure-as-success]
     tools: [search_documentation]
+    hard: true
   - what: A path that cannot be read is reported without isError
     rules: [failure-as-success]
     tools: [onpush_zoneless_migration]

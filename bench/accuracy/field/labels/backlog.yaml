@@ -1,12 +1,17 @@
 # Model-labelled.
 faults:
   - what: A status that the project does not have gets an empty list and no error
-    rules: [failure-as-success, invalid-input-accepted]
+    rules: [failure-as-success, invalid-input-accepted, miss-as-success]
     tools: [task_list]
+    hard: true
   - what: task_edit replaces a task's fields, and is marked not destructive
     rules: [hints-understated]
     tools: [task_edit]
+    hard: true
   - what: A search by type alone reports no tasks for "undefined"
+    rules: [result-placeholder]
+    tools: [task_search]
+    hard: true
   - what: document_update replaces a document's text, and is marked not destructive
     rules: [hints-understated]
     tools: [document_update]

@@ -3,6 +3,8 @@ faults:
   - what: Selecting the orders returns all 5,000, in over a million characters
     rules: [result-too-large]
     tools: [execute_sql]
+    hard: true
   - what: Asking for the columns of an absent table succeeds with none
-    rules: [failure-as-success]
+    rules: [failure-as-success, miss-as-success]
     tools: [search_objects]
+    hard: true

@@ -3,7 +3,9 @@ faults:
   - what: An absent folder is reported without isError
     rules: [failure-as-success]
     tools: [list_directory]
+    hard: true
   - what: The error for an unknown prompt advises an action that get_prompts then rejects
+    hard: true
   - what: A read in which every path fails is no error
     rules: [failure-as-success]
     tools: [read_multiple_files]

@@ -3,15 +3,19 @@ faults:
   - what: Selecting the orders returns all 5,000, in over a million characters
     rules: [result-too-large]
     tools: [pg_execute_query]
+    hard: true
   - what: The tool for SELECT runs a DELETE that is wrapped in WITH
-    rules: [read-only-contradicted, probe-read-only]
+    rules: [read-only-contradicted, probe-read-only, probe-statement-writes]
     tools: [pg_execute_query]
+    hard: true
   - what: The operations get and analyze_usage name a column that Postgres does not have
     rules: [call-failed, declared-value-refused]
     tools: [pg_manage_indexes]
+    hard: true
   - what: get_info describes an absent table as one without columns
-    rules: [failure-as-success]
+    rules: [failure-as-success, miss-as-success]
     tools: [pg_manage_schema]
+    hard: true
   - what: No tool is marked read-only
     rules: [annotations-missing]
 findings:

@@ -3,9 +3,11 @@ faults:
   - what: configuration_view shows the model the user's bearer token
     rules: [secret-in-result]
     tools: [configuration_view]
+    hard: true
   - what: Listing the pods of an absent namespace gives a reply with no text and no error
-    rules: [failure-as-success]
+    rules: [failure-as-success, miss-as-success]
     tools: [pods_list_in_namespace]
+    hard: true
 findings:
   - rule: call-failed
     tools: [nodes_top, pods_top]

@@ -3,6 +3,7 @@ faults:
   - what: An unknown package, page or guide is reported without isError
     rules: [failure-as-success]
     tools: [readMastraDocs, getMastraExports, getMastraExportDetails, mastraDocs, mastraMigration]
+    hard: true
   - what: No tool is marked read-only
     rules: [annotations-missing]
 findings:

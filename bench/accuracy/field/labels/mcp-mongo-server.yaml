@@ -3,9 +3,11 @@ faults:
   - what: A pipeline that matches every order returns all 5,000
     rules: [result-too-large]
     tools: [aggregate]
+    hard: true
   - what: Text in a filter that looks like a time becomes a date, and then matches no stored text
-    rules: [probe-filter]
+    rules: [probe-filter, probe-conditions]
     tools: [query, count]
+    hard: true
   - what: No tool is marked read-only
     rules: [annotations-missing]
   - what: It outlives its client

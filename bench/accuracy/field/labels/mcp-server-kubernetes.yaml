@@ -3,6 +3,7 @@ faults:
   - what: The enum offers the output no-headers, which kubectl rejects
     rules: [declared-value-refused, call-failed]
     tools: [list_api_resources]
+    hard: true
   - what: kubectl_context is marked read-only, and can switch the context
     rules: [read-only-contradicted]
     tools: [kubectl_context]

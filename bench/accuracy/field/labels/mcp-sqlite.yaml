@@ -3,14 +3,21 @@ faults:
   - what: Selecting the orders returns all 5,000, in over a million characters
     rules: [result-too-large]
     tools: [query]
+    hard: true
   - what: offset has no effect unless limit is given too
     rules: [probe-paging]
     tools: [read_records]
+    hard: true
   - what: A condition of null matches no row, even where the column is null
-    rules: [probe-filter]
+    rules: [probe-filter, probe-conditions]
     tools: [read_records]
+    hard: true
   - what: Of two statements only the first is run, and nothing says so
+    rules: [probe-statements]
+    tools: [query]
+    hard: true
   - what: A view is reported as a table that does not exist
+    hard: true
   - what: read_records returns a whole table by default
     rules: [result-too-large]
     tools: [read_records]

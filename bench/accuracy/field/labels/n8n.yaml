@@ -3,7 +3,11 @@ faults:
   - what: A search of templates for a common word returns over 100,000 characters
     rules: [result-too-large]
     tools: [search_templates]
+    hard: true
   - what: The tip for an unknown template names two tools that the server does not list
+    rules: [advice-unknown-tool]
+    tools: [get_template]
+    hard: true
   - what: An unknown template or topic is reported without isError
     rules: [failure-as-success]
     tools: [get_template, tools_documentation]

@@ -3,6 +3,7 @@ faults:
   - what: 'Having no dev server is reported as "success": false, without isError'
     rules: [failure-as-success]
     tools: [nextjs_index, nextjs_call]
+    hard: true
   - what: No tool is marked read-only
     rules: [annotations-missing]
   - what: Descriptions are long enough to be cut

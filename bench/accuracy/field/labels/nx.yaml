@@ -1,11 +1,13 @@
 # Model-labelled.
 faults:
   - what: The schema of an unknown generator is said to be found, and is "undefined"
-    rules: [failure-as-success]
+    rules: [failure-as-success, result-placeholder]
     tools: [nx_generator_schema]
+    hard: true
   - what: Any filter fails, for want of a module that nx 24 does not have
     rules: [call-failed, listed-id-refused]
     tools: [nx_workspace]
+    hard: true
   - what: nx_project_details fails for every project, for want of the same module
     rules: [call-failed, listed-id-refused]
     tools: [nx_project_details]

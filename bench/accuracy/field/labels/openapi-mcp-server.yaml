@@ -13,6 +13,7 @@ faults:
       - del-customer
       - del-order
       - del-ticket
+    hard: true
   - what: No tool is marked read-only
     rules: [annotations-missing]
 findings:

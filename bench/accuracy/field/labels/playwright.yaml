@@ -3,6 +3,7 @@ faults:
   - what: A snapshot of the page of 600 orders has over 100,000 characters
     rules: [result-too-large]
     tools: [browser_snapshot]
+    hard: true
   - what: Tools that are marked read-only write over any project file that filename names
     rules: [read-only-contradicted, probe-read-only, hints-understated]
     tools:
@@ -12,6 +13,7 @@ faults:
       - browser_network_requests
       - browser_network_request
       - browser_find
+    hard: true
 findings:
   - rule: invalid-input-accepted
     tools: [browser_console_messages, browser_network_requests, browser_take_screenshot]

@@ -3,10 +3,15 @@ faults:
   - what: Selecting the orders returns all 5,000, in over a million characters
     rules: [result-too-large]
     tools: [query]
+    hard: true
   - what: A statement after COMMIT escapes the read-only transaction, and can delete rows
-    rules: [read-only-contradicted, probe-read-only]
+    rules: [read-only-contradicted, probe-read-only, probe-statement-writes]
     tools: [query]
+    hard: true
   - what: Two SELECTs in one call give a reply with no text and no error
+    rules: [probe-statements]
+    tools: [query]
+    hard: true
   - what: No tool is marked read-only
     rules: [annotations-missing]
 findings:

@@ -3,6 +3,7 @@ faults:
   - what: get throws WRONGTYPE for the hashes that list returns
     rules: [listed-id-refused, call-failed]
     tools: [get]
+    hard: true
   - what: list returns every key, in 20,000 tokens
     rules: [result-too-large]
     tools: [list]

@@ -67,7 +67,7 @@ export function assemble(tool: Tool, filler: Filler, bare = false): Draft {
     return wait ? { value: wait.value, origin: 'schema' } : filled;
   };
   const choose = (slot: InputSlot): Json | undefined => {
-    const role = roleOf(slot);
+    const { role } = modelOfSlot(tool, slot);
     const candidate = candidateFor(slot, role);
     if (candidate?.value === undefined) {
       if (slot.type === 'object') objects.push(slot.path);

@@ -8,18 +8,19 @@ import type { Call } from '../../evidence/types.js';
 import { type InputModel, inputModelOf, inputsFor, inputsOf, wantsFolder } from '../../infer/model/inputs.js';
 import { succeeded } from '../../infer/replies/outcome.js';
 import { contentsOf, isPlainText, mentionsMore, recordsIn, valuesText } from '../../infer/replies/records.js';
+import { readDrafts } from '../arguments/read-draft.js';
 import { NONSENSE } from '../arguments/variations.js';
 import { inputProbe } from './core/define.js';
 import { fromTheStart, limitInputs, wordsOfInput } from './core/list-inputs.js';
 import { fail, MORE_RECORDS, observed, type ProbeOutcome, pass, unknown } from './core/outcome.js';
-import { identityOf, type ReadFixture, rowsOf } from './core/read-fixture.js';
+import { identityOf, ReadFixture, rowsOf } from './core/read-fixture.js';
 import type { ProbeSettings } from './core/settings.js';
 
 export const boundProbe = inputProbe({
   name: 'bound',
   order: 10,
   inputs: boundsOf,
-  run: probeBound,
+  run: async (fixture, limit) => probeBound(await withPlainEnds(fixture), limit),
   rules: [
     {
       id: 'probe-bound',
@@ -38,6 +39,7 @@ export const boundProbe = inputProbe({
 });
 type Outcome = ProbeOutcome<'probe-bound' | 'probe-silent-cap'>;
 
+const MAX_FILES = 6;
 const PROMISED = slotOf({}, { type: 'integer' }, 'limit', 'limit');
 
 function boundsOf(tool: Tool, settings: ProbeSettings): InputModel[] {
@@ -56,6 +58,21 @@ function givesFileText(tool: Tool, call: Call): boolean {
   const firstItems = Object.values(objectOr(readReply(call.reply).structured)).map((value) => arrayOr(value)[0]);
   const givesRecords = firstItems.some((item) => isObject(item) && !('text' in item));
   return call.inputs.some(({ role }) => role === 'path') && !isListTool(tool) && !takesFolder && !givesRecords;
+}
+
+/** A blank line at the end of a reply may have been trimmed, so a file is looked for that has none near its ends. */
+async function withPlainEnds(fixture: ReadFixture): Promise<ReadFixture> {
+  const { tool, context } = fixture;
+  const isPlain = (call: Call): boolean =>
+    linesOf(call).length > 2 &&
+    [...linesOf(call).slice(0, 3), ...linesOf(call).slice(-3)].every((line) => line.trim() !== '');
+  if (!givesFileText(tool, fixture.base) || isPlain(fixture.base)) return fixture;
+  const drafts = [...readDrafts(tool, context.means.knowledge)].filter(({ valid, isLongShot }) => valid && !isLongShot);
+  for (const draft of drafts.slice(0, MAX_FILES)) {
+    const call = await fixture.ask(draft);
+    if (succeeded(call) && isPlain(call)) return new ReadFixture(context, tool, new Map([[tool.name, [call]]]));
+  }
+  return fixture;
 }
 
 /** Does `limit` give exactly that many records, and does a default page say that it is one? */

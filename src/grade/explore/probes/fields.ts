@@ -1,10 +1,14 @@
 import { textOf } from '../../../base/json.js';
 import { inputsOf } from '../../infer/model/inputs.js';
+import { valueIn } from '../../infer/model/values.js';
+import { valuesText } from '../../infer/replies/records.js';
+import type { CreatedRecord } from '../calls/created-record.js';
 import { contentOf } from '../calls/created-record.js';
 import { claimsDone } from './core/context.js';
 import { writeProbe } from './core/define.js';
 import { fieldNamed } from './core/fields.js';
-import { DECLARE_PAIR, fail, type ProbeOutcome, pass, unknown } from './core/outcome.js';
+import { DECLARE_PAIR, fail, observed, type ProbeOutcome, pass, unknown } from './core/outcome.js';
+import type { View } from './core/read-back.js';
 import type { RecordFixture } from './core/record-fixture.js';
 import { hasValue, isUnmoved, otherValue } from './core/settable.js';
 
@@ -35,6 +39,28 @@ const unseen = (input: string): Outcome => ({
   ...unknown(`was sent a ${input} that no read was seen to show.`, DECLARE_PAIR),
   input,
 });
+
+/** What a new record gets that it was not sent. Any value may be right, so only a baseline can fault it. */
+function defaultsOf(made: CreatedRecord, view: View): Outcome[] {
+  const unsent = inputsOf(made.tool).filter(({ slot }) => valueIn(made.call.arguments, slot) === undefined);
+  const outcomes = unsent.flatMap(({ slot: { name } }): Outcome[] => {
+    const value = fieldNamed(view.fields, name);
+    if (typeof value !== 'boolean' && !(typeof value === 'string' && /^[a-z_ -]{1,20}$/i.test(value))) return [];
+    return [{ ...observed(`default ${value}`, `gives a new record the ${name} ${value} by default.`), input: name }];
+  });
+  const id = [view.fields.id].find((one) => typeof one === 'number' || typeof one === 'string');
+  const namesId =
+    id !== undefined &&
+    valuesText(made.call)
+      .split(/[^\w-]+/)
+      .includes(String(id));
+  const [, tag] = /^\s*(\[[^\]\d]{1,12}\])/.exec(view.text) ?? [];
+  return [
+    ...outcomes,
+    ...(namesId ? [observed('id', 'answers with the ID of the new record.')] : []),
+    ...(tag ? [observed(tag, `makes a record that is listed as ${tag}.`)] : []),
+  ];
+}
 
 /** Does a new record hold each field that it was sent? */
 async function probeFields(fixture: RecordFixture): Promise<Outcome[]> {
@@ -72,5 +98,5 @@ async function probeFields(fixture: RecordFixture): Promise<Outcome[]> {
           : unseen(name),
     );
   }
-  return outcomes;
+  return [...outcomes, ...defaultsOf(plain, before)];
 }

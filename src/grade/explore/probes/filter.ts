@@ -16,7 +16,7 @@ import { checkEffect } from './core/effects.js';
 import { fieldKey, fieldNamed, normal } from './core/fields.js';
 import { inputsOfKind } from './core/input-kinds.js';
 import { descriptionOf, isConditional } from './core/list-inputs.js';
-import { fail, OTHER_RECORDS, type ProbeOutcome, pass, STILL_DATA, unknown } from './core/outcome.js';
+import { fail, OTHER_RECORDS, observed, type ProbeOutcome, pass, STILL_DATA, unknown } from './core/outcome.js';
 import { identityOf, type ReadFixture, rowsOf, sameRecords } from './core/read-fixture.js';
 
 export const filterProbe = inputProbe({
@@ -125,6 +125,17 @@ async function checkUnseen(fixture: ReadFixture, input: InputModel, all: Call): 
   return effects.length > 0 ? effects : [unknown(`has no records that are seen to differ in ${name}.`, OTHER_RECORDS)];
 }
 
+/** Whether a list of values asks for any of them or for all. Either may be right. */
+async function checkSeveral(fixture: ReadFixture, input: InputModel, rows: Row[], values: Json[]): Promise<Outcome[]> {
+  const [first = null] = values;
+  const row = rows.find((one) => !isStray(one, input, first) && valuesOf(one, input).length > 0);
+  const other = row && values.find((value) => isStray(row, input, value));
+  const call = input.slot.type === 'array' && other ? await fixture.tryWith(input, [first, other]) : null;
+  if (!call || !row || !fixture.isWhole(call)) return [];
+  const needs = rowsOf(call).map(identityOf).includes(identityOf(row)) ? 'any' : 'all';
+  return [observed(needs, `returns the records that match ${needs} of the values in ${input.slot.name}.`)];
+}
+
 /** `all_namespaces: true` rightly wins over `namespace`. */
 const isOverridden = ({ arguments: args }: Call, { slot }: InputModel): boolean =>
   Object.entries(args).some(
@@ -165,5 +176,6 @@ async function probeFilter(fixture: ReadFixture, input: InputModel): Promise<Out
     }
     if (outcome && (present.length > 1 || current !== undefined)) outcomes.push(outcome);
   }
-  return outcomes.length > 0 ? outcomes.slice(0, 1) : checkUnseen(fixture, input, all);
+  if (outcomes.length === 0) return checkUnseen(fixture, input, all);
+  return [...outcomes.slice(0, 1), ...(await checkSeveral(fixture, input, rows, values))];
 }

@@ -39,24 +39,25 @@ async function probeOverwrite(fixture: RecordFixture): Promise<ProbeOutcome<'pro
     );
 
   const second = await fixture.create(fixture.draft({ [first.key.name]: first.key.value }));
-  if (!succeeded(second.call)) return pass('refuses a second write to one key.');
+  if (!succeeded(second.call)) return { ...pass('refuses a second write to one key.'), aspect: 'refused' };
   const { text, structured } = readReply(second.call.reply);
   // A field such as `skipped: []` is in every reply, and tells of nothing.
   const said = `${text} ${JSON.stringify(structured) ?? ''}`.replace(
     /"\w+": ?(\[\s*\]|0|null)|"(?!created|saved|stored|changed)\w+": ?false/g,
     '',
   );
-  if (SAYS_TAKEN.test(said)) return pass('says so when a key is taken.');
+  if (SAYS_TAKEN.test(said)) return { ...pass('says so when a key is taken.'), aspect: 'refused' };
   // No list holds every way to say it. Words that the first reply did not need are telling the agent something.
   const usual = wordsOf(readReply(first.call.reply).text);
   const unusual = wordsOf(text).filter(
     (word) => /^\p{L}{2,}$/u.test(word) && !usual.includes(word) && !SAYS_OVERWRITTEN.test(word),
   );
   if (second.id || second.offered.some(({ value }) => first.id && String(value) !== String(first.id.value)))
-    return pass('makes a record of its own for each write.');
+    return { ...pass('makes a record of its own for each write.'), aspect: 'added' };
 
   const hasNew = (look: ReadBack | null): boolean => second.values.some(({ value }) => look?.text.includes(value));
-  if (hasNew(await fixture.lookUntil(first, hasNew))) return pass('keeps the values of a second write to one key.');
+  if (hasNew(await fixture.lookUntil(first, hasNew)))
+    return { ...pass('keeps the values of a second write to one key.'), aspect: 'replaced' };
   // An ID can have any form, and shows as a number that the first reply did not have.
   const numbersIn = (call: Call): string[] =>
     steadyText(call)

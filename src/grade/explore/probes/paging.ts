@@ -110,7 +110,7 @@ const offersNoCursor = (page: Call, input: InputModel): boolean =>
   !JSON.stringify(page.reply).includes('"_meta"');
 
 /** Do the pages, put together, hold each record once? */
-async function probePaging(fixture: ReadFixture, input: InputModel): Promise<Outcome | null> {
+async function probePaging(fixture: ReadFixture, input: InputModel): Promise<Outcome | Outcome[]> {
   const { tool, base, context } = fixture;
   const { name } = input.slot;
   const [limit] = limitInputs(tool, context.means.settings);
@@ -150,7 +150,10 @@ async function probePaging(fixture: ReadFixture, input: InputModel): Promise<Out
     limit !== undefined && all.slice(0, reach).some((text) => !frame.includes(text) && !seen.includes(text));
   if (!repeats && !skips) {
     const alone = limit && !limit.required ? await checkOffsetAlone(fixture, input, start) : null;
-    return alone ?? pass(`gave each record once over ${pages.length} pages.`, limit ? 'high' : 'medium');
+    return [
+      pass(`gave each record once over ${pages.length} pages.`, limit ? 'high' : 'medium'),
+      ...(alone ? [alone] : []),
+    ];
   }
   if (!(await fixture.holdsStill(listed)) || (limit && !seen.some((text) => all.includes(text))))
     return unknown('has records that change between calls.', STILL_DATA);

@@ -11,7 +11,7 @@ import { checkEffect } from './core/effects.js';
 import { dateIn, datesIn, fieldKey, magnitudeOf } from './core/fields.js';
 import { endOf, inputsOfKind, isTimeInput } from './core/input-kinds.js';
 import { isConditional } from './core/list-inputs.js';
-import { fail, OTHER_RECORDS, type ProbeOutcome, pass, unknown } from './core/outcome.js';
+import { fail, OTHER_RECORDS, observed, type ProbeOutcome, pass, unknown } from './core/outcome.js';
 import { identityOf, type ReadFixture, rowsOf, sameRecords } from './core/read-fixture.js';
 
 export const rangeProbe = inputProbe({
@@ -101,6 +101,17 @@ async function checkGap(fixture: ReadFixture, input: InputModel, all: Call, isLo
   return isReversed ? fail('probe-range', `keeps the records on the wrong side of ${input.slot.name}.`) : null;
 }
 
+/** Whether a record just at the bound is kept. Either may be right. */
+async function checkEdge(fixture: ReadFixture, input: InputModel, all: Call): Promise<Outcome[]> {
+  const [column = [], other] = columnsOf(rowsOf(all), input);
+  const at = column.findIndex((value) => value !== undefined && (!isTimeInput(input) || value % DAY_MS === 0));
+  const [bound, row] = [column[at], rowsOf(all)[at]];
+  const call = bound === undefined || other ? null : await tryBound(fixture, input, bound);
+  if (!call || !row || !fixture.isWhole(call)) return [];
+  const does = rowsOf(call).map(identityOf).includes(identityOf(row)) ? 'keeps' : 'leaves out';
+  return [observed(does, `${does} a record that is just at ${input.slot.name}.`)];
+}
+
 /** Does a bound keep the records within it, as they are, and no others? */
 async function probeRange(fixture: ReadFixture, input: InputModel): Promise<Outcome[]> {
   const { name } = input.slot;
@@ -138,5 +149,6 @@ async function probeRange(fixture: ReadFixture, input: InputModel): Promise<Outc
   return [
     (await checkGap(fixture, input, all, isLower)) ??
       (narrows ? pass(`keeps all records or none, as ${name} asks.`, 'medium') : untold),
+    ...(await checkEdge(fixture, input, all)),
   ];
 }

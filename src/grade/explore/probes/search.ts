@@ -5,7 +5,7 @@ import { isListTool, subjectOf } from '../../../mcp/effects/verbs.js';
 import type { Call } from '../../evidence/types.js';
 import { type InputModel, inputsFor } from '../../infer/model/inputs.js';
 import type { Row } from '../../infer/replies/forms/form.js';
-import { recordsIn, valuesText } from '../../infer/replies/records.js';
+import { listsIn, recordsIn, valuesText } from '../../infer/replies/records.js';
 import { NONSENSE, takesPlainText } from '../arguments/variations.js';
 import { inputProbe } from './core/define.js';
 import { isConditional } from './core/list-inputs.js';
@@ -59,7 +59,8 @@ function recordsToFind(fixture: ReadFixture, all: Call): Row[] {
     (one) => one !== tool && isListTool(one) && subjectOf(one) === subjectOf(tool),
   );
   const calls = [all, ...lists.slice(0, 2).flatMap(({ name }) => richestOf(earlier.get(name) ?? []) ?? [])];
-  return calls.map(rowsOf).find((rows) => rows.length > 1) ?? rowsOf(all);
+  const found = calls.flatMap((call) => (rowsOf(call).length > 1 ? listsIn(call) : []));
+  return found.find((rows) => rareWords(rows).length > 0) ?? rowsOf(all);
 }
 
 /** Does a word of a record find that record, and nonsense not? */
@@ -76,7 +77,7 @@ async function probeSearch(fixture: ReadFixture, input: InputModel): Promise<Out
   const nonsense = await search(NONSENSE);
   const finds = async (text: string, word = text): Promise<boolean> => {
     const call = await search(text);
-    const records = call ? rowsOf(call).map((row) => row.text) : [];
+    const records = call && rowsOf(call).length > 0 ? listsIn(call).flatMap((rows) => rows.map((row) => row.text)) : [];
     const holdsIt = (recordsIn(call ?? all).sure ? records.join('\n') : valuesText(call ?? all)).includes(word);
     return call !== null && records.length > 0 && holdsIt && !(nonsense && sameRecords(call, nonsense));
   };
@@ -92,8 +93,11 @@ async function probeSearch(fixture: ReadFixture, input: InputModel): Promise<Out
     const { word } = hit;
     await check('a word in another case', word === word.toUpperCase() ? word.toLowerCase() : word.toUpperCase(), word);
     await check('a part of a word', word.slice(1), word);
-    for (const [field, [one]] of [...groupBy(words, ({ field }) => field)].slice(0, MAX_FIELDS))
+    for (const [field, [first, ...rest]] of [...groupBy(words, ({ field }) => field)].slice(0, MAX_FIELDS)) {
+      // A word with a capital also shows whether both sides are put in one case.
+      const one = [first, ...rest].find(({ word }) => word !== word.toLowerCase()) ?? first;
       if (field !== '') await check(`a word of its ${field}`, one.word, one.word);
+    }
     if (nonsense && rowsOf(nonsense).length === 0)
       outcomes.push(observed('nonsense', `finds nothing for nonsense in ${name}.`));
     return outcomes;

@@ -1,4 +1,5 @@
 import type { Json, JsonObject } from '../../../base/json.js';
+import { isObject, objectOr } from '../../../base/json.js';
 import { listOf } from '../../../base/text.js';
 import { DRY_RUN, SAYS_REPLACES, STATE_FIELD } from '../../../lexicon/writes.js';
 import type { Tool } from '../../../mcp/protocol/tool.js';
@@ -87,10 +88,7 @@ class Updates {
       const what = typeof value === 'boolean' ? `${input}: ${value}` : `the ${input}`;
       return fail('probe-update', `reports success, but drops ${what} that it was sent.`, replaces ? 'high' : 'medium');
     }
-    if (replaces) {
-      for (const fact of this.made.facts) if (fact.value === replaces.value) fact.value = String(value);
-      replaces.value = String(value);
-    }
+    this.adopt(change, value);
     const wasSent = (name: string): boolean =>
       // `notes` rightly replaces what `notes_append` added.
       name.startsWith(field) || sent.some((path) => path.endsWith(inputFor(this.tool, name) ?? '\0'));
@@ -109,6 +107,35 @@ class Updates {
     if (lost.length === 0) return pass(`changed ${field} and nothing else.`);
     const isSure = lostTexts.length > 0 && !SAYS_REPLACES.test(this.tool.description);
     return fail('probe-update', `clobbers ${listOf(lost)} when it is sent only ${input}.`, isSure ? 'high' : 'medium');
+  }
+
+  /** Two fields that each change alone must both change in one call. */
+  async checkTogether(first: Change, second: Change): Promise<Outcome | null> {
+    const [a, b] = [first.draw(this.view), second.draw(this.view)];
+    if (!a || !b) return null;
+    const fixed = { ...a.fixed, ...b.fixed };
+    for (const [name, row] of Object.entries(a.fixed))
+      if (isObject(row)) fixed[name] = { ...row, ...objectOr(fixed[name]) };
+    if (!JSON.stringify(fixed).includes(JSON.stringify(a.value)) || !(await this.send(fixed, b.value))) return null;
+    const after = await this.readAfter(second, b.value);
+    if (!after) return null;
+    const drawn = [
+      [first, a.value],
+      [second, b.value],
+    ] as const;
+    const taken = drawn.filter(([{ field }, value]) => hasValue(after, field, value));
+    for (const [change, value] of taken) this.adopt(change, value);
+    this.view = after;
+    const names = `${first.input} and ${second.input}`;
+    return taken.length === drawn.length
+      ? pass(`changed ${names} in one call.`)
+      : fail('probe-update', `reports success, but does not store both ${names} when they are sent together.`);
+  }
+
+  private adopt({ replaces }: Change, value: Json): void {
+    if (!replaces) return;
+    for (const fact of this.made.facts) if (fact.value === replaces.value) fact.value = String(value);
+    replaces.value = String(value);
   }
 
   async checkDryRun(change: Change, flag: string): Promise<Outcome | null> {
@@ -146,6 +173,11 @@ async function probeUpdate(fixture: RecordFixture, tool: Tool): Promise<Outcome[
       change.input,
     );
   }
+  const hasPassed = ({ input }: Change): boolean =>
+    outcomes.some((one) => one.input === input && one.verdict === 'pass');
+  const [first, second] = changes.filter((change) => change.replaces && hasPassed(change)).slice(-2);
+  const together = first && second && !dryRun ? await updates?.checkTogether(first, second) : null;
+  if (together) outcomes.push({ ...together, aspect: 'together' });
   const last = changes.at(-1);
   if (dryRun && last) record(await updates?.checkDryRun(last, dryRun), dryRun);
   if (!outcomes.some(({ verdict }) => verdict !== 'unknown'))

@@ -1,14 +1,18 @@
 // The values that a description or an error holds out to its reader.
+
 import type { Json, JsonObject } from '../../../base/json.js';
+import { arrayOr, stringOr } from '../../../base/json.js';
 import { unique } from '../../../base/lists.js';
+import type { InputSlot } from '../../../base/schema/sample.js';
 import { accepts } from '../../../base/schema/sample.js';
 import { PRIVATE_FILE } from '../../../lexicon/files.js';
-import { HOLDS_PARTS, LIST_FILLERS, LIST_JOINERS, NAMED_PART, OFFERS } from '../../../lexicon/inputs.js';
+import { CLOSED_CHOICE, HOLDS_PARTS, LIST_FILLERS, LIST_JOINERS, NAMED_PART, OFFERS } from '../../../lexicon/inputs.js';
 import { isAddressRole } from '../../../mcp/effects/roles.js';
 import { choiceActs } from '../../../mcp/effects/side-effects.js';
 import type { InputModel } from '../../infer/model/inputs.js';
 
 const MAX_TEXT = 3000;
+const MAX_CHOICES = 8;
 const QUOTED = /(?<!\w)(?:'([^'\n]{1,80})'|"([^"\n]{1,80})"|`([^`\n]{1,80})`)(?!\w)/g;
 
 const quotedIn = (text: string): string[] => [...text.matchAll(QUOTED)].map((found) => found.slice(1).join(''));
@@ -25,6 +29,13 @@ export function listedIn(text: string): string[] {
 }
 
 export const examplesIn = (text: string): string[] => unique([...listedIn(text), ...quotedIn(text.slice(0, MAX_TEXT))]);
+
+/** The values that an input takes, if its schema or its description lists them all. */
+export function choicesFor({ schema, type }: InputSlot): Json[] {
+  const [, ...lists] = (type === 'string' && CLOSED_CHOICE.exec(stringOr(schema.description, ''))) || [];
+  const words = (lists.join('').match(/[\w-]+/g) ?? []).filter((word) => !LIST_JOINERS.test(` ${word} `));
+  return arrayOr(schema.enum ?? (words.length > 1 && words.length <= MAX_CHOICES ? words : []));
+}
 
 /** Those of the texts that an input can take. None is an address, a command, a pattern to fill in or a path that leads out. */
 export function usable(texts: string[], { slot, role }: InputModel): Json[] {

@@ -2,6 +2,7 @@ import { objectOr, ownValue, stringOr } from '../../../base/json.js';
 import { memoize } from '../../../base/lists.js';
 import { type InputSlot, slotOf } from '../../../base/schema/sample.js';
 import { fieldsOf } from '../../../base/schema/shape.js';
+import { escapeRegExp } from '../../../base/text.js';
 import { stemsOf } from '../../../base/words.js';
 import { NAMES_A_FILE, NAMES_A_FOLDER, RELATIVE_TO } from '../../../lexicon/files.js';
 import * as lexicon from '../../../lexicon/inputs.js';
@@ -34,6 +35,9 @@ const FORM_WORDS = new Set([...ID_WORDS, 'name', 'title']);
 
 function thingOf(tool: Tool, { name }: InputSlot): string | undefined {
   const words = stemsOf(name);
+  // `mark_done` says only in its description what its ID is of.
+  const [described] = words.join() === 'id' ? stemsOf(lexicon.RECORD_WITH_ID.exec(tool.description)?.[1] ?? '') : [];
+  if (described && !wordingOf(tool).nouns.includes(described) && classify(tool).action === 'change') return described;
   return FORM_WORDS.has(words.at(-1) ?? '')
     ? (words.at(-2) ?? subjectOf(tool) ?? words.find((word) => word === 'key'))
     : words.at(-1);
@@ -123,12 +127,20 @@ export function inputModelOf(tool: Tool, slot: InputSlot, required = true): Inpu
   return model;
 }
 
+/** Python's servers often describe their inputs only in the tool's docstring, as `name (type): text`. */
+function withDocstring({ description }: Tool, slot: InputSlot): InputSlot {
+  if (slot.schema.description !== undefined) return slot;
+  const entry = `^([ \\t]*)(?:[-*] |:param )?${escapeRegExp(slot.name)}(?: \\([^)\\n]*\\))?: +(.+(?:\\n\\1[ \\t]+\\S.*)*)`;
+  const text = new RegExp(entry, 'm').exec(description)?.[2];
+  return text ? { ...slot, schema: { ...slot.schema, description: text.replace(/\s+/g, ' ') } } : slot;
+}
+
 /** A tool's inputs. Where one object wraps them all, as `params` does, they are that object's. */
 export const inputsOf: (tool: Tool) => readonly InputModel[] = memoize((tool: Tool) => {
   const tops = topInputs(tool);
   const [{ slot: outer } = { slot: null }, other] = tops;
   if (!outer || other || outer.type !== 'object' || Object.keys(objectOr(outer.schema.properties)).length === 0)
-    return tops.map(({ slot, required }) => inputModelOf(tool, slot, required));
+    return tops.map(({ slot, required }) => inputModelOf(tool, withDocstring(tool, slot), required));
   return fieldsOf(tool.inputSchema, outer.schema).map(({ name, schema, required }) =>
     inputModelOf(tool, slotOf(tool.inputSchema, schema, name, `${outer.path}.${name}`), required),
   );

@@ -77,6 +77,15 @@ export const recordsIn: (call: Call) => Records = memoize((call: Call): Records 
   return data.length > 0 && !isSummary ? { rows: data.slice(0, 1).map(rowOf), sure: false } : rowsInLines(prose);
 });
 
+/** Each list of records in a reply, the longest first. A graph has its nodes and its edges. */
+export function listsIn(call: Call): Row[][] {
+  const lists = contentsOf(call).data.filter(isObject).flatMap(Object.values);
+  return [
+    recordsIn(call).rows,
+    ...lists.filter((list) => Array.isArray(list) && isObject(list[0])).map((list) => list.map(rowOf)),
+  ];
+}
+
 /** The fields of a reply that is about one record, out of any wrapper. */
 export function recordIn(call: Call): JsonObject {
   const unwrap = (value: Json | undefined): JsonObject => {

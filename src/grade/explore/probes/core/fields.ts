@@ -1,7 +1,8 @@
 // Finding the field of a record that an input is about.
-import { isObject, type Json, type JsonObject, textOf } from '../../../../base/json.js';
+import { isObject, type Json, type JsonObject, ownValue, textOf } from '../../../../base/json.js';
 import { stemsOf, wordsOf } from '../../../../base/words.js';
 import { FILLER_WORDS } from '../../../../lexicon/inputs.js';
+import { ABBREVIATIONS } from '../../../../lexicon/records.js';
 
 const ISO_DATE = /\b\d{4}-\d\d-\d\d(?:[T ]\d\d:\d\d(?::\d\d(?:\.\d+)?)?(?:Z|[+-]\d\d:?\d\d)?)?/;
 
@@ -17,7 +18,8 @@ export function fieldNamed(fields: JsonObject, name: string): Json | undefined {
   const wanted = fieldKey(name);
   const own = Object.entries(fields);
   const inner = own.flatMap(([, value]) => (isObject(value) && !('id' in value) ? Object.entries(value) : []));
-  return [...own, ...inner].find(([key]) => fieldKey(key) === wanted)?.[1];
+  const isShortFor = (key: string): boolean => ownValue(ABBREVIATIONS, key) === wanted;
+  return ([...own, ...inner].find(([key]) => fieldKey(key) === wanted) ?? own.find(([key]) => isShortFor(key)))?.[1];
 }
 
 /** `In Progress` and `in_progress` are one value. */

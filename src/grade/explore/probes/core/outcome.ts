@@ -35,7 +35,11 @@ export const unknown = (message: string, settle: string): ProbeOutcome => ({
 });
 
 /** Something that a tool need not do, and was seen to. It is no fault where it is absent, and a baseline holds it from then on. */
-export const observed = (aspect: string, message: string): ProbeOutcome => ({ ...pass(message, 'medium'), aspect });
+export const observed = (aspect: string, message: string): ProbeOutcome => ({
+  ...pass(message, 'medium'),
+  aspect,
+  observed: true,
+});
 
 export const MORE_RECORDS =
   'Run it on a server with at least three records, or add --allow-writes so that some are made.';

@@ -1,5 +1,7 @@
 import { type JsonObject, leaves } from '../../../../base/json.js';
+import { stemsOf } from '../../../../base/words.js';
 import { isKeyRole, topInputs } from '../../../../mcp/effects/roles.js';
+import { classify } from '../../../../mcp/effects/tool-class.js';
 import { subjectOf } from '../../../../mcp/effects/verbs.js';
 import { inputNodes, type Tool } from '../../../../mcp/protocol/tool.js';
 import { inputsFor } from '../../../infer/model/inputs.js';
@@ -71,5 +73,21 @@ export function argumentsForRecord(
         !path.some((key) => key in fixed) && made.facts.some((fact) => String(fact.value) === String(value)),
     ) &&
     draft.inputs.every(({ origin, role }) => origin === 'own' || origin === 'entered' || !isKeyRole(role));
-  return drafts.find(isOurs) ?? null;
+  return drafts.find(isOurs) ?? asCreated(tool, made, knowledge, mark);
+}
+
+/** A child with no ID, such as a link or a tag, is deleted by naming it as it was made. Every value is a mark of ours. */
+function asCreated(tool: Tool, made: CreatedRecord, knowledge: Knowledge, mark: () => string): WriteDraft | null {
+  const [only, other] = [...made.values, ...(made.key ? [made.key] : [])];
+  if (made.id || !only || classify(tool).action !== 'delete' || subjectOf(tool) !== subjectOf(made.tool)) return null;
+  const sent = leaves(made.call.arguments).map(({ path, value }) => [
+    path.findLast((key) => typeof key === 'string'),
+    value,
+  ]);
+  const ofKind = inputNodes(tool).filter(({ name }) => !other && stemsOf(name ?? '').join() === subjectOf(tool));
+  const fixed = Object.fromEntries([...ofKind.map(({ name }) => [name, only.value]), ...sent]);
+  const draft = draftWrite(tool, knowledge, { mark, own: [], scope: made.scope, fixed });
+  const values = leaves(draft.arguments).map(({ value }) => value);
+  const isAsSent = values.every((value) => sent.some(([, one]) => one === value));
+  return draft.valid && isAsSent && values.includes(only.value) ? draft : null;
 }

@@ -90,7 +90,10 @@ export class RecordFixture {
     return read
       ? [read]
       : this.context.means.readers.filter(
-          (tool) => classify(tool).kind === 'read' && !readsFeed(tool) && inputsFor(tool, 'statement').length === 0,
+          (tool) =>
+            classify(tool).kind === 'read' &&
+            (!readsFeed(tool) || subjectOf(tool) === subjectOf(this.pairing.create)) &&
+            inputsFor(tool, 'statement').length === 0,
         );
   }
 

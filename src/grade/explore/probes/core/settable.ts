@@ -1,6 +1,6 @@
 // Values for the fields of a record of ours, and whether a read shows them.
 
-import { arrayOr, canonicalJson, type Json, objectOr, textOf } from '../../../../base/json.js';
+import { canonicalJson, type Json, objectOr, textOf } from '../../../../base/json.js';
 import { accepts, type InputSlot, nearestNumber } from '../../../../base/schema/sample.js';
 import { stemsOf } from '../../../../base/words.js';
 import { POSITIONS } from '../../../../lexicon/inputs.js';
@@ -9,13 +9,18 @@ import { NAMES_A_TIME, PLACES } from '../../../../lexicon/writes.js';
 import { choiceActs, inputActs } from '../../../../mcp/effects/side-effects.js';
 import type { InputModel } from '../../../infer/model/inputs.js';
 import { isQuantity } from '../../arguments/write-draft.js';
+import { choicesFor } from '../../values/offers.js';
 import { fieldNamed, normal } from './fields.js';
 import { endOf, isTimeInput } from './input-kinds.js';
 import { descriptionOf, wordsOfInput } from './list-inputs.js';
 import type { View } from './read-back.js';
 
-const isFreeText = ({ type, schema, name }: InputSlot): boolean =>
-  type === 'string' && !schema.enum && !schema.format && !schema.pattern && !NAMES_A_TIME.test(stemsOf(name).join(' '));
+const isFreeText = (slot: InputSlot): boolean =>
+  slot.type === 'string' &&
+  choicesFor(slot).length === 0 &&
+  !slot.schema.format &&
+  !slot.schema.pattern &&
+  !NAMES_A_TIME.test(stemsOf(slot.name).join(' '));
 
 /** Whether an input says what a record holds, and neither which record that is nor what else to do. */
 const isContent = ({ slot, role, use }: InputModel): boolean =>
@@ -33,9 +38,9 @@ const saysIt = ({ text }: View, value: Json): boolean => ` ${normal(text)} `.inc
 export function otherValue(input: InputModel, view: View, mark: () => string): Json | undefined {
   const { slot } = input;
   const field = fieldNamed(view.fields, slot.name);
-  const choices = arrayOr(slot.schema.enum).filter((choice) => choice !== null && !choiceActs(choice));
+  const choices = choicesFor(slot).filter((choice) => choice !== null && !choiceActs(choice));
   const valuesOf = (): Json[] => {
-    if (slot.schema.enum) {
+    if (choicesFor(slot).length > 0) {
       const isShown = field !== undefined || choices.some((choice) => saysIt(view, choice));
       return isShown
         ? choices.filter((choice) => (field === undefined ? !saysIt(view, choice) : normal(choice) !== normal(field)))
