@@ -11,6 +11,8 @@ import * as data from './data.js';
 export interface SlipServer extends FieldServer {
   /** The folder that the files of its slips are relative to. It exists once the server is installed. */
   source(installed: string): string;
+  /** The grader was not tuned on it, and its slips were written without sight of the grader. */
+  unseen?: true;
 }
 
 /** The Python servers were written for release 1 of the SDK, and not all of them say so. */
@@ -58,6 +60,34 @@ export const SLIP_SERVERS: SlipServer[] = [
     setUp: data.assistant,
     command: ['mcp-personal-assistant'],
     env: { MCP_LOCAL_DATABASE_PATH: data.ASSISTANT_FILE },
+  },
+  {
+    name: 'mcp-taskmanager',
+    unseen: true,
+    packages: [npm('@kazuph/mcp-taskmanager@1.1.1')],
+    source: nodeModules('@kazuph/mcp-taskmanager'),
+    setUp: data.requests,
+    command: ['mcp-taskmanager'],
+    env: { TASK_MANAGER_FILE_PATH: data.REQUESTS_FILE },
+  },
+  {
+    name: 'todo-txt-mcp',
+    unseen: true,
+    packages: [pypi('todo-txt-mcp==1.0.2', PYTHON_SDK)],
+    source: sitePackages('todo_txt_mcp'),
+    setUp: data.todoTxt,
+    command: ['todo-txt-mcp', data.TODO_TXT_FILE],
+    // By default, the first write moves every completed todo to a file that no tool reads.
+    env: { TODO_MCP_AUTO_ARCHIVE: 'false' },
+  },
+  {
+    name: 'finamatik-ops-mcp',
+    unseen: true,
+    packages: [pypi('finamatik-ops-mcp==0.1.1', PYTHON_SDK)],
+    source: sitePackages('finamatik_ops_mcp'),
+    setUp: data.operations,
+    command: ['finamatik-ops-mcp'],
+    env: { OPS_MCP_DB: data.OPERATIONS_FILE },
   },
 ];
 

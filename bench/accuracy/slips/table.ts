@@ -18,12 +18,23 @@ function row(title: string, plans: Plan[]): Cell[] {
   return [title, verdicts.length, found + lost, found, lost, share, plans.filter(isFalseAlarm).length];
 }
 
+/** The unseen servers are totalled apart, since only they show how the grader does on a server that is new to it. */
+function totals(plans: Plan[]): Cell[][] {
+  const groups = {
+    seen: plans.filter(({ server }) => !server.unseen),
+    unseen: plans.filter(({ server }) => server.unseen),
+  };
+  return Object.entries(groups)
+    .filter(([, group]) => group.length > 0)
+    .map(([kind, group]) => row(`all ${group.length} ${kind}`, group));
+}
+
 /** Prints what the saved runs show. It fails on a false alarm or a run with no result, but not on a missed slip. */
 export function printSlips(plans: Plan[]): boolean {
   printTable([
     ['Against a baseline', ...HEADINGS],
     ...plans.map((plan) => row(plan.server.name, [plan])),
-    row(`all ${plans.length}`, plans),
+    ...totals(plans),
   ]);
   const missed = plans.flatMap(({ planted }) => planted).filter(({ run }) => verdictOf(run) === 'missed');
   printList(
