@@ -46,7 +46,7 @@ function lostSince(before: Report, { tools, probes }: Report): Comparison['lost'
     const isKept = same.some((one) =>
       one.verdict === 'fail'
         ? !failedBefore(one)
-        : one.verdict === 'pass' && (aspect === undefined || one.aspect === aspect),
+        : one.verdict === 'pass' && (aspect === undefined ? !one.observed : one.aspect === aspect),
     );
     if (!listed.has(tool) || isKept) return [];
     const reason =

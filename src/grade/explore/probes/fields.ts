@@ -54,12 +54,7 @@ function defaultsOf(made: CreatedRecord, view: View): Outcome[] {
     valuesText(made.call)
       .split(/[^\w-]+/)
       .includes(String(id));
-  const [, tag] = /^\s*(\[[^\]\d]{1,12}\])/.exec(view.text) ?? [];
-  return [
-    ...outcomes,
-    ...(namesId ? [observed('id', 'answers with the ID of the new record.')] : []),
-    ...(tag ? [observed(tag, `makes a record that is listed as ${tag}.`)] : []),
-  ];
+  return [...outcomes, ...(namesId ? [observed('id', 'answers with the ID of the new record.')] : [])];
 }
 
 /** Does a new record hold each field that it was sent? */
