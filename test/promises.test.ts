@@ -13,6 +13,7 @@ import {
   findRun,
   formatReport,
   judge,
+  loadConfig,
   loadEvidence,
   loadReport,
   loadRun,
@@ -176,6 +177,14 @@ describe('what format 1 stored', () => {
     const evidence = await loadEvidence(stored('evidence-1-states.json'));
     expect(evidence.options).toMatchObject({ skip: ['export_notes'], probes: true });
     expect((await judge(evidence)).coverage).toMatchObject({ proved: 3, held: 4 });
+  });
+
+  it('opens as evidence, a report and a config with a server model', async () => {
+    const evidence = await loadEvidence(stored('evidence-1-model.json'));
+    expect(evidence.model.find(({ name }) => name === 'list_notes').declared).toMatchObject({ subject: 'note' });
+    const report = await loadReport(stored('report-1-model.json'));
+    expect(withBaseline(await judge(evidence), report).baseline.lost).toEqual([]);
+    expect((await loadConfig(stored('config-1-tools.yaml'))).config.tools.list_notes.effect).toBe('read');
   });
 
   it('opens as evidence, whose tools get their states', async () => {
