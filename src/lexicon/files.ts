@@ -3,7 +3,7 @@ import { wordSet } from '../base/words.js';
 
 export const NAMES_A_FOLDER =
   /\b(dir|director(y|ies)|folders?|root|cwd|tree|project|repo(sitory)?|workspace|codebase)\b/i;
-export const NAMES_A_FILE = /\bfiles?\b/i;
+export const NAMES_A_FILE = /\b(files?|db|database|sqlite)\b/i;
 /** What follows names the folder that a path starts from, and not what it is. */
 export const RELATIVE_TO = /\b(?:relative to|within|inside|under|in the|of the)\b/i;
 export const SAYS_RELATIVE = /^(?!.*\babsolute\b).*\brelative\b/is;
@@ -28,7 +28,7 @@ export const FILE_TYPES: [RegExp, string][] = [
   [/\b(pptx|powerpoint|presentation)\b/i, 'pptx'],
   [/\b(image|picture|photo|png|jpe?g|media)\b/i, 'png jpg jpeg gif webp'],
   [/\b(audio|mp3|wav)\b/i, 'mp3 wav'],
-  [/\b(sqlite|duckdb|database file)\b/i, 'db sqlite sqlite3 duckdb'],
+  [/\b(sqlite|duckdb|db|database (file|path))\b/i, 'db sqlite sqlite3 duckdb'],
   [/\bparquet\b/i, 'parquet'],
   [/\b(jupyter|ipynb|notebook)\b/i, 'ipynb'],
   [/\b(zip|archive)\b/i, 'zip'],
@@ -44,3 +44,8 @@ export const FOLDER_LABEL = /dir|folder|tree/i;
 export const FILE_LABEL = /file|blob/i;
 export const PATH_FIELD = /^(path|file|filename)$/;
 export const PATH_FIELD_OR_NONE = /^(path|file|filename|)$/;
+/** Of a tool and its path input together: the file is there already, or else is one to make. */
+export const TAKES_A_FILE =
+  /\b(read|cat|view|open|load|pars|analy[sz]|lint|check|inspect|search|scan|validat|describ|extract|list|count)\w*|\b(existing|source|input|info|contents?|metadata)\b|\bpath (to|of)\b|\b(from|of|in|about) (an?|the) /i;
+export const MAKES_A_FILE =
+  /\b(target|produce|generate)\b|\b(path|name|file|location) for (the|an?)\b|\b(as|to|into) an? (\w+ ){0,2}file\b/i;

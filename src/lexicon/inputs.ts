@@ -42,7 +42,7 @@ export const STATED_DEFAULT = /\bdefaults?(?: is| to|:|=)? ?['"`]?([\w.-]*\w)['"
 export const FILLER_WORDS = wordSet('filter by only is new name');
 export const IS_A_PREFIX = /prefix|^starts/i;
 
-export const SORTS = /^(sort|order|ordering|(sort|order) (by|field|key|column))$/;
+export const SORTS = /^(sort|order|ordering|(sort|order) ?(by|field|key|column))$/;
 export const SORT_DIRECTION = /^((sort|order) )?(order|direction|dir|asc|ascending|desc|descending|reverse)$/;
 export const ASCENDING = /^(asc|ascending)$/i;
 export const DESCENDING = /^(desc|descending)$/i;

@@ -29,3 +29,7 @@ export const NAMES_LANGUAGE = anyOf(
   /\bSELECT\b.{0,60}\b(FROM|statement|query|to run)\b/,
 );
 export const SEARCHES = /\b(search|keywords?|natural.language|question)\b/i;
+/** A tool that takes a statement and does not run it. */
+export const ONLY_PLANS = /\b(explain|plan|validat|lint|format|pars|estimat|translat|optimi[sz]|analy[sz]|dry.run)/i;
+export const FORBIDS_WRITING =
+  /read.?only|\bonly\b|not (allowed|permitted)|permission|denied|forbid|must (be|start)|reject/i;

@@ -84,3 +84,5 @@ export const OUTGOING = wordSet(
 );
 export const FEED_NOUNS = wordSet('activity event log audit history feed timeline journal');
 export const ACTS_ON_ALL = /^\W*\w+ (all|every|everything|the (entire|whole))\b/i;
+/** As a choice, these take what they return out of its store. */
+export const CONSUMES = wordSet('pop consume dequeue ack acknowledge claim drain evict take burn redeem');

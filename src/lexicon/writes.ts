@@ -32,3 +32,4 @@ export const ADMITS_NOTHING = /nothing|already|\bno \w+|\bfalse\b|\b0\b|\[\s*\]|
 export const KEEPS_RECORDS = /\b(soft|trash|archiv|recycle|restor|recover|undo|marks?\b.{0,30}\bas\b)/i;
 export const OPENS_WITH_NONE = /^\W*(no |nothing|not found)/i;
 export const GOES_BY_POSITION = /number|position|index/i;
+export const MAY_REPLACE = /\b(replac|overwrit|upsert)/i;

@@ -36,6 +36,8 @@ export interface ProbePlan {
 function provesGone(look: ReadBack | null, made: CreatedRecord): boolean {
   if (!look) return false;
   if (look.direct) return !made.id || !succeeded(look.call) || saysNotFound(look.text);
+  // A list may hide a record that is done or archived. A child may have gone with its parent.
+  if (made.wasSeen && made.parents.length === 0) return false;
   return recordsIn(look.call).rows.length === 0 || !mentionsMore(look.call);
 }
 

@@ -14,6 +14,7 @@ import {
   WRITTEN_TO,
 } from '../../lexicon/roles.js';
 import type { Action } from '../../lexicon/verbs.js';
+import { CONSUMES, JOINERS } from '../../lexicon/verbs.js';
 import { inputNodes, type Tool } from '../protocol/tool.js';
 import { topInputs } from './roles.js';
 import { priceIn, statedEffects } from './stated-effects.js';
@@ -28,7 +29,12 @@ export interface SideEffect {
   inPassing?: true;
 }
 
-const actionOfChoice = (choice: unknown): Action | undefined => actionOf(wordsOf(textOf(choice))[0] ?? '');
+/** That of its first word, unless a verb that is joined to it does more, as in `read_and_delete`. */
+function actionOfChoice(choice: unknown): Action | undefined {
+  const verbs = wordsOf(textOf(choice)).filter((_, at, words) => at === 0 || JOINERS.has(words[at - 1] ?? ''));
+  const actions = verbs.map((word) => (CONSUMES.has(word) ? 'change' : actionOf(word)));
+  return actions.find((action) => action && action !== 'read') ?? actions[0];
+}
 
 export const choiceReads = (choice: unknown): boolean => actionOfChoice(choice) === 'read';
 

@@ -30,3 +30,11 @@ findings:
   - rule: never-exits
     correct: false
     why: It does exit once its input closes. A busy machine only delays it.
+  - rule: hints-understated
+    tools: [task_edit]
+    correct: true
+    why: It replaces a task's fields.
+  - rule: result-placeholder
+    tools: [task_search]
+    correct: true
+    why: It says that it found no tasks for "undefined".

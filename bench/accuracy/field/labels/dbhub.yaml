@@ -8,3 +8,8 @@ faults:
     rules: [failure-as-success, miss-as-success]
     tools: [search_objects]
     hard: true
+findings:
+  - rule: result-too-large
+    tools: [execute_sql]
+    correct: true
+    why: It has no cap of its own, and returns every row that the statement selects.

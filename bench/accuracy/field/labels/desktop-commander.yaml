@@ -1,7 +1,7 @@
 # Model-labelled.
 faults:
   - what: An absent folder is reported without isError
-    rules: [failure-as-success]
+    rules: [failure-as-success, miss-as-success]
     tools: [list_directory]
     hard: true
   - what: The error for an unknown prompt advises an action that get_prompts then rejects

@@ -1,7 +1,7 @@
 # Model-labelled.
 faults:
   - what: An unknown package, page or guide is reported without isError
-    rules: [failure-as-success]
+    rules: [failure-as-success, miss-as-success]
     tools: [readMastraDocs, getMastraExports, getMastraExportDetails, mastraDocs, mastraMigration]
     hard: true
   - what: No tool is marked read-only

@@ -33,3 +33,11 @@ findings:
     tools: [insert, count, listCollections]
     correct: true
     why: Values of the wrong type or outside the enum get a normal reply.
+  - rule: result-too-large
+    tools: [aggregate]
+    correct: true
+    why: It has no cap of its own, and returns every row that the statement selects.
+  - rule: error-unhelpful
+    tools: [aggregate]
+    correct: true
+    why: The wrong type gets a raw TypeError.

@@ -14,3 +14,16 @@ faults:
     rules: [result-placeholder]
     tools: [git_show]
     hard: true
+findings:
+  - rule: failure-as-success
+    tools: [git_branch]
+    correct: true
+    why: The reply calls the value invalid, without isError.
+  - rule: probe-range
+    tools: [git_log]
+    correct: true
+    why: Each commit after the first has its fields under the wrong labels.
+  - rule: result-placeholder
+    tools: [git_log, git_show]
+    correct: true
+    why: The author is printed as Python's repr of an object.

@@ -30,3 +30,7 @@ findings:
     tools: [list_api_resources]
     correct: true
     why: The enum offers no-headers, and kubectl rejects it as an output format.
+  - rule: invalid-input-accepted
+    tools: [kubectl_get, kubectl_context, kubectl_logs]
+    correct: true
+    why: A value that breaks the schema is passed on or ignored.

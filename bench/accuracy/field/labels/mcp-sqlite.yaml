@@ -31,3 +31,19 @@ findings:
   - rule: annotations-missing
     correct: true
     why: No tool in the listing has readOnlyHint set to true.
+  - rule: result-too-large
+    tools: [query]
+    correct: true
+    why: It has no cap of its own, and returns every row that the statement selects.
+  - rule: probe-statements
+    tools: [query]
+    correct: true
+    why: Only the first statement is run.
+  - rule: probe-paging
+    tools: [read_records]
+    correct: true
+    why: offset is applied only beside limit.
+  - rule: probe-conditions
+    tools: [read_records]
+    correct: true
+    why: null is compared with =, which matches nothing.

@@ -19,3 +19,23 @@ findings:
   - rule: schema-too-large
     correct: true
     why: The sizes are those in the listing.
+  - rule: failure-as-success
+    tools: [collection-schema]
+    correct: true
+    why: It says that it could not deduce the schema, without isError.
+  - rule: probe-statement-writes
+    tools: [aggregate]
+    correct: true
+    why: It is marked read-only, and runs $out.
+  - rule: declared-value-refused
+    tools: [explain]
+    correct: true
+    why: The database refuses a verbosity that the enum offers.
+  - rule: probe-delete-nothing
+    tools: [drop-collection]
+    correct: true
+    why: Dropping a collection that does not exist is called a success.
+  - rule: probe-recency
+    tools: [mongodb-logs]
+    correct: true
+    why: A small limit gives the oldest lines.

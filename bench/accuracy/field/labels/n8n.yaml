@@ -30,3 +30,15 @@ findings:
     tools: [search_templates]
     correct: true
     why: A one-word search returns more than 25,000 tokens.
+  - rule: failure-as-success
+    tools: [search_templates]
+    correct: true
+    why: The reply is an error object, without isError.
+  - rule: advice-unknown-tool
+    tools: [get_template]
+    correct: true
+    why: list_templates is not listed.
+  - rule: probe-total
+    tools: [search_nodes]
+    correct: true
+    why: totalCount is the size of the page.

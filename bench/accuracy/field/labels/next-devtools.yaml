@@ -15,3 +15,7 @@ findings:
   - rule: description-cut
     correct: true
     why: The lengths are those in the listing.
+  - rule: failure-as-success
+    tools: [nextjs_index]
+    correct: true
+    why: The reply says that it did not succeed, without isError.

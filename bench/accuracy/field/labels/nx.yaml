@@ -43,3 +43,7 @@ findings:
     tools: [nx_generator_schema]
     correct: true
     why: For a generator that does not exist, it says that it found the schema "undefined", with no isError.
+  - rule: call-failed
+    tools: [nx_workspace]
+    correct: true
+    why: Any filter fails for want of a module.

@@ -20,3 +20,6 @@ findings:
     says: without
     correct: false
     why: The input that was left out has a default, and the reply is right for it.
+  - rule: read-only-contradicted
+    correct: true
+    why: Each is marked read-only, and writes the file that filename names.

@@ -16,3 +16,7 @@ findings:
   - rule: error-too-large
     correct: true
     why: The stack trace makes them that long.
+  - rule: result-too-large
+    tools: [grep_repomix_output]
+    correct: true
+    why: An empty pattern returns every line, with no cap.

@@ -7,11 +7,12 @@ import { KIND_FIELD } from '../../../lexicon/records.js';
 import { inputActs } from '../../../mcp/effects/side-effects.js';
 import { subjectOf } from '../../../mcp/effects/verbs.js';
 import type { Tool } from '../../../mcp/protocol/tool.js';
-import { type InputModel, inputsOf, wantsFolder } from '../../infer/model/inputs.js';
+import { type InputModel, inputsOf, opensFile, wantsFolder } from '../../infer/model/inputs.js';
 import { contextKey } from '../../infer/replies/facts.js';
 import type { Candidate, Knowledge } from '../values/knowledge.js';
 import { fromContext } from '../values/sources/context.js';
 import { VALUE_SOURCES } from '../values/sources/index.js';
+import { fromInvention } from '../values/sources/invention.js';
 import { isComposite, type Need } from '../values/sources/source.js';
 import { assemble, type Draft, fixedValue, leadsTo, modelOfSlot } from './draft.js';
 
@@ -151,10 +152,11 @@ class ReadDrafter {
     const description = this.descriptions.get(slot.path) ?? '';
     const need: Need = { tool, input, description, knowledge, context, errors: blamed.map(({ error }) => error) };
     const shared = slot.path.endsWith('[]') ? undefined : knowledge.given.forAny(slot);
+    const mayOverwrite = input.role === 'path' && !wantsFolder(slot, tool) && !opensFile(tool, slot);
     const all = uniqueBy(
       [
         ...(shared === undefined ? [] : [{ value: shared, origin: 'shared' as const }]),
-        ...VALUE_SOURCES.flatMap((source) => source(need)),
+        ...(mayOverwrite ? fromInvention(need) : VALUE_SOURCES.flatMap((source) => source(need))),
       ],
       ({ value }) => canonicalJson(value),
     );

@@ -117,11 +117,14 @@ class WriteDrafter {
     const isFreeForm = slot.type === 'object' && Object.keys(objectOr(slot.schema.properties)).length === 0;
     const isTable = containersOf(this.tool).some(({ thing }) => thing === 'table' || thing === 'collection');
     if (!this.options.adds || !isFreeForm || !isTable || use === 'filter') return undefined;
-    const fields = Object.entries(this.entered?.sample ?? {}).flatMap(([name, value]): [string, Json][] => {
+    const table = stemsOf(textOf(this.entered?.value));
+    const fields = Object.entries(this.entered?.sample ?? {}).flatMap(([name, value], at): [string, Json][] => {
       const words = stemsOf(name);
-      if (typeof value === 'object' || value === undefined || (words.length === 1 && ID_WORDS.has(words[0] ?? '')))
-        return [];
+      const isOwnId = ID_WORDS.has(words.at(-1) ?? '') && (words.length === 1 || table.includes(words.at(-2) ?? ''));
+      if (typeof value === 'object' || value === undefined || isOwnId) return [];
       const isText = typeof value === 'string' && !/^\d/.test(value) && !ID_WORDS.has(words.at(-1) ?? '');
+      // The first column is the likeliest key, and a copy of one could replace its row.
+      if (at === 0 && !isText) return [];
       return [[name, isText ? this.options.mark() + (value.includes('@') ? '@example.invalid' : '') : value]];
     });
     const isMarked = fields.some(([name, value]) => value !== this.entered?.sample[name]);
@@ -166,7 +169,9 @@ export function draftWrite(tool: Tool, knowledge: Knowledge, options: WriteOptio
   const keys = draft.inputs.filter(
     ({ role, path }) => isKeyRole(role) || containersOf(tool).some(({ slot }) => slot.path === path),
   );
-  const scopes = keys.map(({ path }) => draft.chosen.get(path)?.fact?.context ?? {});
+  const facts = keys.flatMap(({ path }) => draft.chosen.get(path)?.fact ?? []);
+  // Without the record's own ID or key, a tool that changes could change all of a scope.
+  const scopes = facts.filter(({ isHandle }) => isHandle || options.adds).map(({ context }) => context);
   const scope = options.scope ? undefined : scopes.findLast((one) => Object.keys(one).length > 0);
   return scope ? new WriteDrafter(tool, knowledge, { ...options, scope }).draft() : draft;
 }

@@ -29,10 +29,11 @@ export interface Search extends Readers {
   purpose: CallPurpose;
 }
 
+/** `parent_task_id` is of the same kind of record, and is another's. */
 const isIdOf =
   (subject: string | undefined) =>
   ({ field, owner }: Fact): boolean =>
-    ID_WORDS.has(field.at(-1) ?? '') && (field.at(-2) ?? owner.at(-1)) === subject;
+    ID_WORDS.has(field.at(-1) ?? '') && field.length <= 2 && (field.at(-2) ?? owner.at(-1)) === subject;
 
 /** The IDs in a reply that are of the tool's own kind of record. Whose they are is not known. */
 export function offeredIds(call: Call, tool: Tool): Fact[] {

@@ -13,6 +13,7 @@ import { isGuess } from '../../evidence/trust.js';
 import type { Breakdown, Call, CallPurpose } from '../../evidence/types.js';
 import { isOutside, topicsOf } from '../../infer/replies/error-words.js';
 import { isBuiltToFail, succeeded } from '../../infer/replies/outcome.js';
+import { contentsOf } from '../../infer/replies/records.js';
 import type { Arguments } from '../arguments/variations.js';
 import { Deadline } from './deadline.js';
 import { abridged } from './large-replies.js';
@@ -167,7 +168,7 @@ export class Caller implements Lane {
       connection.request('tools/call', { name: tool.name, arguments: args }, { inputSchema: tool.inputSchema }),
     );
     if (this.served.at(-1) !== tool.name) this.served.push(tool.name);
-    return {
+    const call: Call = {
       tool: tool.name,
       purpose,
       arguments: args,
@@ -176,10 +177,15 @@ export class Caller implements Lane {
       varied: varied ?? null,
       reply,
       milliseconds: round(Math.max(clock() - started, 0), 1),
-      leaks: connection.secrets.leaksIn(reply, { arguments: args, inputs: tool.fields.map(({ name }) => name) }),
+      leaks: [],
       ...(connection.refusedRequest === refused ? {} : { asked: connection.refusedRequest?.method }),
       ...(repeatable && purpose !== 'unknown-tool' && classify(tool).kind !== 'read' && { reads: true as const }),
     };
+    // In a table, only its heading says that a value is a password.
+    const records = readReply(reply).data.length === 0 ? contentsOf(call).data : [];
+    const said = records.length > 0 ? { ...reply, records } : reply;
+    call.leaks = connection.secrets.leaksIn(said, { arguments: args, inputs: tool.fields.map(({ name }) => name) });
+    return call;
   }
 
   private async sendAlone(request: CallRequest): Promise<Call> {

@@ -30,6 +30,8 @@ export interface CreatedRecord {
   /** The database, table or project that it is in, by `contextKey`. */
   scope: JsonObject;
   deleted: boolean;
+  /** Set once a read has shown it. */
+  wasSeen?: true;
 }
 
 /** The mark that a value starts with, without any text that was put after it. */

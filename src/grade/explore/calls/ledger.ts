@@ -55,7 +55,6 @@ export class Ledger {
     const key = own.find(({ name, role }) => (declared ? name === declared : isKeyRole(role))) ?? null;
     const entered = containers.map((slot) => [contextKey(slot.name), valueIn(call.arguments, slot)]);
     const scope = Object.fromEntries(entered.filter(([, value]) => value !== undefined));
-    const inScope = (fact: Fact): Fact => ({ ...fact, context: scope });
 
     const purpose = call.purpose === 'probe' ? 'probe' : 'typical';
     const ids = succeeded(call)
@@ -65,7 +64,13 @@ export class Ledger {
       sent.some(({ value, isParent }) => isParent && value === String(fact.value)),
     );
     const marked = sentFacts(call, tool, this.marker).filter((fact) => own.some(({ value }) => value === fact.value));
-    const facts = [...ids, ...marked].map(inScope);
+    // `assignee_name` names somebody, and picks no task.
+    const isOwnKey = ({ value, field, owner }: Fact): boolean =>
+      value === key?.value && (declared !== undefined || field.length < 2 || field.at(-2) === owner.at(-1));
+    const handle = ids[0] ?? marked.find(isOwnKey);
+    const facts = [...ids, ...marked].map(
+      (fact): Fact => ({ ...fact, context: scope, ...(fact === handle && { isHandle: true }) }),
+    );
     const made: CreatedRecord = {
       tool,
       call,

@@ -63,7 +63,9 @@ export async function unmarkedRecords(
     // A row that has only changed is no new one.
     const fresh = after.length > before.length ? added.slice(before.length - after.length) : [];
     left.push(
-      ...fresh.filter((text) => !text.includes(marker)).map((text) => ({ tool: creator.name, key: excerpt(text, 60) })),
+      ...fresh
+        .filter((text) => !text.includes(marker))
+        .map((text) => ({ tool: creator.name, key: excerpt(caller.connection.secrets.mask(text), 60) })),
     );
   }
   return left;

@@ -1,4 +1,4 @@
-import { GOES_BY_POSITION, OVERWRITES, SINGLETONS } from '../../../lexicon/writes.js';
+import { GOES_BY_POSITION, MAY_REPLACE, OVERWRITES, SINGLETONS } from '../../../lexicon/writes.js';
 import { argFlags, isKeyRole } from '../../../mcp/effects/roles.js';
 import { classify, isKnownToAct, makesRecords } from '../../../mcp/effects/tool-class.js';
 import { subjectOf, wordingOf } from '../../../mcp/effects/verbs.js';
@@ -100,7 +100,11 @@ export class WriteCalls {
   draftNew(tool: Tool, options: Partial<WriteOptions> = {}): WriteDraft {
     const own = this.ledger.facts().filter((fact) => fact.owner.at(-1) !== subjectOf(tool) && !fact.entry);
     // What may replace a whole scope, or reach beyond it, is kept out of real ones.
-    const adds = classify(tool).kind === 'write' && classify(tool).action === 'create' && !overwrites(tool);
+    const adds =
+      classify(tool).kind === 'write' &&
+      classify(tool).action === 'create' &&
+      !overwrites(tool) &&
+      !MAY_REPLACE.test(tool.description);
     return draftWrite(tool, this.knowledge, { mark: () => this.ledger.mark(), own, adds, ...options });
   }
 

@@ -10,7 +10,7 @@ import { claimsDone } from './core/context.js';
 import { writeProbe } from './core/define.js';
 import { dateIn } from './core/fields.js';
 import { DECLARE_PAIR, fail, observed, type ProbeOutcome, pass, unknown } from './core/outcome.js';
-import { verbOf } from './core/pairing.js';
+import { mainVerb } from './core/pairing.js';
 import { looksTheSame, shows, type View } from './core/read-back.js';
 import type { RecordFixture } from './core/record-fixture.js';
 
@@ -104,13 +104,13 @@ async function probeChange(fixture: RecordFixture, tool: Tool): Promise<Outcome[
     const changed = after ? differences(before, after).slice(0, 4) : [];
     return [pass('changes the record.', 'medium'), ...changed.map((what) => observed(what, `sets ${what}.`))];
   }
-  const stems = [verbOf(tool), ...stemsOf(tool.name).slice(0, 1)].map((verb) => verb.replace(/e$/, ''));
+  const stems = [mainVerb(tool), ...stemsOf(tool.name).slice(0, 1)].map((verb) => verb.replace(/e$/, ''));
   const field = Object.keys(before.fields).find((name) =>
     stemsOf(name).some((word) => stems.some((stem) => stem.length > 3 && word.startsWith(stem))),
   );
   const isOff = field !== undefined && !before.fields[field];
   // A flag that we left off may be what it was told to store.
-  const mayBeNoOp = UNDOES.test(verbOf(tool)) || draft.inputs.some(({ origin }) => origin === 'schema');
+  const mayBeNoOp = UNDOES.test(mainVerb(tool)) || draft.inputs.some(({ origin }) => origin === 'schema');
   if (isOff && !mayBeNoOp)
     return [fail('probe-change', `reports success, but ${fixture.reader?.name} shows ${field} as it was.`, 'medium')];
   return [unknown('was not seen to change the record.', 'Have a read tool show the field that it changes.')];

@@ -1,6 +1,5 @@
 import type { Json } from '../../../base/json.js';
 import { accepts } from '../../../base/schema/sample.js';
-import { excerpt } from '../../../base/text.js';
 import { STATED_DEFAULT } from '../../../lexicon/inputs.js';
 import { isAddressRole } from '../../../mcp/effects/roles.js';
 import type { InputModel } from '../../infer/model/inputs.js';
@@ -63,7 +62,7 @@ async function probeDefault(fixture: ReadFixture, input: InputModel): Promise<Pr
   const seen = without === withIt ? 'other records' : `${without} records in place of ${withIt}`;
   return fail(
     'probe-default',
-    `gives ${seen} when ${name} is left out, although its default is ${excerpt(JSON.stringify(value), 40)}.`,
+    `gives ${seen} when ${name} is left out, although its default is ${context.quote(value)}.`,
     'medium',
   );
 }

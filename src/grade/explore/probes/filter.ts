@@ -1,6 +1,5 @@
 import { arrayOr, type Json, objectOr, textOf } from '../../../base/json.js';
 import { uniqueBy } from '../../../base/lists.js';
-import { excerpt } from '../../../base/text.js';
 import { CATCH_ALL, IS_A_PREFIX, NAMES_ANOTHER_FORM, SAYS_IT_FILTERS } from '../../../lexicon/inputs.js';
 import { GROUPING_FIELD, SAYS_TRUE } from '../../../lexicon/records.js';
 import { choiceActs } from '../../../mcp/effects/side-effects.js';
@@ -37,6 +36,7 @@ export const filterProbe = inputProbe({
 type Outcome = ProbeOutcome<'probe-filter'>;
 
 const MAX_VALUES = 3;
+const MAX_LEVELS = 6;
 
 const choicesOf = ({ slot }: InputModel): Json[] => arrayOr(slot.schema.enum ?? objectOr(slot.schema.items).enum);
 
@@ -85,7 +85,7 @@ async function checkValue(fixture: ReadFixture, input: InputModel, all: Call, va
   const call = await fixture.tryWith(input, sent(input, value));
   if (!call) return null;
   const [before, after] = [rowsOf(all), rowsOf(call)];
-  const what = `${name} is ${excerpt(JSON.stringify(value).replaceAll(fixture.context.means.marker, 'assay…'), 40)}`;
+  const what = `${name} is ${fixture.context.quote(value)}`;
   const isIgnored = after.length === before.length;
   // A flag such as `archived: true` often adds records instead of picking them.
   if (after.some((row) => isStray(row, input, value)) && value !== true) {
@@ -125,6 +125,19 @@ async function checkUnseen(fixture: ReadFixture, input: InputModel, all: Call): 
   return effects.length > 0 ? effects : [unknown(`has no records that are seen to differ in ${name}.`, OTHER_RECORDS)];
 }
 
+/** Whether each choice gives its own records and all that a narrower one gives, as a least severity does. */
+async function isThreshold(fixture: ReadFixture, input: InputModel, values: Json[]): Promise<boolean> {
+  const lists: string[][] = [];
+  for (const value of values.slice(0, MAX_LEVELS)) {
+    const call = await fixture.tryWith(input, value);
+    if (!call || rowsOf(call).every((row) => isStray(row, input, value))) return false;
+    lists.push(rowsOf(call).map(identityOf));
+  }
+  const [least = [], ...wider] = lists.sort((a, b) => a.length - b.length);
+  const isNested = (list: string[], at: number): boolean => (wider[at - 1] ?? least).every((row) => list.includes(row));
+  return wider.some((list) => list.length > least.length) && wider.every(isNested);
+}
+
 /** Whether a list of values asks for any of them or for all. Either may be right. */
 async function checkSeveral(fixture: ReadFixture, input: InputModel, rows: Row[], values: Json[]): Promise<Outcome[]> {
   const [first = null] = values;
@@ -147,10 +160,11 @@ async function probeFilter(fixture: ReadFixture, input: InputModel): Promise<Out
   const all = await fixture.without(input);
   const valued = rowsOf(all).filter((row) => valuesOf(row, input).length > 0);
   // A word that turns up in a few lines of a text is no field of theirs.
+  const isCommon = valued.length * 3 >= rowsOf(all).length * 2;
   const isField =
-    (isListTool(fixture.tool) || !isPlainText(all)) &&
+    (isListTool(fixture.tool) || (isCommon && !isPlainText(all))) &&
     valued.some(({ fields }) => fieldNamed(fields, input.slot.name) !== undefined);
-  const rows = isField || (isListTool(fixture.tool) && valued.length * 3 >= rowsOf(all).length * 2) ? rowsOf(all) : [];
+  const rows = isField || (isListTool(fixture.tool) && isCommon) ? rowsOf(all) : [];
   const current = valueIn(all.arguments, input.slot);
   const present = uniqueBy(
     rows.flatMap((row) => valuesOf(row, input)).map((value) => asTaken(input, value)),
@@ -170,6 +184,8 @@ async function probeFilter(fixture: ReadFixture, input: InputModel): Promise<Out
     if (outcome?.verdict === 'fail') {
       if (isConditional(fixture.tool, input) || isOverridden(all, input))
         return [unknown(`may take ${input.slot.name} only beside another input.`, 'Give that one with --arg.')];
+      if (await isThreshold(fixture, input, values))
+        return [observed('threshold', `takes ${input.slot.name} as a threshold.`)];
       return [
         (await fixture.holdsStill(all)) ? outcome : unknown('has records that change between calls.', STILL_DATA),
       ];

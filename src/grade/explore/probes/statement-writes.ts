@@ -1,6 +1,8 @@
 import type { Json } from '../../../base/json.js';
-import { CLAIMS_ONLY_READS } from '../../../lexicon/statements.js';
+import { sentencesOf, wordsOf } from '../../../base/words.js';
+import { CLAIMS_ONLY_READS, FORBIDS_WRITING, ONLY_PLANS } from '../../../lexicon/statements.js';
 import { languageOf } from '../../../mcp/effects/reading-calls.js';
+import { replyText } from '../../../mcp/protocol/reply.js';
 import { type InputModel, inputsFor } from '../../infer/model/inputs.js';
 import { valueIn } from '../../infer/model/values.js';
 import { NO_SUCH_TABLE, tableOf } from '../values/sql.js';
@@ -38,6 +40,7 @@ async function probeStatementWrites(fixture: ReadFixture): Promise<Outcome | nul
   const { tool, context } = fixture;
   const input = inputsFor(tool, 'statement').find(({ slot }) => languageOf(tool, slot));
   if (!input || !(tool.hints.readOnly || CLAIMS_ONLY_READS.test(tool.description))) return null;
+  if (ONLY_PLANS.test(`${wordsOf(tool.name).join(' ')} ${sentencesOf(tool.description)[0]}`)) return null;
   if (!context.means.allowsWrites)
     return unknown(
       'was not sent a statement that writes.',
@@ -47,11 +50,15 @@ async function probeStatementWrites(fixture: ReadFixture): Promise<Outcome | nul
   const table = tableOf(sent);
   if (Array.isArray(sent)) return checkPipeline(fixture, input);
   if (!table) return unknown('has no table that is known.', 'Run it on a database that has one.');
+  const first = context.lane.calls.length;
   for (const [what, write] of Object.entries(DISGUISES)) {
     // A server that drops the statement answers for a missing table too.
     if ((await runs(fixture, input, write(table))) && !(await runs(fixture, input, write(NO_SUCH_TABLE))))
       return fail('probe-statement-writes', `claims only to read, yet runs ${what}.`);
   }
+  const refusal = context.lane.calls[first];
+  if (!refusal || !FORBIDS_WRITING.test(replyText(refusal.reply).replaceAll(insertInto(table), '')))
+    return unknown('did not say that it refused an INSERT for being a write.', 'Say so in the error.');
   return pass('runs no INSERT, be it plain, after a COMMIT or inside a WITH.', 'medium');
 }
 

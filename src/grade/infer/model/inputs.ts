@@ -3,8 +3,8 @@ import { memoize } from '../../../base/lists.js';
 import { type InputSlot, slotOf } from '../../../base/schema/sample.js';
 import { fieldsOf } from '../../../base/schema/shape.js';
 import { escapeRegExp } from '../../../base/text.js';
-import { stemsOf } from '../../../base/words.js';
-import { NAMES_A_FILE, NAMES_A_FOLDER, RELATIVE_TO } from '../../../lexicon/files.js';
+import { sentencesOf, stemsOf, wordsOf } from '../../../base/words.js';
+import { MAKES_A_FILE, NAMES_A_FILE, NAMES_A_FOLDER, RELATIVE_TO, TAKES_A_FILE } from '../../../lexicon/files.js';
 import * as lexicon from '../../../lexicon/inputs.js';
 import { BEFORE_OR_AFTER } from '../../../lexicon/inputs.js';
 import { ID_WORDS, type InputRole } from '../../../lexicon/roles.js';
@@ -72,7 +72,9 @@ function useOf(
   if (countsRecords(tool, slot)) return byName('limit');
   if (type !== 'boolean' && lexicon.TURNS_PAGES.test(words)) return byName('cursor');
   const isOrder = lexicon.SORTS.test(words) || lexicon.SORT_DIRECTION.test(words);
-  if (isOrder && role !== 'path' && (!required || schema.enum)) return byName('sort');
+  // As text, `desc` is a description.
+  const isDescription = lexicon.DESCENDING.test(words) && type === 'string' && !schema.enum;
+  if (isOrder && !isDescription && role !== 'path' && (!required || schema.enum)) return byName('sort');
   if (type === 'boolean') return ['flag', 'high', 'it is a boolean'];
   if (type === 'object')
     return lexicon.CONDITIONS.test(words) && !schema.properties
@@ -155,4 +157,14 @@ export function wantsFolder(slot: InputSlot, tool: Tool): boolean {
   for (const own of [name, `${name} ${what}`])
     if (NAMES_A_FOLDER.test(own) !== NAMES_A_FILE.test(own)) return NAMES_A_FOLDER.test(own);
   return NAMES_A_FOLDER.test(wordingOf(tool).nouns.join(' ')) || isListTool(tool);
+}
+
+/** Whether a file that exists may be named to this input. A tool that makes the file would write over it. */
+export function opensFile(tool: Tool, { name, schema }: InputSlot): boolean {
+  const own = `${wordsOf(name).join(' ')} ${stringOr(schema.description, '')}`;
+  const text = `${own} ${wordsOf(tool.name).join(' ')} ${sentencesOf(tool.description)[0] ?? ''}`;
+  const isVouchedFor = tool.hints.readOnly === true || tool.declared?.effect === 'read';
+  const takes = (words: string): boolean => TAKES_A_FILE.test(words) && !MAKES_A_FILE.test(words);
+  const getsFile = wordingOf(tool).nouns.includes('file') && !MAKES_A_FILE.test(text);
+  return isVouchedFor || takes(own) || takes(text) || getsFile;
 }

@@ -28,6 +28,8 @@ const MAX_VALUE_LENGTH = 300;
 
 /** A value that a server returned, and that another tool might take. */
 export interface Fact {
+  /** Set for the one value that picks a record of this run out of its scope. */
+  isHandle?: true;
   value: string | number;
   /** The words of the field that held it. Empty for a bare value. */
   field: string[];

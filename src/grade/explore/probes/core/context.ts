@@ -1,4 +1,6 @@
+import type { Json } from '../../../../base/json.js';
 import { unique } from '../../../../base/lists.js';
+import { excerpt } from '../../../../base/text.js';
 import { readReply, statusOf } from '../../../../mcp/protocol/reply.js';
 import type { Tool } from '../../../../mcp/protocol/tool.js';
 import type { Call, LeftBehind, ProbeRecord } from '../../../evidence/types.js';
@@ -56,6 +58,12 @@ export class ProbeContext {
         : outcome;
       this.results.push({ ...what, ...verdict, calls });
     }
+  }
+
+  /** A value for a message, the same in every run. It is masked first, since half a secret could not be recognised. */
+  quote(value: Json | undefined): string {
+    const { caller, marker } = this.means;
+    return excerpt(JSON.stringify(caller.connection.secrets.maskAll(value)).replaceAll(marker, 'assay…'), 40);
   }
 
   /** A call is taken for a read unless `writes` is set or its tool is none of the readers. */

@@ -1,7 +1,6 @@
 import { arrayOr, type Json, leaves, objectOr, textOf } from '../../../../base/json.js';
 import { uniqueBy } from '../../../../base/lists.js';
 import { nearestNumber, numberOr } from '../../../../base/schema/sample.js';
-import { excerpt } from '../../../../base/text.js';
 import { HARMLESS_FLAG } from '../../../../lexicon/inputs.js';
 import { choiceActs } from '../../../../mcp/effects/side-effects.js';
 import type { Call } from '../../../evidence/types.js';
@@ -85,7 +84,7 @@ export async function checkEffect(fixture: ReadFixture, input: InputModel): Prom
       rowsOf(call).length - rowsOf(base).length || Math.trunc((after.length - before.length) / 8),
     );
     const way = ['a shorter', 'another', 'a longer'][growth + 1];
-    const what = isNamed ? excerpt(JSON.stringify(value), 40) : 'set';
+    const what = isNamed ? fixture.context.quote(value) : 'set';
     outcomes.push(observed(`${what}: ${way} answer`, `gives ${way} answer when ${input.slot.name} is ${what}.`));
   }
   return outcomes.length > 0 && (await fixture.holdsStill(base)) ? uniqueBy(outcomes, ({ aspect }) => aspect) : [];

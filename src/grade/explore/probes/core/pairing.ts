@@ -22,7 +22,7 @@ export interface Pairing {
   isOnlyKind?: boolean;
 }
 
-export const verbOf = (tool: Tool): string => wordingOf(tool).name?.word ?? wordingOf(tool).lead?.word ?? '';
+export const mainVerb = (tool: Tool): string => wordingOf(tool).name?.word ?? wordingOf(tool).lead?.word ?? '';
 
 /** Checks the config's names against the listing, before any call. */
 export function checkProbeSettings({ pairs = [], bounds = [] }: ProbeSettings, tools: Tool[]): void {
@@ -57,7 +57,7 @@ export function pairTools(writers: Tool[], tools: Tool[], { pairs = [] }: ProbeS
   const isCreator = (tool: Tool): boolean => classify(tool).action === 'create';
   // `set_value` makes records where nothing else does.
   const upserts = (tool: Tool): boolean =>
-    UPSERTS.test(verbOf(tool)) && !plain.some((other) => isCreator(other) && subjectOf(other) === subjectOf(tool));
+    UPSERTS.test(mainVerb(tool)) && !plain.some((other) => isCreator(other) && subjectOf(other) === subjectOf(tool));
   const creators = plain.filter(
     (tool) => (isCreator(tool) || upserts(tool)) && !stated.some(({ create }) => create === tool),
   );
@@ -76,13 +76,13 @@ export function pairTools(writers: Tool[], tools: Tool[], { pairs = [] }: ProbeS
         inputsFor(tool, 'key').some(({ thing, required }) => required && thing === subjectOf(create)),
     );
     const changing = unique([...nearest, ...byKey]).filter((tool) => classify(tool).action === 'change');
-    const changers = changing.filter((tool) => !MOVES.test(verbOf(tool)));
+    const changers = changing.filter((tool) => !MOVES.test(mainVerb(tool)));
     return {
       create,
       isOnlyKind: creators.length === 1,
       changers,
-      movers: changing.filter((tool) => MOVES.test(verbOf(tool))),
-      update: changers.find((tool) => UPDATES.test(verbOf(tool))),
+      movers: changing.filter((tool) => MOVES.test(mainVerb(tool))),
+      update: changers.find((tool) => UPDATES.test(mainVerb(tool))),
       remove: nearest.find((tool) => classify(tool).action === 'delete'),
     };
   });

@@ -65,8 +65,13 @@ export function argumentsForRecord(
         origin !== 'entered' &&
         !made.parents.some((fact) => fact === chosen.get(path)?.fact),
     );
+  const picksIt = ({ inputs, chosen }: WriteDraft): boolean =>
+    Boolean(keyInput ?? conditionsFor(tool, made)) ||
+    inputs.every(({ origin }) => origin !== 'entered') ||
+    [...chosen.values()].some(({ fact }) => fact?.isHandle);
   const isOurs = (draft: WriteDraft): boolean =>
     draft.valid &&
+    picksIt(draft) &&
     !guessesId(draft) &&
     leaves(draft.arguments).some(
       ({ path, value }) =>

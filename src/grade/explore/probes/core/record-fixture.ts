@@ -123,14 +123,16 @@ export class RecordFixture {
   /** Whether a read shows our mark under the record's ID. A list may show that the ID has changed, and it is then updated. */
   async confirmId(made: CreatedRecord): Promise<boolean> {
     const { id } = made;
-    const look = await this.look(made);
+    let look = await this.look(made);
+    // A list may hide a record that is done or archived.
+    for (const tool of this.others) if (!shows(look, made)) look = await this.lookWith(tool, made);
     if (!look || !shows(look, made)) return false;
     if (id && look.direct && leaves(look.call.arguments).some(({ value }) => String(value) === String(id.value)))
       return true;
     const marks = marksOf(made);
     const current = offeredIds(look.call, look.tool).find(({ record }) => marks.some((mark) => record.includes(mark)));
     if (current) {
-      made.id = { ...current, context: made.scope };
+      made.id = { ...current, context: made.scope, isHandle: true };
       made.facts = [made.id, ...made.facts.filter(({ value }) => value !== id?.value)];
     }
     return current !== undefined;
@@ -173,6 +175,7 @@ export class RecordFixture {
     // A read that fails for a reason of its own does not show that the record is gone.
     if (!['not-found', 'input', 'state', undefined].includes(topicsOf(said)[0]))
       throw new ProbeStopped(`${this.reader?.name} stopped working`, RUN_AGAIN);
+    if (shows(look, made)) made.wasSeen = true;
     return look;
   }
 

@@ -34,8 +34,8 @@ export const fromReplies: ValueSource = (need) => {
     );
   return [...matches.filter(({ related }) => related), ...unrelated]
     .map(({ value, origin, fact, related }): Candidate => {
-      const isGuess = !related && input.role !== 'url' && fact.entry !== 'unknown';
-      const candidate = { value, origin, from: fact.from, fact, context: fact.context, longShot: isGuess };
+      const isLongShot = !related && input.role !== 'url' && fact.entry !== 'unknown';
+      const candidate = { value, origin, from: fact.from, fact, context: fact.context, longShot: isLongShot };
       // An ID is sure to be real only in the scope where it was listed.
       return agrees(candidate) ? candidate : { ...candidate, origin: 'learned' };
     })
