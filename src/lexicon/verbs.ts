@@ -47,7 +47,7 @@ export const OBJECT_STARTS = wordSet('a an the one all every each any your thi u
 export const PLAIN_READS =
   wordSet(`return display report check calculate compute enumerate locate compare look lint validate verify
   analyse analyze summarise summarize estimate determine identify give tell
-  convert discover`);
+  convert discover filter`);
 /** Nouns for what is read. After one, a word such as "order" is no verb. */
 export const READ_NOUNS =
   wordSet(`status info information detail history log list count summary stat statistic diff tree doc documentation

@@ -33,3 +33,4 @@ export const KEEPS_RECORDS = /\b(soft|trash|archiv|recycle|restor|recover|undo|m
 export const OPENS_WITH_NONE = /^\W*(no |nothing|not found)/i;
 export const GOES_BY_POSITION = /number|position|index/i;
 export const MAY_REPLACE = /\b(replac|overwrit|upsert)/i;
+export const NAMES_THE_FUTURE = /\b(due|deadline|expir\w+|remind\w*|schedul\w+)\b/;

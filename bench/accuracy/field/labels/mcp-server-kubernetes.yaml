@@ -34,3 +34,7 @@ findings:
     tools: [kubectl_get, kubectl_context, kubectl_logs]
     correct: true
     why: A value that breaks the schema is passed on or ignored.
+  - rule: probe-default
+    tools: [list_api_resources]
+    correct: true
+    why: With output left out, the columns of wide are missing.

@@ -3,6 +3,7 @@ import { accepts, type InputSlot, nearestNumber, numberOr } from '../../../base/
 import { stemsOf } from '../../../base/words.js';
 import { POSITIONS, QUANTITIES } from '../../../lexicon/inputs.js';
 import { ID_WORDS, type InputRole } from '../../../lexicon/roles.js';
+import { NAMES_THE_FUTURE } from '../../../lexicon/writes.js';
 import { languageOf } from '../../../mcp/effects/reading-calls.js';
 import { isAddressRole, isKeyRole } from '../../../mcp/effects/roles.js';
 import type { Tool } from '../../../mcp/protocol/tool.js';
@@ -156,7 +157,11 @@ class WriteDrafter {
     if (marked !== undefined) return marked;
     if (mayBeKey) this.unsafeInput ??= slot.path;
     const isFolder = role === 'path' && wantsFolder(slot, this.tool) && accepts(slot, '.');
-    return isFolder ? '.' : invent(slot, role, this.knowledge.seed);
+    const value = isFolder ? '.' : invent(slot, role, this.knowledge.seed);
+    // A deadline or an appointment in the past is often refused.
+    return typeof value === 'string' && NAMES_THE_FUTURE.test(stemsOf(slot.name).join(' '))
+      ? value.replace(/^2024-/, '2035-')
+      : value;
   }
 }
 

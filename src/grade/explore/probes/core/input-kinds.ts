@@ -10,6 +10,7 @@ import {
   TIME_WORDS,
   UPPER_BOUNDS,
 } from '../../../../lexicon/inputs.js';
+import { NAMES_A_TIME } from '../../../../lexicon/writes.js';
 import { isListTool } from '../../../../mcp/effects/verbs.js';
 import type { Tool } from '../../../../mcp/protocol/tool.js';
 import { type InputModel, inputsFor } from '../../../infer/model/inputs.js';
@@ -22,6 +23,7 @@ export const isTimeInput = (input: InputModel): boolean =>
   input.slot.type === 'string' &&
   (/^date/.test(String(input.slot.schema.format)) ||
     stemsOf(input.slot.name).some((word) => TIME_WORDS.has(word)) ||
+    NAMES_A_TIME.test(wordsOfInput(input)) ||
     DESCRIBES_A_DATE.test(descriptionOf(input)));
 
 /** Which end of a range an input sets, if it does. */
