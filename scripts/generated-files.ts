@@ -6,6 +6,7 @@ import { configSchema } from '../src/config/schema.js';
 import { jobsSchema } from '../src/eval/authoring/jobs-schema.js';
 import { attemptSchema } from '../src/eval/store/attempt.js';
 import { reportSchema } from '../src/grade/score/types.js';
+import { testsSchema } from '../src/grade/suite/schema.js';
 import { changesSchema, overridesFileSchema } from '../src/overrides/schemas.js';
 import { lockSchema } from '../src/pin/types.js';
 import { cliReference } from './reference/cli.js';
@@ -29,6 +30,7 @@ const SCHEMAS: Record<string, [z.ZodType, string, { type?: string; page?: string
   doctor: [doctorSchema, 'What `doctor --json` prints.', { type: 'Diagnosis' }],
   shown: [shownSchema, 'What `apps --show TOOL --json` prints.', { type: 'Shown' }],
   config: [configSchema, 'mcp-assay.config.yaml or .json', { page: 'configuration' }],
+  tests: [testsSchema, 'A *.tests.yaml file.', { page: 'tests' }],
   jobs: [jobsSchema, 'A *.jobs.yaml file.', { page: 'evals' }],
   overrides: [overridesFileSchema, 'mcp-assay.overrides.json', {}],
   edits: [changesSchema, 'What `fix --apply` reads.', {}],

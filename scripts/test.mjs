@@ -1,4 +1,4 @@
-// Runs the tests with no network but loopback, where the system allows that. `--all` first fetches the agent apps.
+// Runs the tests with no network but loopback, where the system allows that. `--all` first fetches the agent apps and the frameworks.
 import { spawnSync } from 'node:child_process';
 import { resolve } from 'node:path';
 
@@ -13,4 +13,5 @@ const args = isAll ? process.argv.slice(3) : ['--project=!system', ...process.ar
 const wrapper = run([...OFFLINE, 'true'], 'ignore') === 0 ? OFFLINE : [];
 process.exitCode =
   (isAll && run([process.execPath, 'dist/cli.cjs', 'apps', '--install'])) ||
+  (isAll && run([process.execPath, 'scripts/install-frameworks.mjs'])) ||
   run([...wrapper, process.execPath, 'node_modules/vitest/vitest.mjs', 'run', ...args]);

@@ -51,7 +51,7 @@ export { judge, type LintOptions, lint } from './grade/assess.js';
 export type { AppView, Fate } from './grade/evidence/app-views.js';
 export type { InputUse, ToolModel, ToolSettings } from './grade/evidence/model.js';
 export { loadEvidence, saveEvidence } from './grade/evidence/stored.js';
-export type { Call, Evidence, SkippedTool } from './grade/evidence/types.js';
+export type { Call, Evidence, SkippedTool, TestResult } from './grade/evidence/types.js';
 export type { CallOptions } from './grade/explore/call-plan.js';
 export type { CallResult } from './grade/explore/call-tool.js';
 export { type CallToolOptions, callTool } from './grade/explore/call-tool.js';
@@ -59,6 +59,7 @@ export type { Plan, PlannedTool } from './grade/explore/plan.js';
 export { plan } from './grade/explore/plan.js';
 export type { DeclaredPair, ProbeSettings } from './grade/explore/probes/core/settings.js';
 export { formatBadge } from './grade/formats/badge.js';
+export { formatBrief } from './grade/formats/brief.js';
 export { formatCall } from './grade/formats/call.js';
 export { formatJUnit } from './grade/formats/junit.js';
 export { formatMarkdown } from './grade/formats/markdown.js';
@@ -73,7 +74,7 @@ export { defineRule, eachTool, type Hit, type Rule, type RuleContext } from './g
 export { type Budgets, DEFAULT_BUDGETS } from './grade/rules/core/settings.js';
 export type { RuleId } from './grade/rules/index.js';
 export { baselineFailure, withBaseline } from './grade/score/baseline.js';
-export { type Gate, gateFailure, provedFailure } from './grade/score/gate.js';
+export { type Gate, gateFailure, provedFailure, testsFailure } from './grade/score/gate.js';
 export type { Ignore, JudgeOptions } from './grade/score/judge.js';
 export { loadReport } from './grade/score/stored-report.js';
 export type {
@@ -92,8 +93,9 @@ export type {
 } from './grade/score/types.js';
 export type { Grade } from './grade/score/weights.js';
 export type { ConnectOptions, Progress } from './mcp/client/connect.js';
+export { connect, type Session } from './mcp/client/session.js';
 export type { Chain, ChosenOverrides, Edits, Overrides, Stale, ToolEdit } from './mcp/overlay/types.js';
-export { replyText } from './mcp/protocol/reply.js';
+export { replyText, type ToolResult } from './mcp/protocol/reply.js';
 export type { Tool } from './mcp/protocol/tool.js';
 export type { Listing, Reply } from './mcp/protocol/types.js';
 export type { Mock } from './mcp/proxy/mocks.js';

@@ -10,7 +10,9 @@ const SOURCE = join(ROOT, 'src');
 
 /** Each folder imports only those before it. */
 const LAYERS =
-  'base lexicon mcp agents grade apps serve pin config overrides eval project sample studio index.ts cli'.split(' ');
+  'base lexicon mcp agents grade apps serve pin config init overrides eval project sample studio index.ts cli'.split(
+    ' ',
+  );
 
 describe('the imports of the source', () => {
   const imports = importGraph(SOURCE);

@@ -1,6 +1,6 @@
 import type { Evidence } from '../grade/evidence/types.js';
 import { type GatherOptions, gather, visit } from '../grade/explore/gather.js';
-import { DEFAULT_TIMEOUT_SECONDS } from '../mcp/client/connect.js';
+import { DEFAULT_TIMEOUT_SECONDS, whileStarted } from '../mcp/client/connect.js';
 import { requireTools } from '../mcp/protocol/require.js';
 import { toolsOf } from '../mcp/protocol/tool.js';
 import { liveUpstream, savedUpstream, withOverlay } from '../mcp/proxy/upstream.js';
@@ -10,7 +10,9 @@ import { type AppOptions, prepareApps, viewApps } from './view-apps.js';
 
 /** Gathers the evidence of a server, and adds what each app shows its model. */
 export const gatherWithApps = (target: Target, options: GatherOptions, apps: AppOptions): Promise<Evidence> =>
-  target.kind === 'file' ? fromFile(target, options, apps) : fromServer(target, options, apps);
+  target.kind === 'file'
+    ? fromFile(target, options, apps)
+    : whileStarted(target, options, (running) => fromServer(running, options, apps));
 
 async function fromFile(target: FileTarget, { tool, onProgress }: GatherOptions, apps: AppOptions): Promise<Evidence> {
   const evidence = await gather(target);

@@ -11,7 +11,7 @@ export interface Replay {
   call: Call;
 }
 
-const NEVER_REPLAYED: CallPurpose[] = ['probe', 'control', 'null-input', 'feed', 'unknown-tool'];
+const NEVER_REPLAYED: CallPurpose[] = ['test', 'probe', 'control', 'null-input', 'feed', 'unknown-tool'];
 const SLOWEST_MS = 10_000;
 /** Each call is a turn of each app. Past this many, a tool keeps only its most telling ones. */
 const MOST_REPLAYS = 80;

@@ -48,12 +48,19 @@ function telling(issues: z.core.$ZodIssue[]): z.core.$ZodIssue {
   return { ...inner, path: [...issue.path, ...inner.path] };
 }
 
-/** The data, or a `UsageError` that names the place and the cure. `owner` is the file, and `page` its page in the docs. */
-export function checked<T>(schema: z.ZodType<T>, data: unknown, owner: string, page: string): T {
+/** The data, or a `UsageError` that names the place and the cure. `file` may give a line too, and `page` is in the docs. */
+export function checked<T>(
+  schema: z.ZodType<T>,
+  data: unknown,
+  file: string | ((path: PropertyKey[]) => string),
+  page: string,
+): T {
   const parsed = schema.safeParse(data);
   if (parsed.success) return parsed.data;
   const issue = telling(parsed.error.issues);
   const place = issue.path.join('.');
+  const owner =
+    typeof file === 'string' ? file : file([...issue.path, ...('keys' in issue ? issue.keys.slice(0, 1) : [])]);
   if (issue.code !== 'unrecognized_keys')
     throw new UsageError(
       `${owner}${place && `, at ${place}`}: ${plainly(issue.message)}.`,

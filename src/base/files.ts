@@ -54,9 +54,12 @@ export async function readData(path: string): Promise<Json> {
 }
 
 /** For a text that has been read already, since a pipe can be read only once. */
-export async function parseData(text: string, path: string): Promise<Json> {
+export async function parseData(
+  text: string,
+  path: string,
+  [format, parse]: Parser = PARSERS[extname(path).toLowerCase()] ?? ['JSON', parseLooseJson],
+): Promise<Json> {
   if (text.trim() === '') throw new UsageError(`${path} is empty.`, 'Fill it in, or name another file.');
-  const [format, parse] = PARSERS[extname(path).toLowerCase()] ?? ['JSON', parseLooseJson];
   try {
     const value = await parse(text);
     if (isTooDeep(value)) throw new Error(`it is nested more than ${MAX_JSON_DEPTH} levels deep`);
@@ -84,7 +87,9 @@ async function parseYaml(text: string): Promise<unknown> {
   });
   return document.toJS();
 }
-const PARSERS: Record<string, [string, (text: string) => Promise<unknown>]> = {
+
+type Parser = [format: string, parse: (text: string) => Promise<unknown>];
+const PARSERS: Record<string, Parser> = {
   '.yaml': ['YAML', parseYaml],
   '.yml': ['YAML', parseYaml],
   '.toml': ['TOML', async (text) => (await import('smol-toml')).parse(text)],

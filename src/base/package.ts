@@ -10,5 +10,6 @@ function findRoot(folder: string): string {
 const HERE = import.meta.url;
 const PACKAGE_ROOT = findRoot(dirname(HERE.startsWith('file:') ? fileURLToPath(HERE) : HERE));
 
+export const packageFile = (path: string): string => join(PACKAGE_ROOT, path);
 export const builtFile = (name: string): string => join(PACKAGE_ROOT, 'dist', name);
 export const VERSION: string = JSON.parse(readFileSync(join(PACKAGE_ROOT, 'package.json'), 'utf8')).version;

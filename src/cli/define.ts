@@ -4,6 +4,7 @@ import type { ExitCode } from './output/exit-codes.js';
 
 /** A command's code is loaded only when it runs, which keeps `--help` and start-up quick. */
 const COMMANDS = {
+  init: () => import('./commands/init.js'),
   test: () => import('./commands/test.js'),
   apps: () => import('./commands/apps.js'),
   lint: () => import('./commands/lint.js'),

@@ -17,6 +17,7 @@ import { defineOverrideCommands } from './override-commands.js';
 
 const EXAMPLES = `
 Examples:
+  mcp-assay init
   mcp-assay test --sample
   mcp-assay test "node server.js"
   mcp-assay test --env API_KEY -- npx -y some-server --its-flag
@@ -32,6 +33,16 @@ export function createProgram(serverCommand: string[] = []): Command {
     .exitOverride();
 
   const define = definerFor(program, serverCommand);
+
+  const init = withTarget(
+    define('init', 'find the server in this folder, and write its config and its first tests'),
+    'a quoted command or a URL, if it is not found by itself',
+  )
+    .option('--workflow', 'also write a GitHub workflow that tests each pull request')
+    .option('--skill [folder]', 'also write a skill for coding agents (default: .claude/skills)')
+    .option('--from <recording>', 'only turn a recording of serve --record into a tests file')
+    .option('--out <file>', 'the tests file to write');
+  addTargetFlags(init);
 
   const test = withTarget(define('test', 'lint a server, call its tools and grade it'));
   addValueFlags(test)
@@ -54,7 +65,17 @@ export function createProgram(serverCommand: string[] = []): Command {
       'exit 1 if less than this share (0.9) of the tools that are not held is proved',
       numberFlag((share) => share >= 0 && share <= 1, 'Give a share from 0 to 1, such as 0.9.'),
     )
-    .option('--dry-run', 'list what would be called, why and with what, and call nothing');
+    .option('--dry-run', 'list what would be called, why and with what, and call nothing')
+    .optionsGroup('Tests:')
+    .option(
+      '--tests <file>',
+      "run this tests file as it is written, in place of the project's own (repeatable)",
+      collect,
+    )
+    .option('--no-tests', 'run no tests file')
+    .option('--test-name <text>', 'run only the tests with this in their name (repeatable)', collect)
+    .option('-u, --update-snapshots', 'write the snapshots anew')
+    .addOption(new Option('--watch', 'run again whenever a source file changes').conflicts(['json', 'dryRun']));
   addAppFlags(test).option('--apps', 'also find out what agent apps give their model, as the apps command does');
   addTargetFlags(addReportFlags(test));
 
@@ -93,6 +114,7 @@ export function createProgram(serverCommand: string[] = []): Command {
     .option(...lockFlag)
     .addOption(new Option('--fail-on <changes>', 'which changes exit 1').choices(['any', 'breaking']).default('any'))
     .option('--markdown <file>', 'write the changes as Markdown')
+    .option('--junit <file>', 'write the changes as JUnit XML')
     .option('--json', 'print the changes as JSON');
   addTargetFlags(diff);
 

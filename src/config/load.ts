@@ -63,7 +63,8 @@ async function targetIn(workspace: string, target: ConfigTarget, variables: Reco
     return parsed.kind === 'stdio' ? { ...parsed, cwd: workspace } : parsed;
   }
   if ('sample' in target) return sampleTarget(target.bugs);
-  if ('url' in target) return { ...target, kind: 'url', url: checkedUrl(target.url) };
+  if ('url' in target)
+    return { ...target, kind: 'url', url: checkedUrl(target.url), ...(target.start && { cwd: workspace }) };
   if ('command' in target) return { ...target, kind: 'stdio', cwd: resolve(workspace, target.cwd ?? '.') };
   const { readAppConfig } = await import('../mcp/target/app-config.js');
   return readAppConfig(resolve(workspace, target.mcpConfig), { server: target.server, variables });

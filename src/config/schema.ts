@@ -34,6 +34,7 @@ export const targetSchema = z.union(
       transport: z.enum(['http', 'sse']).optional(),
       headers: z.record(z.string(), text).optional(),
       oauth: oauth.optional(),
+      start: name,
     }),
     keyed({ mcpConfig: z.string(), server: name }),
     keyed({ sample: z.literal(true), bugs: z.array(z.string()).optional() }),
@@ -91,6 +92,8 @@ export const configSchema = keyed({
   seed: z.int().optional(),
   /** By the name of a tool, corrections to what `test --dry-run` shows to be inferred about it. */
   tools: z.record(z.string(), toolSettingsSchema).optional(),
+  /** Patterns for the files of tests. */
+  tests: z.array(z.string()).optional(),
   /** Pairs and bounds that `--probes` cannot find by itself. */
   probes: probeSettingsSchema.optional(),
   /** A grade, or a quality from 1 to 10. */

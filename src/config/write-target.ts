@@ -31,7 +31,13 @@ export function writtenTarget(target: Target, folder: string): ConfigTarget {
       open: undefined,
       clientSecret: target.oauth.clientSecret && '${MCP_ASSAY_CLIENT_SECRET}',
     };
-    return { url: hidden(target.url), transport: target.transport, headers: byName(target.headers), oauth };
+    return {
+      url: hidden(target.url),
+      transport: target.transport,
+      headers: byName(target.headers),
+      oauth,
+      start: target.start && hidden(target.start),
+    };
   }
   const cwd = from(target.cwd ?? '.');
   return {

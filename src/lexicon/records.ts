@@ -47,3 +47,4 @@ export const ABBREVIATIONS: Record<string, string> = {
   addr: 'address',
   amt: 'amount',
 };
+export const TIMING_FIELD = /^(took|pid|uptime|latency|elapsed)\b|\b(execution|response|query|processing) time\b/;

@@ -8,8 +8,8 @@ import { fieldsOf } from '../base/schema/shape.js';
 import { didYouMean, listOf, quote } from '../base/text.js';
 import { LIMITS } from '../grade/rules/core/limits.js';
 import { applyOverrides, basisOf, serverNameOf } from '../mcp/overlay/apply.js';
-import { nameOfStep, referencesIn } from '../mcp/overlay/chain.js';
 import type { Chain, Edits, Overrides, ToolEdit } from '../mcp/overlay/types.js';
+import { nameOfStep, referencesIn } from '../mcp/protocol/references.js';
 import { requireTools } from '../mcp/protocol/require.js';
 import { type Tool, toolsOf } from '../mcp/protocol/tool.js';
 import type { Listing } from '../mcp/protocol/types.js';
@@ -103,7 +103,7 @@ function requireSoundChain(name: string, { steps, inputSchema }: Chain, tools: T
         `In the chained tool ${name}, ${step.tool} needs ${lacking.name}.`,
         "Add it to that step's arguments.",
       );
-    const unknown = referencesIn(step).find(
+    const unknown = referencesIn(step.arguments).find(
       (path) =>
         path !== 'input' &&
         !known.some((start) => path === start || path.startsWith(`${start}.`) || path.startsWith(`${start}[`)),

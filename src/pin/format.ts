@@ -1,7 +1,9 @@
+import type { TestCase } from '../base/output/junit.js';
+import { junitXml } from '../base/output/junit.js';
 import { markdownTable } from '../base/output/markup.js';
 import { bold, dim, type FormatOptions, Page } from '../base/output/page.js';
 import { formatNumber, plural } from '../base/text.js';
-import type { Diff } from './diff.js';
+import type { Change, Diff } from './diff.js';
 
 function headline({ changes, tokens: { before, after } }: Diff): [changes: string, tokens: string] {
   if (changes.length === 0) return ['No change.', ''];
@@ -28,4 +30,18 @@ export function formatDiff(diff: Diff, options: FormatOptions = {}): string {
 export function formatDiffMarkdown(diff: Diff): string {
   const rows = diff.changes.map(({ tool, breaking, message }) => [breaking ? 'yes' : 'no', tool ?? '', message]);
   return `${['## Changes to the tools', headline(diff).join(' ').trim(), ...markdownTable(['Breaking', 'Tool', 'Change'], rows)].join('\n\n')}\n`;
+}
+
+/** A failure for each change that `fails`, and a pass for any other. */
+export function formatDiffJUnit({ changes }: Diff, fails: (change: Change) => boolean): string {
+  const cases = changes.map(
+    (change): TestCase => ({
+      group: 'lock',
+      name: [change.tool, change.message].filter(Boolean).join(': '),
+      result: fails(change)
+        ? { element: 'failure', message: change.breaking ? 'a breaking change' : 'a change from the lock' }
+        : undefined,
+    }),
+  );
+  return junitXml('lock', cases.length > 0 ? cases : [{ group: 'lock', name: 'unchanged' }]);
 }

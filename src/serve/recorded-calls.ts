@@ -8,15 +8,17 @@ import type { RecordedCall } from '../mcp/proxy/mocks.js';
 import { recordedMessageSchema } from '../mcp/proxy/recorded-message.js';
 
 /** The calls in a recording, or in saved evidence. */
-export async function readRecordedCalls(path: string): Promise<RecordedCall[]> {
+export async function readRecordedCalls(path: string): Promise<(RecordedCall & { connection?: string })[]> {
   const lines = checkedLines(recordedMessageSchema, path);
   const asked = new Map<string, JsonObject>();
   const recorded = lines.flatMap(({ connection, from, message }) =>
-    messagesIn(message).flatMap((one): RecordedCall[] => {
+    messagesIn(message).flatMap((one) => {
       const key = `${connection} ${idKey(one.id)}`;
       if (one.method === 'tools/call') asked.set(key, objectOr(one.params));
       const params = from === 'server' && isReply(one) ? asked.get(key) : undefined;
-      return params ? [{ tool: textOf(params.name), arguments: objectOr(params.arguments), reply: replyOf(one) }] : [];
+      return params
+        ? [{ tool: textOf(params.name), arguments: objectOr(params.arguments), reply: replyOf(one), connection }]
+        : [];
     }),
   );
   const calls = lines.length > 0 ? recorded : (await loadEvidence(path)).calls;

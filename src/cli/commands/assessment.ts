@@ -2,12 +2,13 @@ import { AppError, problemOf, ServerError } from '../../base/errors.js';
 import type { LintOptions } from '../../grade/assess.js';
 import { saveEvidence } from '../../grade/evidence/stored.js';
 import type { Evidence } from '../../grade/evidence/types.js';
+import { formatBrief } from '../../grade/formats/brief.js';
 import { formatReport } from '../../grade/formats/terminal.js';
 import { formatTool, narrowToTool } from '../../grade/formats/tool.js';
 import { DEFAULT_BUDGETS } from '../../grade/rules/core/settings.js';
 import { baselineFailure, withBaseline } from '../../grade/score/baseline.js';
 import { emptyReport } from '../../grade/score/empty-report.js';
-import { gateFailure, parseGate, provedFailure } from '../../grade/score/gate.js';
+import { gateFailure, parseGate, provedFailure, testsFailure } from '../../grade/score/gate.js';
 import { loadReport } from '../../grade/score/stored-report.js';
 import type { Report } from '../../grade/score/types.js';
 import { judgingOf } from '../../project/judging.js';
@@ -24,9 +25,17 @@ import { writeReportFiles } from '../output/report-files.js';
 
 function printReport(report: Report, flags: ReportFlags): void {
   const { tool } = flags;
-  if (tool === undefined || report.tools.length === 0) printResult(report, formatReport, flags);
+  if (tool === undefined || report.tools.length === 0)
+    printResult(report, flags.brief ? formatBrief : formatReport, flags);
   else if (flags.json) printJson(narrowToTool(report, tool));
   else process.stdout.write(formatTool(report, tool, formatFor(process.stdout, flags.verbose)));
+}
+
+interface Hooks {
+  print?(report: Report, evidence: Evidence): void;
+  keepAs?: ResultKind;
+  /** Told once the report is printed. */
+  onReport?(report: Report): void;
 }
 
 /** What `lint`, `test` and `apps` share: assess, print, save, and apply the gate. */
@@ -34,7 +43,7 @@ export async function runAssessment(
   { config, timeout, target }: Project,
   flags: ReportFlags,
   assess: (options: LintOptions) => Promise<Report>,
-  { print: printOwn, keepAs }: { print?: (report: Report, evidence: Evidence) => void; keepAs?: ResultKind } = {},
+  { print: printOwn, keepAs, onReport }: Hooks = {},
 ): Promise<ExitCode> {
   refuseOverwritingTarget(target, flags);
   const threshold = flags.failUnder ?? config.failUnder;
@@ -65,19 +74,23 @@ export async function runAssessment(
   });
   const report = before ? withBaseline(assessed, before) : assessed;
   await publish(report, true);
+  onReport?.(report);
   // A part of a run must not take the place of the last whole one.
   for (const evidence of report.stopped ? [] : recorded) keepResult(flags.config, report, evidence, say, keepAs);
 
   await writeHtml(flags);
   if (report.stopped === 'interrupted') return EXIT.interrupted;
-  if (report.problem || report.apps?.some(({ problem }) => problem)) return EXIT.notAssessed;
+  const failedTests = testsFailure(report);
+  if (failedTests) say(failedTests);
+  if (report.problem || report.apps?.some(({ problem }) => problem))
+    return failedTests ? EXIT.gateFailed : EXIT.notAssessed;
   const failures = [
     gate === null ? null : gateFailure(report, gate),
     flags.minProved === undefined ? null : provedFailure(report, flags.minProved),
     baselineFailure(report),
   ].filter((failure) => failure !== null);
-  const isGated = gate !== null || flags.minProved !== undefined || before !== null;
+  const isGated = gate !== null || flags.minProved !== undefined || before !== null || report.tests !== null;
   if (report.stopped && isGated) failures.splice(0, failures.length, `The result is incomplete. ${report.incomplete}`);
   for (const failure of failures) say(failure);
-  return failures.length > 0 ? EXIT.gateFailed : EXIT.done;
+  return failures.length > 0 || failedTests ? EXIT.gateFailed : EXIT.done;
 }

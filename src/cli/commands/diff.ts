@@ -2,7 +2,8 @@ import { existsSync } from 'node:fs';
 import { UsageError } from '../../base/errors.js';
 import { writeAtomically } from '../../base/write.js';
 import { parseTarget, type Target } from '../../mcp/target/target.js';
-import { formatDiff, formatDiffMarkdown } from '../../pin/format.js';
+import type { Change } from '../../pin/diff.js';
+import { formatDiff, formatDiffJUnit, formatDiffMarkdown } from '../../pin/format.js';
 import { LOCK_FILE } from '../../pin/lock.js';
 import { diff } from '../../pin/pin.js';
 import type { Operands, TargetFlags } from '../options/flags.js';
@@ -15,6 +16,7 @@ interface DiffFlags extends TargetFlags {
   lock?: string;
   failOn: 'any' | 'breaking';
   markdown?: string;
+  junit?: string;
 }
 
 /** Each side takes the flags that suit its kind, so that a command can be compared with a URL. */
@@ -52,5 +54,7 @@ export async function run({ words, command }: Operands, flags: DiffFlags): Promi
   const result = await withProgress((onProgress) => diff(before, target, { timeout, onProgress }));
   printResult(result, formatDiff, flags);
   if (flags.markdown) writeAtomically(flags.markdown, formatDiffMarkdown(result));
-  return result.changes.some(({ breaking }) => breaking || flags.failOn === 'any') ? EXIT.gateFailed : EXIT.done;
+  const fails = ({ breaking }: Change): boolean => breaking || flags.failOn === 'any';
+  if (flags.junit) writeAtomically(flags.junit, formatDiffJUnit(result, fails));
+  return result.changes.some(fails) ? EXIT.gateFailed : EXIT.done;
 }

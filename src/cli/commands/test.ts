@@ -1,14 +1,18 @@
 import { testWithApps } from '../../apps/assess.js';
+import { UsageError } from '../../base/errors.js';
+import type { LintOptions } from '../../grade/assess.js';
 import type { CallOptions } from '../../grade/explore/call-plan.js';
-import { appOptions, callOptions } from '../options/call-options.js';
-import type { AppFlags, CallFlags, Operands, ReportFlags } from '../options/flags.js';
+import type { Report } from '../../grade/score/types.js';
+import { appOptions, callOptions, suiteOptions } from '../options/call-options.js';
+import type { AppFlags, CallFlags, Operands, ReportFlags, SuiteFlags } from '../options/flags.js';
 import { type Project, resolveProject } from '../options/target.js';
 import { EXIT, type ExitCode } from '../output/exit-codes.js';
 import { whileInterruptible } from '../output/interrupt.js';
 import { withProgress } from '../output/progress.js';
 import { runAssessment } from './assessment.js';
 
-interface TestFlags extends ReportFlags, CallFlags, AppFlags {
+interface TestFlags extends ReportFlags, CallFlags, SuiteFlags, AppFlags {
+  watch?: boolean;
   dryRun?: boolean;
   apps?: boolean;
 }
@@ -25,19 +29,33 @@ async function dryRun({ target, timeout }: Project, calls: CallOptions, flags: T
   return EXIT.done;
 }
 
-export async function run(operands: Operands, flags: TestFlags): Promise<ExitCode> {
-  const project = await resolveProject(operands, flags);
-  const calls = await callOptions(project, flags);
+async function runOnce(project: Project, flags: TestFlags, onReport?: (report: Report) => void): Promise<ExitCode> {
+  const calls = { ...(await callOptions(project, flags)), ...(await suiteOptions(project, flags)) };
+  const hasTests = Boolean(calls.tests?.length || calls.foundTests?.length);
+  if (hasTests && project.target.kind === 'file')
+    throw new UsageError('Tests cannot be run on a saved file.', 'Give the command or URL of the server.');
   if (flags.dryRun) return dryRun(project, calls, flags);
   const apps = (flags.apps ?? flags.app ?? flags.install ?? flags.model) && appOptions(flags);
   const minProved = flags.minProved ?? project.config.minProved;
-  return runAssessment(project, { ...flags, minProved }, (options) =>
+  const assess = (options: LintOptions): Promise<Report> =>
     whileInterruptible(({ signal, arm }) => {
+      // A teardown must run whenever Ctrl-C comes.
+      arm(hasTests);
       const onProgress: typeof options.onProgress = (progress) => {
-        arm(progress.stage === 'calling' || progress.stage === 'waiting');
+        arm(progress.stage === 'calling' || progress.stage === 'waiting' || (hasTests && !('app' in progress)));
         options.onProgress?.(progress);
       };
       return testWithApps(project.target, { ...options, ...calls, apps, signal, onProgress });
-    }),
+    });
+  return runAssessment(project, { ...flags, minProved }, assess, { onReport });
+}
+
+export async function run(operands: Operands, flags: TestFlags): Promise<ExitCode> {
+  const project = await resolveProject(operands, flags);
+  if (!flags.watch) return runOnce(project, flags);
+  const { watch } = await import('./watch.js');
+  // The config is read anew each time, since it may be what changed.
+  return watch(project.target, flags, async (onReport) =>
+    runOnce(await resolveProject(operands, flags), flags, onReport),
   );
 }

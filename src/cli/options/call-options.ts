@@ -1,9 +1,12 @@
 import type { AppOptions } from '../../apps/view-apps.js';
 import { UsageError } from '../../base/errors.js';
 import { MASK } from '../../base/secrets/secrets.js';
+import { folderOf } from '../../base/state-folder.js';
 import { readArgsFile } from '../../config/args-file.js';
 import type { CallOptions } from '../../grade/explore/call-plan.js';
-import type { AppFlags, CallFlags } from './flags.js';
+import type { SuiteOptions } from '../../grade/explore/tests/test-run.js';
+import { testsFilesIn, testsFilesOf } from '../../grade/suite/find.js';
+import type { AppFlags, CallFlags, SuiteFlags, TargetFlags } from './flags.js';
 import { type Project, settingsForTarget, splitPair } from './target.js';
 
 export async function callOptions(project: Project, flags: CallFlags): Promise<CallOptions> {
@@ -35,4 +38,19 @@ export async function callOptions(project: Project, flags: CallFlags): Promise<C
 
 export function appOptions({ app, install, model = [] }: AppFlags): AppOptions {
   return { apps: app, install, models: Object.fromEntries(model.map((pair) => splitPair(pair, '--model'))) };
+}
+
+/** The tests files that are named, or else those that are found. Only the config's own target owns those. */
+export async function suiteOptions(
+  { config, mismatch, target }: Project,
+  flags: SuiteFlags & TargetFlags,
+): Promise<SuiteOptions> {
+  const options = { testNames: flags.testName, updateSnapshots: flags.updateSnapshots };
+  if (flags.tests !== undefined) return { ...options, tests: flags.tests || [] };
+  if (target.kind === 'file' || flags.sample) return options;
+  const folder = folderOf(flags.config);
+  const paths =
+    config.target === undefined && !config.tests ? testsFilesIn(folder) : await testsFilesOf(folder, config.tests);
+  const isTrusted = config.target !== undefined && mismatch === null;
+  return { ...options, foundTests: paths.map((path) => ({ path, isTrusted })) };
 }

@@ -11,6 +11,7 @@ export interface TargetFlags {
   bug?: Bug[];
   config?: string;
   env?: string[];
+  start?: string;
   header?: string[];
   transport?: 'http' | 'sse';
   oauth?: boolean;
@@ -34,6 +35,7 @@ export interface ReportFlags extends TargetFlags, Partial<Record<FormatName, str
   baseline?: string;
   html?: string;
   verbose?: boolean;
+  brief?: boolean;
 }
 
 export interface CallFlags {
@@ -47,6 +49,12 @@ export interface CallFlags {
   concurrency?: number;
   maxTime?: number;
   seed?: number;
+}
+
+export interface SuiteFlags {
+  tests?: string[] | false;
+  testName?: string[];
+  updateSnapshots?: boolean;
 }
 
 export interface AppFlags {
@@ -64,7 +72,15 @@ export interface Operands {
 export const CLIENT_SECRET_VARIABLE = 'MCP_ASSAY_CLIENT_SECRET';
 const MAX_TIMEOUT_SECONDS = 86_400;
 
-export const collect = (value: string, previous: string[] = []): string[] => [...previous, value];
+export const collect = (value: string, previous?: string[] | boolean): string[] => [
+  ...(Array.isArray(previous) ? previous : []),
+  value,
+];
+
+function once(value: string, previous: string | undefined): string {
+  if (previous !== undefined) throw new InvalidArgumentError('It takes one server. Run the command once for each.');
+  return value;
+}
 
 function collectChoice(choices: readonly string[]): typeof collect {
   return (value, previous) => {
@@ -137,13 +153,14 @@ export function addTargetFlags(command: Command): Command {
   return command
     .optionsGroup('Target:')
     .option('--mcp-config <file>', "take the server from an app's config file")
-    .option('--server <name>', 'which server in that file')
+    .option('--server <name>', 'which server in that file', once)
     .option('--sample', 'use the bundled sample server')
     .addOption(bugOption('switch on a fault in the sample (repeatable)'))
     .option('--config <file>', 'read this instead of mcp-assay.config.{ts,js,yaml,json}')
     .option('--env <name[=value]>', 'pass a variable to a stdio server (repeatable)', collect)
     .option('--timeout <seconds>', 'how long to wait for each request (default: 30)', seconds)
     .optionsGroup('HTTP:')
+    .option('--start <command>', 'start the server of the URL with this, wait for it, and stop it afterwards')
     .option('--header <header>', 'send "Name: value" with each request (repeatable)', collect)
     .addOption(new Option('--transport <kind>', 'use only this transport').choices(['http', 'sse']))
     .option('--oauth', 'sign in through the browser')
@@ -172,5 +189,6 @@ export function addReportFlags(command: Command, ...oneTool: [flags: string, des
   return command
     .option('--html <file>', "write the studio's views as one file")
     .option('-v, --verbose', 'show every finding, metric and tool')
+    .addOption(new Option('--brief', 'print the report tersely, for a coding agent').conflicts('json'))
     .option('--json', 'print the report as JSON');
 }

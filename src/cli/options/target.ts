@@ -31,7 +31,7 @@ export function splitPair(text: string, flag: string): [string, string] {
   return [text.slice(0, at), text.slice(at + 1)];
 }
 
-function variablesOf(flags: string[] = []): Record<string, string> {
+export function variablesOf(flags: string[] = []): Record<string, string> {
   const pairs = flags.map((flag) => {
     if (flag.includes('=')) return splitPair(flag, '--env');
     const value = process.env[flag];
@@ -124,9 +124,9 @@ function httpSettings(flags: TargetFlags): Pick<UrlTarget, 'headers' | 'transpor
 
 function withFlags(base: Target, flags: TargetFlags, env: Record<string, string>): Target {
   const http = httpSettings(flags);
-  if (base.kind !== 'url' && (flags.header || http.transport || http.oauth)) {
+  if (base.kind !== 'url' && (flags.header || flags.start || http.transport || http.oauth)) {
     throw new UsageError(
-      '--header, --transport and the OAuth flags are for a URL.',
+      '--start, --header, --transport and the OAuth flags are for a URL.',
       'To give a stdio server a key, use --env.',
     );
   }
@@ -141,10 +141,14 @@ function withFlags(base: Target, flags: TargetFlags, env: Record<string, string>
           headers: { ...base.headers, ...http.headers },
           transport: http.transport ?? base.transport,
           oauth: http.oauth ?? base.oauth,
+          start: flags.start ?? base.start,
         };
   if (!base.words) return target;
   const secrets = secretsOf(target);
-  return { ...target, words: [...base.words, ...envWords(env, secrets), ...urlFlagWords(http, secrets)] };
+  return {
+    ...target,
+    words: [...base.words, ...envWords(env, secrets), ...urlFlagWords({ ...http, start: flags.start }, secrets)],
+  };
 }
 
 /** Leave to write to a test instance must not carry over to another that is named on the command line. */

@@ -1,5 +1,6 @@
 import { relative } from 'node:path';
 import { isFile, isWithin } from '../../base/files.js';
+import { repositoryRoot } from '../../base/walk.js';
 import { writeAtomically } from '../../base/write.js';
 import { FILE_FORMATS, type FileFormat, FORMAT_NAMES } from '../../grade/formats/index.js';
 import type { Report } from '../../grade/score/types.js';
@@ -19,6 +20,7 @@ function fileOf(target: Target): string {
 export async function writeReportFiles(report: Report, target: Target, flags: ReportFlags): Promise<void> {
   for (const name of FORMAT_NAMES) {
     const { load }: FileFormat = FILE_FORMATS[name];
-    if (flags[name]) writeAtomically(flags[name], await (await load())(report, fileOf(target)));
+    if (flags[name])
+      writeAtomically(flags[name], await (await load())(report, fileOf(target), relative(repositoryRoot('.'), '.')));
   }
 }

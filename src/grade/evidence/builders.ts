@@ -11,6 +11,7 @@ export function withoutCalls(
     skipped: [],
     options: undefined,
     model: undefined,
+    tests: undefined,
     stopped: undefined,
     marker: null,
     probes: null,

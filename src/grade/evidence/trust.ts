@@ -8,6 +8,7 @@ const TRUST: Record<Origin, 'sure' | 'likely' | 'none'> = {
   listed: 'sure',
   parent: 'sure',
   shared: 'likely',
+  tested: 'likely',
   learned: 'likely',
   entered: 'likely',
   offered: 'likely',

@@ -5,6 +5,7 @@ import { INPUT_ROLES } from '../../lexicon/roles.js';
 import { appliedSchema } from '../../mcp/overlay/types.js';
 import { listingSchema, replySchema } from '../../mcp/protocol/types.js';
 import { appViewSchema } from './app-views.js';
+import { codeSchema } from './code.js';
 import { toolModelSchema } from './model.js';
 
 const strings = z.array(z.string());
@@ -58,6 +59,10 @@ export const purposeSchema = z.enum([
   'control',
   /** A call that passed, with `null` for an optional input whose schema does not allow it. It has no verdict. */
   'null-input',
+  /** A step of the user's tests that went through, and was as expected. It has no verdict, and can prove its tool. */
+  'test',
+  /** Any other step of theirs. */
+  'test-other',
 ]);
 export type CallPurpose = z.infer<typeof purposeSchema>;
 
@@ -72,6 +77,8 @@ const origin = z.enum([
   'parent',
   /** Returned by another tool, and a plausible match. */
   'learned',
+  /** From a step of the user's tests. */
+  'tested',
   /** Names a record that this run made. */
   'own',
   /** A real scope, such as a table, in which a tool that writes makes or finds a record of this run. */
@@ -146,6 +153,8 @@ const options = z.object({
   timeout: z.number().nullable(),
   reads: strings.optional(),
   concurrency: z.int().optional(),
+  /** The tests files that were named. */
+  tests: strings.optional(),
 });
 /** The permissions and values of a run, from which a command that does just the same can be printed. */
 export type RecordedOptions = z.infer<typeof options>;
@@ -184,6 +193,21 @@ export const leftBehindSchema = z.object({ tool: z.string(), key: z.string(), ki
 /** A record or a file, with the tool that wrote it. */
 export type LeftBehind = z.infer<typeof leftBehindSchema>;
 
+export const testResultSchema = z.object({
+  /** `setup` or `teardown` where one of those failed. */
+  name: z.string(),
+  outcome: z.enum(['pass', 'fail', 'skipped']),
+  file: z.string(),
+  /** Of the expectation that failed, or else of the test. */
+  line: z.int(),
+  /** Why it failed or was skipped, or which snapshot it wrote. */
+  message: z.string().nullable(),
+  /** Each line starts with `-` for what was expected, `+` for what came, or a space. */
+  diff: strings,
+});
+/** How one of the user's own tests came out. */
+export type TestResult = z.infer<typeof testResultSchema>;
+
 export const evidenceSchema = z.object({
   format: z.literal(1),
   kind: z.literal('evidence'),
@@ -200,6 +224,10 @@ export const evidenceSchema = z.object({
   options: options.optional(),
   /** What was inferred about each tool, and what its replies showed. Absent when no tool was to be called. */
   model: z.array(toolModelSchema).optional(),
+  /** Absent when the server's source was not found. */
+  code: codeSchema.optional(),
+  /** Absent when there was no tests file. */
+  tests: z.array(testResultSchema).optional(),
   /** Why the run ended early, if it did. */
   stopped: z.enum(['max-time', 'interrupted']).optional(),
   /** The text that marks every record that this run wrote. `null` when it wrote nothing. */

@@ -19,11 +19,12 @@ import { WriteCalls } from './calls/write-calls.js';
 import { checkProbeSettings, pairTools } from './probes/core/pairing.js';
 import type { ProbeSettings } from './probes/core/settings.js';
 import type { ProbePlan } from './run-probes.js';
+import type { SuiteOptions } from './tests/test-run.js';
 import { type Knowledge, knowledgeOf } from './values/knowledge.js';
 
 const DECLARE_RISKY = 'Declare it under probes.pairs in the config and use --allow-writes';
 
-export interface CallOptions extends Permissions, Limits {
+export interface CallOptions extends Permissions, Limits, SuiteOptions {
   /** Tools that only read, whatever their definitions say. */
   reads?: string[];
   /** By the name of a tool, corrections to what would be inferred about it. */
@@ -154,6 +155,7 @@ export function runOptionsOf({ tools, options, knowledge }: CallPlan, timeout: n
     probes: Boolean(options.probes),
     seed: options.seed ?? null,
     timeout: timeout ?? null,
+    ...(options.tests?.length && { tests: options.tests }),
     ...(options.reads?.length && { reads: unique(options.reads) }),
     ...(options.concurrency !== undefined && { concurrency: options.concurrency }),
   };

@@ -7,7 +7,9 @@ import type { FileTarget, ServerTarget, Target } from '../../mcp/target/target.j
 import { addArguments, secretsOf, targetWords } from '../../mcp/target/target-secrets.js';
 import { loadEvidence } from '../evidence/stored.js';
 import type { Call, Evidence } from '../evidence/types.js';
+import { locateTools } from '../source/locate.js';
 import type { CallOptions } from './call-plan.js';
+import type { TestRun } from './tests/test-run.js';
 
 export interface GatherOptions extends ConnectOptions {
   /** Whether and how to call the tools. Without it they are only listed. */
@@ -38,7 +40,19 @@ async function gatherSaved(target: FileTarget): Promise<Evidence> {
 }
 
 /** Starts a server, lists its tools, makes the calls and closes it. */
-export function visit(target: ServerTarget, options: GatherOptions): Promise<Visit> {
+export async function visit(target: ServerTarget, options: GatherOptions): Promise<Visit> {
+  const { calls = {} } = options;
+  if (![calls.tests, calls.foundTests, calls.testNames].some((list) => list?.length))
+    return visitWith(null, target, options);
+  const tests = await (await import('./tests/test-run.js')).TestRun.load(calls, secretsOf(target));
+  const visited = await tests.around(() => visitWith(tests, target, options));
+  return {
+    ...visited,
+    evidence: { ...visited.evidence, tests: visited.connection.secrets.maskDefinitions(tests.results()) },
+  };
+}
+
+function visitWith(tests: TestRun | null, target: ServerTarget, options: GatherOptions): Promise<Visit> {
   const { onProgress = () => {} } = options;
   return withConnection(target, options, async (connection) => {
     const { secrets } = connection;
@@ -56,14 +70,20 @@ export function visit(target: ServerTarget, options: GatherOptions): Promise<Vis
     if (options.tool !== undefined) requireTools(options.toolFlag ?? '--tool', [options.tool], toolsOf(listing));
     const relistings = await relist(connection, listed);
 
+    if (listed.tools.length === 0) await tests?.check([], false);
     const made =
       listed.tools.length === 0
         ? undefined
-        : await calling?.makeCalls(connection, { target, listing }, options.calls ?? {}, options);
+        : await calling?.makeCalls(connection, { target, listing, tests }, options.calls ?? {}, options);
     const { calls = [], breakdowns = [], tools = listed.tools } = made ?? {};
 
     onProgress({ stage: 'closing' });
-    const exitedOnClose = made?.stopped ? null : await connection.close(true);
+    const closing = made?.stopped ? null : connection.close(true);
+    const code = locateTools(
+      target,
+      toolsOf(listing).map(({ name }) => name),
+    );
+    const exitedOnClose = await closing;
     const evidence: Evidence = {
       format: 1,
       kind: 'evidence',
@@ -90,6 +110,7 @@ export function visit(target: ServerTarget, options: GatherOptions): Promise<Vis
         : null,
       skipped: secrets.maskDefinitions(made?.skipped ?? []),
       ...(made && { options: secrets.maskAll(made.options), model: secrets.maskDefinitions(made.model) }),
+      ...(code && { code }),
       ...(made?.stopped && { stopped: made.stopped }),
       marker: made?.marker ?? null,
       probes: secrets.maskDefinitions(made?.probes ?? null),

@@ -12,7 +12,7 @@ import type { ServerTarget } from '../../mcp/target/target.js';
 import type { Breakdown, Call, Evidence, SkippedTool } from '../evidence/types.js';
 import { modelOf } from '../infer/model/server.js';
 import { broughtData } from '../infer/replies/answers.js';
-import { isBuiltToFail } from '../infer/replies/outcome.js';
+import { isBuiltToFail, isTestStep } from '../infer/replies/outcome.js';
 import { draftRead } from './arguments/read-draft.js';
 import { type CallOptions, type CallPlan, planCalls, runOptionsOf } from './call-plan.js';
 import { Caller } from './calls/caller.js';
@@ -22,6 +22,7 @@ import { LiveListing } from './calls/live-listing.js';
 import { ReadCalls } from './calls/read-calls.js';
 import { allowFlag, type ChosenTool, decideAll, type Skipped, type ToolSelection } from './calls/selection.js';
 import { Probes } from './run-probes.js';
+import type { TestRun } from './tests/test-run.js';
 import { workingFolderOf } from './values/working-folder.js';
 
 const UNKNOWN_TOOL = 'mcp_assay_no_such_tool';
@@ -137,7 +138,7 @@ class Run {
 /** Plans the calls of a run and makes them, until all are made or the run is stopped. */
 export async function makeCalls(
   connection: Connection,
-  { target, listing: first }: { target: ServerTarget; listing: Listing },
+  { target, listing: first, tests }: { target: ServerTarget; listing: Listing; tests: TestRun | null },
   options: CallOptions,
   { timeout, onProgress }: ConnectOptions,
 ): Promise<CallsMade> {
@@ -154,13 +155,16 @@ export async function makeCalls(
     return tool.name === UNKNOWN_TOOL || listing.stillOffers(tool);
   };
   const run = new Run(plan, caller, listing);
-  const stopped = await run.callAll(first).then(
-    () => undefined,
-    (error) => (error instanceof RunStopped ? error.reason : Promise.reject(error)),
-  );
+  const callAll = async (): Promise<undefined> => {
+    await tests?.run(caller, first, plan.tools, plan.knowledge);
+    if (!options.onlyTests) await run.callAll(first);
+  };
+  const stopped = await callAll()
+    .catch((error) => (error instanceof RunStopped ? error.reason : Promise.reject(error)))
+    .finally(() => tests?.tearDown(caller));
 
   const calls = [...caller.calls];
-  const reached = new Set(calls.filter((call) => call.valid).map((call) => call.tool));
+  const reached = new Set(calls.filter((call) => call.valid && !isTestStep(call)).map((call) => call.tool));
   const missed: Skipped[] = [];
   for (const one of [...plan.chosen, ...run.late.chosen].filter(({ tool }) => !reached.has(tool.name))) {
     const why = stopped ? { reason: 'the run was stopped first', flag: null } : await run.whyMissed(one);

@@ -15,6 +15,7 @@ import { controlCase, edgeCases, invalidCases } from './arguments/variations.js'
 import { type CallOptions, type CallPlan, planCalls } from './call-plan.js';
 import type { ChosenTool } from './calls/selection.js';
 import { gather } from './gather.js';
+import { TestRun } from './tests/test-run.js';
 
 /** Lists a server's tools and says which of them `test` would call, and why. It calls none. */
 export async function plan(target: Target | string, options: ConnectOptions & CallOptions = {}): Promise<Plan> {
@@ -23,6 +24,7 @@ export async function plan(target: Target | string, options: ConnectOptions & Ca
   addArguments(secrets, options.args ?? {});
   const planned = planCalls(listing, options, options.timeout ?? DEFAULT_TIMEOUT_SECONDS);
   const { tools } = planned;
+  const tests = await (await TestRun.load(options, secrets)).planned(tools);
   return {
     format: 1,
     tools: uniqueBy(tools, ({ name }) => name).map((tool) => {
@@ -44,6 +46,7 @@ export async function plan(target: Target | string, options: ConnectOptions & Ca
       };
     }),
     model: modelOf(tools),
+    ...(tests.length > 0 && { tests }),
   };
 }
 
@@ -79,6 +82,8 @@ export interface Plan {
   tools: PlannedTool[];
   /** What is inferred about each tool. The config's `tools` corrects it. */
   model?: ToolModel[];
+  /** The user's own steps, by test. Each is the name of a tool, or a command. */
+  tests?: { name: string; steps: string[]; skipped: string | null }[];
 }
 
 export interface PlannedTool {

@@ -4,7 +4,7 @@ import { classify } from '../../mcp/effects/tool-class.js';
 import type { Tool } from '../../mcp/protocol/tool.js';
 import type { Call, LeftBehind, ProbeRecord } from '../evidence/types.js';
 import { saysNotFound } from '../infer/replies/error-words.js';
-import { succeeded } from '../infer/replies/outcome.js';
+import { isTestStep, succeeded } from '../infer/replies/outcome.js';
 import { mentionsMore, recordsIn } from '../infer/replies/records.js';
 import type { Readers } from './calls/assigned-ids.js';
 import type { CreatedRecord } from './calls/created-record.js';
@@ -71,7 +71,11 @@ export class Probes {
     const { context } = this;
     const { caller, readers } = context.means;
     await this.probeWrites();
-    const earlier = groupBy(caller.calls, ({ tool }) => tool);
+    // A step of the user's may act, and is never repeated.
+    const earlier = groupBy(
+      caller.calls.filter((call) => !isTestStep(call)),
+      ({ tool }) => tool,
+    );
     // The inputs of a tool with several operations may belong to any of them.
     const probed = readers.filter((tool) => classify(tool).kind === 'read' || !readingFormOf(tool)?.choices);
     const results = await overlap(caller, probed, async (tool, lane) => {

@@ -3,6 +3,7 @@ import { bold, dim, type Page, type Style } from '../../base/output/page.js';
 import { listOf, plural } from '../../base/text.js';
 import type { Finding, Place, Report } from '../score/types.js';
 import { isAdded } from './baseline.js';
+import { locationText } from './tests.js';
 
 export const SEVERITY_STYLES: Record<Finding['severity'], Style> = { error: 'red', warning: 'yellow', note: 'cyan' };
 const INDENT = '   ';
@@ -32,6 +33,7 @@ export function writeFinding(page: Page, finding: Finding, position: number, ver
     '  ',
     bold(key),
     isNew ? '  (new)' : '',
+    dim(finding.source ? `  ${locationText(finding.source)}` : ''),
   );
   const unnamed = clients.filter((client) => !message.includes(client));
   page.wrap(
@@ -45,6 +47,11 @@ export function writeFinding(page: Page, finding: Finding, position: number, ver
   if (finding.because.length > 0) page.wrap(dim(`${INDENT}Why:  `), `likely ${listOf(finding.because)}`, 'dim');
   if (verbose) for (const text of otherPlaces(places)) page.wrap(dim(`${INDENT}Also: `), text, 'dim');
   page.wrap(`${INDENT}Fix:  `, fix);
+  if (finding.recipe) {
+    const { framework, cause, code } = finding.recipe;
+    page.wrap(`${INDENT}      `, `${cause ? `${cause} ` : ''}With ${framework}, for example:`);
+    for (const line of code.split('\n')) page.line({ text: `${INDENT}        ${line}`, style: 'cyan' });
+  }
   // A definition's fault is all there in its evidence. A call's has to be seen again.
   if (reproduce.startsWith('mcp-assay call ') || (finding.measuredBy === 'probes' && !verbose))
     page.line(dim(`${INDENT}$ ${reproduce}`));

@@ -3,8 +3,8 @@ import type { Report } from '../score/types.js';
 export interface FileFormat {
   /** Completes "write …" in the help. */
   help: string;
-  /** Late, so that a run reads only the formats that it writes. `file` is the one that stands best for the server. */
-  load(): Promise<(report: Report, file: string) => string | Promise<string>>;
+  /** Late, so that a run reads only the formats that it writes. `file` stands for the server, and `folder` is the way here from the repository's root. */
+  load(): Promise<(report: Report, file: string, folder: string) => string | Promise<string>>;
 }
 
 /** Each gives `lint`, `test` and `apps` a flag of its name, which takes the path to write. `codeQuality` gives `--code-quality`. */

@@ -2,6 +2,7 @@ import { junitXml, type TestCase } from '../../base/output/junit.js';
 import { lostName } from '../score/baseline.js';
 import type { Report } from '../score/types.js';
 import { isAdded } from './baseline.js';
+import { locationText } from './tests.js';
 
 function casesOf(report: Report): TestCase[] {
   const { problem, tools, findings, incomplete, probes, baseline } = report;
@@ -46,11 +47,11 @@ function casesOf(report: Report): TestCase[] {
   ];
   // A failed probe is among the findings already.
   const probed = (probes ?? [])
-    .filter(({ verdict }) => verdict !== 'fail')
+    .filter(({ verdict, observed }) => verdict !== 'fail' && !observed)
     .map(
-      ({ probe, tool, verdict, message }): TestCase => ({
+      ({ probe, tool, input, verdict, message }): TestCase => ({
         group: 'probe',
-        name: `${probe} ${tool}`,
+        name: `${probe} ${tool}${input === undefined ? '' : `.${input}`}`,
         result: verdict === 'unknown' ? { element: 'skipped', message } : undefined,
       }),
     );
@@ -76,7 +77,21 @@ function casesOf(report: Report): TestCase[] {
   const unchecked = report.unchecked.map(
     ({ rule, reason }): TestCase => ({ group: 'rule', name: rule, result: { element: 'skipped', message: reason } }),
   );
-  return [...unassessed, ...gaps, ...faults, ...sound, ...probed, ...unchecked];
+  const tests = (report.tests ?? []).map(
+    (test): TestCase => ({
+      group: 'test',
+      name: test.name,
+      result:
+        test.outcome === 'pass'
+          ? undefined
+          : {
+              element: test.outcome === 'fail' ? 'failure' : 'skipped',
+              message: test.message ?? '',
+              detail: [locationText(test), ...test.diff].join('\n'),
+            },
+    }),
+  );
+  return [...unassessed, ...tests, ...gaps, ...faults, ...sound, ...probed, ...unchecked];
 }
 
 /** Each error and warning is a failure. What was not settled is skipped, and never passed. */

@@ -8,6 +8,7 @@ import { baselineSummary, isAdded, movedMetrics } from './baseline.js';
 import { coverageText, gradeLabel, ruleChangesText } from './grade.js';
 import { metricCells } from './metrics.js';
 import { partsText } from './terminal.js';
+import { locationText, testSummary, withOutcome } from './tests.js';
 
 /** A job summary may hold 1 MiB. */
 const MAX_ROWS = 200;
@@ -21,16 +22,24 @@ function appBlocks({ apps }: Report): string[] {
   return [...markdownTable(titles.map(markdownText), rows), ...failures];
 }
 
+function testBlocks({ tests }: Report): string[] {
+  const rows = (['fail', 'skipped', 'pass'] as const)
+    .flatMap((outcome) => withOutcome(tests, outcome))
+    .slice(0, MAX_ROWS)
+    .map((test) => [test.outcome, test.name, locationText(test), [test.message ?? '', ...test.diff].join(' ')]);
+  return tests?.length ? [`${testSummary(tests)}.`, ...markdownTable(['Outcome', 'Test', 'Where', 'Why'], rows)] : [];
+}
+
 /** The report for a pull request or a job summary. */
 export function formatMarkdown(report: Report): string {
   const { server, grade, score, quality, problem, findings, probes, baseline } = report;
   const name = markdownText([server.name ?? 'MCP server', server.version].filter(Boolean).join(' '));
   const findingRows = findings
     .slice(0, MAX_ROWS)
-    .map(({ severity, key, message, evidence, fix }) => [
+    .map(({ severity, key, message, evidence, fix, source }) => [
       severity + (isAdded(baseline, key) ? ' (new)' : ''),
       key,
-      message,
+      source ? `${message} (${locationText(source)})` : message,
       evidence,
       fix,
     ]);
@@ -71,6 +80,7 @@ export function formatMarkdown(report: Report): string {
           ...markdownTable(['Figure', 'Before', 'Now'], movedMetrics(baseline)),
         ])
       : []),
+    ...section('Tests', testBlocks(report)),
     ...section('Apps', appBlocks(report)),
     ...section('Findings', markdownTable(['Severity', 'Key', 'What is wrong', 'Seen', 'Fix'], findingRows)),
     ...(findings.length > MAX_ROWS ? [`${findings.length - MAX_ROWS} more findings are in the JSON report.`] : []),
@@ -79,6 +89,7 @@ export function formatMarkdown(report: Report): string {
       markdownTable(
         ['Probe', 'Tool', 'Verdict', 'Confidence', 'Detail'],
         (probes ?? [])
+          .filter(({ observed }) => !observed)
           .slice(0, MAX_ROWS)
           .map((one) => [
             one.probe,

@@ -26,7 +26,7 @@ function writeModel(page: Page, model: ToolModel[], verbose: boolean): void {
 }
 
 /** What `test --dry-run` prints. */
-export function formatPlan({ tools, model = [] }: Plan, options: FormatOptions = {}): string {
+export function formatPlan({ tools, model = [], tests = [] }: Plan, options: FormatOptions = {}): string {
   const page = new Page(options);
   const called = tools.filter((tool) => tool.called);
   const left = tools.filter((tool) => !tool.called);
@@ -40,6 +40,15 @@ export function formatPlan({ tools, model = [] }: Plan, options: FormatOptions =
     '  ',
   );
   writeModel(page, model, options.verbose ?? false);
+  if (tests.length > 0) {
+    page.gap();
+    page.line(bold('Would run your tests first'));
+    page.table(
+      tests.map(({ name, steps, skipped }) => [name, skipped ? dim(`skipped: ${skipped}`) : steps.join(', ')]),
+      'll',
+      '  ',
+    );
+  }
   const acting = called.filter(({ calls }) => calls?.length);
   if (acting.length > 0) {
     page.gap();

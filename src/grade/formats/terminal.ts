@@ -14,6 +14,7 @@ import { costSummary, writeMetrics } from './metrics.js';
 import { writeOpenEnds } from './open-ends.js';
 import { probeSummary, writeProbes } from './probes.js';
 import { serverTitle, writeOverrides, writeProblem } from './problem.js';
+import { testSummary, withOutcome, writeFailedTests, writeOtherTests } from './tests.js';
 
 const TOP_FINDINGS = 3;
 const SMALL_SERVER = 8;
@@ -42,9 +43,11 @@ export function formatReport(report: Report, options: FormatOptions = {}): strin
   writeSummary(page, report, verbose);
   if (report.apps) writeApps(page, report.apps, options);
   page.gap();
+  writeFailedTests(page, report.tests, verbose);
   if (report.findings.length > 0) writeFindings(page, report.findings, report.baseline, verbose, TOP_FINDINGS);
-  else if (!report.problem) page.line(allClearText(report));
+  else if (!report.problem && withOutcome(report.tests, 'fail').length === 0) page.line(allClearText(report));
   writeOpenEnds(page, report, verbose);
+  writeOtherTests(page, report.tests, verbose);
   writeProbes(page, report, verbose);
   if (verbose && report.tools.length > 0) {
     page.gap();
@@ -93,6 +96,7 @@ function writeSummary(page: Page, report: Report, verbose: boolean): void {
   page.wrap(label('Parts'), partsText(report));
   page.wrap(label('Coverage'), coverageText(coverage));
   page.wrap(label('Cost'), costSummary(report));
+  if (report.tests?.length) page.wrap(label('Tests'), testSummary(report.tests));
   if (report.probes) page.wrap(label('Probes'), probeSummary(report.probes));
   if (report.baseline) {
     const moved = movedMetrics(report.baseline).map(([name, before, after]) => `${name} ${before} → ${after}`);

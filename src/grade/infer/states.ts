@@ -125,7 +125,7 @@ export function toolOutcomes(
   const { marker } = evidence;
   // A probe has no control to tell a stock answer by, so its calls count only where they are about our own records.
   const counts = (call: Call): boolean =>
-    call.purpose !== 'probe' ||
+    !['probe', 'test-other'].includes(call.purpose) ||
     (marker !== null &&
       (call.inputs.some(({ origin }) => origin === 'own') || resultText(call.reply).includes(marker)));
   const callsTo = groupBy((evidence.calls ?? []).filter(counts), ({ tool }) => tool);

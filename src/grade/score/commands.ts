@@ -4,6 +4,7 @@ import { printableJson, shellLine } from '../../base/text.js';
 import { classOfName } from '../../mcp/effects/tool-class.js';
 import { toolsOf } from '../../mcp/protocol/tool.js';
 import type { Call, Evidence, RecordedOptions } from '../evidence/types.js';
+import { isTestStep } from '../infer/replies/outcome.js';
 import type { Occurrence } from '../rules/findings.js';
 
 /** A value that looks like a flag must not be read as one. */
@@ -42,6 +43,7 @@ function testCommand(evidence: Evidence): string {
     ...(options.probes ? ['--probes'] : []),
     ...(options.allowWrites ? ['--allow-writes'] : []),
     ...options.allow.flatMap((tool) => flag('--allow', tool)),
+    ...(options.tests ?? []).flatMap((path) => flag('--tests', path)),
     ...(options.reads ?? []).flatMap((tool) => flag('--reads', tool)),
     ...(options.concurrency === undefined ? [] : ['--concurrency', String(options.concurrency)]),
     ...valueFlags(options),
@@ -55,6 +57,11 @@ export function callCommand(evidence: Evidence, call: Call): string {
   const mayBeStale =
     call.inputs.some(isOurs) || call.purpose === 'probe' || JSON.stringify(call.arguments).includes(MASK);
   if (mayBeStale && classOfName(call.tool, toolsOf(evidence.listing)).kind !== 'read') return testCommand(evidence);
+  // A call by itself would lack what the user's steps had set up.
+  const isAfterSteps = evidence.calls?.some(
+    (one) => isTestStep(one) && classOfName(one.tool, toolsOf(evidence.listing)).kind !== 'read',
+  );
+  if (isAfterSteps) return testCommand(evidence);
   const args = Object.keys(call.arguments).length > 0 ? ['--args', printableJson(call.arguments)] : [];
   const timeout = call.reply.kind === 'timeout' ? ['--timeout', String(call.reply.seconds)] : [];
   const tool = call.tool.startsWith('-') ? `--tool=${call.tool}` : call.tool;

@@ -35,6 +35,7 @@ export function emptyReport(problem: Problem, budgets: Budgets): Report {
     },
     budgets,
     marker: null,
+    tests: null,
     probes: null,
     leftBehind: [],
     ...unmeasured('apps', 'overrides', 'baseline'),

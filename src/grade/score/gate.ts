@@ -1,5 +1,5 @@
 import { UsageError } from '../../base/errors.js';
-import { percent } from '../../base/text.js';
+import { listOf, percent, plural, quote } from '../../base/text.js';
 import { openTools, provedShare, shortfallOf } from './coverage.js';
 import type { Report } from './types.js';
 import { GRADES, type Grade } from './weights.js';
@@ -43,4 +43,10 @@ export function provedFailure({ coverage }: Report, least: number): string | nul
   if (share >= least) return null;
   const open = openTools(coverage) ?? coverage.tools ?? 0;
   return `${coverage.proved ?? 0} of the ${open} tools that are not held are proved, which is under ${percent(least)}.`;
+}
+
+/** Which of the user's own tests failed, or `null` if none did. */
+export function testsFailure({ tests }: Report): string | null {
+  const failed = (tests ?? []).filter(({ outcome }) => outcome === 'fail').map(({ name }) => quote(name, 60));
+  return failed.length === 0 ? null : `${plural(failed.length, 'test')} failed: ${listOf(failed)}.`;
 }

@@ -1,4 +1,5 @@
 import { compareRanks, sum, unique, uniqueBy } from '../../base/lists.js';
+import { recipeFor } from '../recipes/index.js';
 import type { RuleContext, Severity } from '../rules/core/rule.js';
 import { SEVERITIES } from '../rules/core/rule.js';
 import { type Cause, findingKey, isAmong, messageOfCause, toolsIn } from '../rules/findings.js';
@@ -70,12 +71,19 @@ export function byHarm(causes: Cause[], toolCount: number): Cause[] {
 export function findingOf(cause: Cause, context: RuleContext): Finding {
   const { key, occurrences } = cause;
   const [first] = occurrences;
+  const { code } = context.evidence;
+  const sourceOf = (tool: string | null): Pick<Finding, 'source'> => {
+    const found = code?.tools.find(({ name }) => name === tool);
+    return found ? { source: { file: found.file, line: found.line } } : {};
+  };
+  const recipe = code?.framework && !first.fitsTool && recipeFor(code.framework, first.rule.id);
   const places = occurrences.map(({ key, tool, path, message, evidence }) => ({
     key,
     tool,
     path: path ?? null,
     message: tool === null ? message : `${tool} ${message}`,
     evidence,
+    ...sourceOf(tool),
   }));
   return {
     rule: first.rule.id,
@@ -86,6 +94,8 @@ export function findingOf(cause: Cause, context: RuleContext): Finding {
     fix: first.fix ?? first.rule.fix,
     path: first.path ?? null,
     evidence: first.evidence,
+    ...sourceOf(first.tool),
+    ...(recipe && { recipe }),
     clients: unique(occurrences.flatMap(({ clients, rule }) => clients ?? rule.clients ?? [])),
     reproduce: reproduce(first, context.evidence),
     places: uniqueBy(places, (place) => JSON.stringify(place)),

@@ -2,7 +2,8 @@ import * as z from 'zod';
 import { jsonObject, problemSchema } from '../../base/checked.js';
 import { objectOr } from '../../base/json.js';
 import { appliedSchema } from '../../mcp/overlay/types.js';
-import { leftBehindSchema, probeRecordSchema, skippedSchema } from '../evidence/types.js';
+import { locationSchema } from '../evidence/code.js';
+import { leftBehindSchema, probeRecordSchema, skippedSchema, testResultSchema } from '../evidence/types.js';
 import * as probes from '../explore/probes/index.js';
 import { appResultSchema } from '../infer/apps/types.js';
 import { TOOL_STATES } from '../infer/states.js';
@@ -83,6 +84,8 @@ const place = z.object({
   path: text.nullable(),
   message: text,
   evidence: text,
+  /** Where the tool is defined, if the server's source was found. */
+  source: locationSchema.optional(),
 });
 export type Place = z.infer<typeof place>;
 
@@ -98,6 +101,10 @@ export const findingSchema = z.object({
   /** The path and the evidence of the first place. */
   path: text.nullable(),
   evidence: text,
+  /** That of the first place. */
+  source: locationSchema.optional(),
+  /** The fix as the server's framework writes it. `cause` is set when the framework brings the fault about. */
+  recipe: z.object({ framework: text, cause: text.optional(), code: text }).optional(),
   /** The apps and APIs that it hits. */
   clients: z.array(text),
   /** A command, quoted for a POSIX shell, that shows it again. */
@@ -204,6 +211,8 @@ export const reportSchema = z.object({
   budgets,
   /** The text in every record that this run wrote. */
   marker: text.nullable(),
+  /** The user's own tests. `null` when there was no tests file. */
+  tests: added(z.array(testResultSchema)),
   /** `null` when probes were not asked for. */
   probes: z.array(probe).nullable(),
   /** Records that could not be deleted, and new files in the server's working folder. */
@@ -216,6 +225,8 @@ export const reportSchema = z.object({
   baseline: comparison.nullable(),
   /** Why the run ended early, if it did. It then has no grade, and fails every gate. */
   stopped: z.enum(['max-time', 'interrupted']).optional(),
+  /** The source file that has most of the tools, if it was found. */
+  mainFile: text.optional(),
   /** The team's own rules. Absent when it has none. */
   customRules: z.array(z.object({ id: text, severity, summary: text, fix: text })).optional(),
   /** The rules whose severity the config sets, or which it switches off. Absent when there are none. */

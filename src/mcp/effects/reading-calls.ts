@@ -97,15 +97,21 @@ export async function whyCallMayAct(tool: Tool, args: JsonObject): Promise<strin
   if (stray !== undefined) return 'it was sent an input that its schema lacks';
   if (form.choices && !form.choices.includes(ownValue(args, form.input) ?? null))
     return `only these values of ${form.input} read: ${form.choices.map(textOf).join(', ')}`;
-  for (const { slot, role } of inputs) {
+  return whyArgumentsMayAct(tool, args, form);
+}
+
+/** Why these arguments could make a call act, even one to a tool that reads. */
+export async function whyArgumentsMayAct(tool: Tool, args: JsonObject, form?: ReadingForm): Promise<string | null> {
+  for (const { slot, role } of topInputs(tool)) {
     const value = ownValue(args, slot.name);
-    if (slot.name === form.input ? !form.choices : value !== undefined && languageOf(tool, slot)) {
+    if (slot.name === form?.input ? !form.choices : value !== undefined && languageOf(tool, slot)) {
       const verdict = await (await import('./statement/index.js')).judgeStatement(value ?? null);
       if (verdict.effect === 'reads') continue;
       return `the statement in ${slot.name} ${verdict.effect === 'writes' ? 'writes' : 'cannot be shown to only read'}: ${verdict.reason}`;
     }
     const mayAct = inputActs(slot) || (role === 'path' && namesOutput(slot)) || (role === 'code' && !slot.schema.enum);
-    if (slot.name !== form.input && value && value !== slot.schema.default && mayAct)
+    const picksAction = SWITCH_NAMES.has(wordsOf(slot.name).at(-1) ?? '') && choiceActs(value);
+    if (slot.name !== form?.input && value && value !== slot.schema.default && (mayAct || picksAction))
       return `its input ${slot.name} may change something`;
   }
   return null;

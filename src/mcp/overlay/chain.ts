@@ -1,44 +1,8 @@
-import { isObject, type Json, type JsonObject, leaves, objectOr, valuesAt } from '../../base/json.js';
+import { type JsonObject, objectOr } from '../../base/json.js';
+import { filled, NothingThere, nameOfStep, referable } from '../protocol/references.js';
 import { readReply, resultText } from '../protocol/reply.js';
 import type { Reply } from '../protocol/types.js';
-import type { Chain, ChainStep } from './types.js';
-
-const REFERENCE = /\{\{\s*([^{}]*?)\s*\}\}/g;
-const WHOLE_REFERENCE = /^\{\{\s*([^{}]*?)\s*\}\}$/;
-
-class NothingThere extends Error {}
-
-export const nameOfStep = ({ as, tool }: ChainStep): string => as ?? tool.replaceAll('.', '_');
-export const referencesIn = ({ arguments: args }: ChainStep): string[] =>
-  leaves(args).flatMap(({ value }) => [...String(value).matchAll(REFERENCE)].map(([, path = '']) => path));
-
-function lookUp(path: string, scope: JsonObject): Json | undefined {
-  const values = valuesAt(scope, path);
-  const value = path.includes('*') ? values : values[0];
-  // An optional input that was not given is left out of the call.
-  if (value === undefined && !path.startsWith('input.')) throw new NothingThere(path);
-  return value;
-}
-
-/** A text that is one reference takes the value with its type. In a longer one, the value becomes text. */
-function filled(template: Json | undefined, scope: JsonObject): Json | undefined {
-  if (Array.isArray(template)) return template.map((item) => filled(item, scope)).filter((item) => item !== undefined);
-  if (isObject(template))
-    return Object.fromEntries(
-      Object.entries(template)
-        .map(([key, value]) => [key, filled(value, scope)])
-        .filter(([, value]) => value !== undefined),
-    );
-  if (typeof template !== 'string') return template;
-  const [, whole] = WHOLE_REFERENCE.exec(template) ?? [];
-  if (whole !== undefined) return lookUp(whole, scope);
-  return template.replace(REFERENCE, (_, path) => {
-    const value = lookUp(path, scope);
-    // "/data/{{input.folder}}" without its folder would name all of /data.
-    if (value === undefined) throw new NothingThere(path);
-    return typeof value === 'string' ? value : JSON.stringify(value);
-  });
-}
+import type { Chain } from './types.js';
 
 export const failedResult = (text: string): Reply => ({
   kind: 'result',
@@ -69,7 +33,7 @@ export async function runChain(
     const { status, text, data } = readReply(reply);
     if (status === 'broken') return reply;
     if (status !== 'ok') return failedResult(`${where} failed: ${resultText(reply)}${before}`);
-    scope[nameOfStep(step)] = { text, lines: text.split(/\r?\n/).filter((line) => line.trim() !== ''), data: data[0] };
+    scope[nameOfStep(step)] = referable(text, data[0]);
   }
   return reply;
 }

@@ -142,3 +142,15 @@ export const withoutClocks = (text: string): string =>
 
 /** The text of a result, or of whatever came in its place. */
 export const replyText = (reply: Reply): string => readReply(reply).text;
+
+/** A result as a test sees it. `data` is its structured content, or else its first text that is JSON, or else `null`. */
+export interface ToolResult {
+  isError: boolean;
+  text: string;
+  data: Json;
+}
+
+export function plainResult(reply: Reply): ToolResult {
+  const { status, data } = readReply(reply);
+  return { isError: status !== 'ok', text: resultText(reply), data: data[0] ?? null };
+}

@@ -21,6 +21,7 @@ export function secretsOf(target: Target): Secrets {
     });
   } else if (target.kind === 'url') {
     addFromUrl(secrets, target.url);
+    addFromCommand(secrets, target.start ?? '');
     for (const [name, value] of Object.entries(target.headers ?? {})) addNamed(secrets, name, value);
     if (target.oauth?.clientSecret) secrets.add('the OAuth client secret', target.oauth.clientSecret);
   }
@@ -37,6 +38,12 @@ export function addArguments(secrets: Secrets, args: JsonObject): void {
     // A command line gives an object as text.
     if (/^\s*[[{]/.test(value)) addArguments(secrets, { [name]: parseJson(value) });
   }
+}
+
+/** The credentials that a command line sets, or takes from the environment. */
+export function addFromCommand(secrets: Secrets, line: string): void {
+  for (const [, name = '', value = ''] of line.matchAll(/([\w-]+)=["']?([^\s"'$]+)/g)) addNamed(secrets, name, value);
+  for (const [, name = ''] of line.matchAll(/\$\{?(\w+)/g)) addNamed(secrets, name, process.env[name] ?? '');
 }
 
 const passwordsIn = (text: string): string[] =>
@@ -90,12 +97,16 @@ export function envWords(env: Record<string, string>, secrets: Secrets): string[
   ]);
 }
 
-export function urlFlagWords({ transport, headers = {}, oauth }: Partial<UrlTarget>, secrets: Secrets): string[] {
+export function urlFlagWords(
+  { transport, headers = {}, oauth, start }: Partial<UrlTarget>,
+  secrets: Secrets,
+): string[] {
   const headerWords = Object.entries(headers).flatMap(([name, value]) => [
     '--header',
     `${name}: ${isSecretName(name) ? MASK : secrets.mask(value)}`,
   ]);
-  return [...(transport ? ['--transport', transport] : []), ...headerWords, ...oauthWords(oauth)];
+  const startWords = start ? ['--start', secrets.mask(start)] : [];
+  return [...startWords, ...(transport ? ['--transport', transport] : []), ...headerWords, ...oauthWords(oauth)];
 }
 
 function oauthWords(oauth: OAuthOptions | undefined): string[] {

@@ -47,6 +47,10 @@ export interface UrlTarget extends Named {
   /** By default streamable HTTP is tried first, then SSE. */
   transport?: 'http' | 'sse';
   headers?: Record<string, string>;
+  /** A command line that starts the server. It is waited for, and stopped afterwards. */
+  start?: string;
+  /** Where `start` is run. */
+  cwd?: string;
   oauth?: OAuthOptions;
 }
 

@@ -6,8 +6,10 @@ import { ID_WORDS, type InputRole } from '../../../lexicon/roles.js';
 import { NAMES_THE_FUTURE } from '../../../lexicon/writes.js';
 import { languageOf } from '../../../mcp/effects/reading-calls.js';
 import { isAddressRole, isKeyRole } from '../../../mcp/effects/roles.js';
+import { subjectOf } from '../../../mcp/effects/verbs.js';
 import type { Tool } from '../../../mcp/protocol/tool.js';
-import { type InputModel, inputsFor, wantsFolder } from '../../infer/model/inputs.js';
+import { type InputModel, inputsFor, inputsOf, wantsFolder } from '../../infer/model/inputs.js';
+import { valueIn } from '../../infer/model/values.js';
 import { contextKey, type Fact } from '../../infer/replies/facts.js';
 import { FactStore } from '../values/fact-store.js';
 import { invent, UNUSED_NUMBER, uuidFrom } from '../values/invent.js';
@@ -87,6 +89,8 @@ class WriteDrafter {
       ownValue(this.options.fixed, slot.name) === undefined ? this.given(slot) : fixedValue(this.options.fixed, slot);
     const scope = set ?? (input.use === 'scope' ? this.scope(input) : undefined);
     if (scope) return scope;
+    const example = this.ours(input, false) ? undefined : this.example(input);
+    if (example) return example;
     const [declared] = declaredValues(input);
     if (declared !== undefined && !(isKeyRole(role) && !slot.schema.enum)) {
       if (isKeyRole(role)) this.unsafeInput ??= slot.path;
@@ -132,7 +136,19 @@ class WriteDrafter {
     return { value: isMarked ? Object.fromEntries(fields) : { name: this.options.mark() }, origin: 'invented' };
   }
 
-  private ours(input: InputModel): Candidate | undefined {
+  /** A new record goes where the user's test put one, and is like it in all but its marked names and texts. */
+  private example(input: InputModel): Candidate | undefined {
+    const [example] = this.options.adds ? (this.knowledge.examples.get(this.tool.name) ?? []) : [];
+    const isOwn = ({ role, thing, use }: InputModel): boolean =>
+      use !== 'scope' &&
+      (role === 'text' || role === 'path' || (isKeyRole(role) && [subjectOf(this.tool), undefined].includes(thing)));
+    const isMarked = inputsOf(this.tool).some((one) => one.required && one.slot.type === 'string' && isOwn(one));
+    const value = example && valueIn(example.arguments, input.slot);
+    const isUsable = isMarked && !isOwn(input) && !isAddressRole(input.role) && typeof value !== 'object';
+    return value !== undefined && isUsable ? { value, origin: 'entered' } : undefined;
+  }
+
+  private ours(input: InputModel, takes = true): Candidate | undefined {
     const isInScope = ({ context }: Fact): boolean =>
       Object.entries(this.options.scope ?? {}).every(
         ([key, value]) => textOf(ownValue(context, key) ?? value) === textOf(value),
@@ -142,7 +158,7 @@ class WriteDrafter {
       ({ value, related, fact }) => related && isInScope(fact) && (typeof value === 'number' || !this.used.has(value)),
     );
     if (!match) return undefined;
-    this.used.add(match.value);
+    if (takes) this.used.add(match.value);
     return { value: match.value, origin: 'own', from: match.fact.from, fact: match.fact };
   }
 

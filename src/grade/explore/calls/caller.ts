@@ -72,6 +72,7 @@ export class Caller implements Lane {
   private stale = false;
   private reviving: Promise<void> | null = null;
   private answersPings: boolean | undefined;
+  private setUp: { run(): Promise<boolean>; session: number; done: Promise<boolean> } | null = null;
 
   constructor(
     readonly connection: Connection,
@@ -244,7 +245,17 @@ export class Caller implements Lane {
       this.reviving ??= this.restart();
       await this.reviving;
     }
+    const { setUp, connection } = this;
+    if (setUp && this.lost === null) {
+      if (setUp.session !== connection.sessions) [setUp.session, setUp.done] = [connection.sessions, setUp.run()];
+      if (!(await setUp.done)) this.lost = 'the setup failed on a fresh connection';
+    }
     return this.lost === null;
+  }
+
+  /** Has `run` come first on each later process or session. It resolves to whether calls can go on. */
+  setUpEachSession(run: () => Promise<boolean>): void {
+    this.setUp = { run, session: this.connection.sessions, done: Promise.resolve(true) };
   }
 
   private async restart(): Promise<void> {

@@ -1,7 +1,10 @@
 // What a run leaves behind apart from its marked records.
+
 import { statSync } from 'node:fs';
 import { basename, relative } from 'node:path';
 import { excerpt } from '../../../base/text.js';
+import { filesUnder } from '../../../base/walk.js';
+import { GENERATED_FOLDERS } from '../../../lexicon/files.js';
 import { makesRecords } from '../../../mcp/effects/tool-class.js';
 import { isListTool, subjectOf } from '../../../mcp/effects/verbs.js';
 import { readReply, withoutClocks } from '../../../mcp/protocol/reply.js';
@@ -9,7 +12,7 @@ import type { Tool } from '../../../mcp/protocol/tool.js';
 import type { Call, LeftBehind } from '../../evidence/types.js';
 import { succeeded } from '../../infer/replies/outcome.js';
 import { recordsIn } from '../../infer/replies/records.js';
-import { filesUnder, type WorkingFolder } from '../values/working-folder.js';
+import type { WorkingFolder } from '../values/working-folder.js';
 import type { Caller } from './caller.js';
 
 const MAX_FILES = 200;
@@ -18,7 +21,7 @@ const CLOCK_SLACK_MS = 2000;
 
 /** Notes the files around a local server, and returns the means to find those that its tools add. */
 export function watchFiles(folder: WorkingFolder | null): (calls: Call[]) => LeftBehind[] {
-  const list = (): string[] => filesUnder(folder?.roots ?? [], () => true);
+  const list = (): string[] => filesUnder(folder?.roots ?? [], (name) => !GENERATED_FOLDERS.has(name));
   const [before, since] = [new Set(list()), Date.now() - CLOCK_SLACK_MS];
   const isNew = (path: string): boolean =>
     !before.has(path) && (statSync(path, { throwIfNoEntry: false })?.ctimeMs ?? 0) >= since;

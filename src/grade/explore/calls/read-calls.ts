@@ -43,7 +43,10 @@ export class ReadCalls {
 
   /** Real values come first, then what resources name, and only then examples and inventions. */
   async callValid(capabilities: JsonObject): Promise<void> {
-    await this.wave(this.readings, (reads) => reads.callDefault());
+    await this.wave(this.readings, async (reads) => {
+      await reads.callDefault();
+      await reads.callExamples();
+    });
     await this.followRealValues(MAX_FURTHER_LISTS);
     if (this.lacking().length > 0) this.knowledge.facts.add(await resourceFacts(this.caller, capabilities));
     await this.followRealValues(0);

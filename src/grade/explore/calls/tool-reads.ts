@@ -1,4 +1,4 @@
-import { canonicalJson, type JsonObject } from '../../../base/json.js';
+import { canonicalJson, holds, type JsonObject } from '../../../base/json.js';
 import { compareRanks } from '../../../base/lists.js';
 import { fit } from '../../../base/schema/fit.js';
 import { inputActs } from '../../../mcp/effects/side-effects.js';
@@ -14,6 +14,7 @@ import { contextKey, type Fact, factsIn } from '../../infer/replies/facts.js';
 import { isBuiltToFail, optionalsNamedIn, succeeded } from '../../infer/replies/outcome.js';
 import { recordsIn } from '../../infer/replies/records.js';
 import { bareDraft } from '../arguments/draft.js';
+import { exampleDraft } from '../arguments/example-draft.js';
 import { largeQueries } from '../arguments/large-queries.js';
 import { draftRead, type Lessons, type ReadDraft, type ReadOptions, readDrafts } from '../arguments/read-draft.js';
 import {
@@ -34,6 +35,7 @@ const MAX_TRIES = 14;
 const MAX_TRIES_IN_A_ROW = 5;
 const MAX_OPTIONAL_RETRIES = 3;
 const MAX_FILTERS = 6;
+const MAX_EXAMPLES = 3;
 /** With fewer records than this, so many further scopes are tried. */
 const ENOUGH_RECORDS = 3;
 const MAX_FURTHER_SCOPES = 2;
@@ -96,6 +98,16 @@ export class ToolReads {
     this.sent = new Set(before.sent);
     this.reading = { ...before, sent: this.sent };
     this.tool = before.tool;
+  }
+
+  /** The reads in the user's tests, which are the first choice to vary. */
+  async callExamples(): Promise<void> {
+    const { operation = {} } = this.reading;
+    const examples = (this.knowledge.examples.get(this.tool.name) ?? []).filter(
+      (one) => one.onlyReads && holds(one.arguments, operation) && Object.keys(one.arguments).length > 0,
+    );
+    for (const example of examples.slice(0, MAX_EXAMPLES))
+      await this.attempt('typical', exampleDraft(this.tool, example.arguments));
   }
 
   async callDefault(): Promise<void> {
@@ -208,7 +220,7 @@ export class ToolReads {
     const { rows } = recordsIn(call);
     const { best } = reading;
     const [isGiven, wasGiven] = [draft, best?.draft].map((one) =>
-      Number(one?.inputs.some(({ origin }) => origin === 'given') ?? 0),
+      Number(one?.inputs.some(({ origin }) => origin === 'given' || origin === 'tested') ?? 0),
     );
     const ranks = [
       [worth, isGiven ?? 0, rows.length],

@@ -2,8 +2,9 @@ import type { Json, JsonObject } from '../../../base/json.js';
 import { METERED_ENGINE } from '../../../lexicon/statements.js';
 import { subjectOf } from '../../../mcp/effects/verbs.js';
 import type { Tool } from '../../../mcp/protocol/tool.js';
-import type { Origin } from '../../evidence/types.js';
+import type { Call, Origin } from '../../evidence/types.js';
 import type { Fact } from '../../infer/replies/facts.js';
+import { factsIn } from '../../infer/replies/facts.js';
 import { FactStore } from './fact-store.js';
 import { GivenValues } from './given.js';
 import type { WorkingFolder } from './working-folder.js';
@@ -36,6 +37,8 @@ export interface Knowledge {
   facts: FactStore;
   /** By the `contextKey` of the input that took it. */
   kept: Map<string, Kept>;
+  /** By the name of a tool, the arguments with which the user's tests have called it. */
+  examples: Map<string, { arguments: JsonObject; onlyReads: boolean }[]>;
   /** `null` for a server that is not a process of ours. */
   folder: WorkingFolder | null;
   /** The kinds of thing that the server's tools are about. */
@@ -55,12 +58,19 @@ export function knowledgeOf(
     given: new GivenValues(args, tools),
     facts: new FactStore(),
     kept: new Map(),
+    examples: new Map(),
     folder: null,
     subjects: new Set(tools.map(subjectOf)),
     isMetered:
       METERED_ENGINE.test(about) || tools.some(({ name, description }) => METERED_ENGINE.test(name + description)),
     seed,
   };
+}
+
+/** Takes in a call of the user's tests. A later step may have deleted what it names, so none of its values is sure. */
+export function learnExample({ examples, facts }: Knowledge, tool: Tool, call: Call, onlyReads: boolean): void {
+  examples.set(tool.name, [...(examples.get(tool.name) ?? []), { arguments: call.arguments, onlyReads }]);
+  facts.add(factsIn(call, tool).map((fact) => ({ ...fact, exact: false })));
 }
 
 /** The same, knowing of no records but these. */

@@ -1,11 +1,10 @@
-import { type Dirent, readdirSync, statSync } from 'node:fs';
+import { statSync } from 'node:fs';
 import { homedir } from 'node:os';
 import { dirname, join, resolve } from 'node:path';
 import { unique } from '../../../base/lists.js';
+import { filesUnder } from '../../../base/walk.js';
 import { GENERATED_FOLDERS, PRIVATE_FILE } from '../../../lexicon/files.js';
 import type { StdioTarget } from '../../../mcp/target/target.js';
-
-const MAX_ENTRIES = 2000;
 
 /** What a local server has around it. All paths are absolute. */
 export interface WorkingFolder {
@@ -25,28 +24,6 @@ function kindOf(path: string): 'file' | 'folder' | null {
   } catch {
     return null;
   }
-}
-
-function entriesOf(folder: string): Dirent[] {
-  try {
-    return readdirSync(folder, { withFileTypes: true });
-  } catch {
-    return [];
-  }
-}
-
-/** Links are not followed, and neither are folders that a tool or a build has filled. */
-export function filesUnder(roots: string[], isWanted: (name: string) => boolean): string[] {
-  const [folders, files]: [string[], string[]] = [[...roots], []];
-  for (const folder of folders) {
-    for (const entry of entriesOf(folder)) {
-      if (files.length + folders.length >= MAX_ENTRIES) return unique(files);
-      if (!isWanted(entry.name) || GENERATED_FOLDERS.has(entry.name)) continue;
-      if (entry.isDirectory()) folders.push(join(folder, entry.name));
-      else if (entry.isFile()) files.push(join(folder, entry.name));
-    }
-  }
-  return unique(files);
 }
 
 const holdsHome = (folder: string): boolean =>
@@ -69,7 +46,7 @@ export function workingFolderOf({ args = [], cwd = '.' }: StdioTarget): WorkingF
     get files() {
       files ??= filesUnder(
         roots.length > 1 ? roots.filter((root) => root !== path) : roots,
-        (name) => !PRIVATE_FILE.test(name),
+        (name) => !PRIVATE_FILE.test(name) && !GENERATED_FOLDERS.has(name),
       );
       return files;
     },

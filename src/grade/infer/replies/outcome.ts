@@ -57,3 +57,5 @@ export function optionalsNamedIn(text: string, tool: Tool, call: Call): string[]
   );
   return absent.filter(({ slot }) => namesInput(text, slot.name)).map(({ slot }) => slot.path);
 }
+
+export const isTestStep = ({ purpose }: Call): boolean => purpose === 'test' || purpose === 'test-other';

@@ -24,7 +24,8 @@ export const judgeCalls: (evidence: Evidence) => JudgedCall[] = memoize((evidenc
   // A probe judges its own calls, and a control is only compared with, unless the server broke down on one.
   const calls = (evidence.calls ?? []).filter(
     ({ purpose, reply }) =>
-      !['probe', 'control', 'null-input'].includes(purpose) || readReply(reply).status === 'broken',
+      !['probe', 'control', 'null-input', 'test', 'test-other'].includes(purpose) ||
+      readReply(reply).status === 'broken',
   );
   const lasting = calls.filter(({ reproduced }) => reproduced !== false);
   const byTool = groupBy(lasting, (call) => call.tool);

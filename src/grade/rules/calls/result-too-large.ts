@@ -1,10 +1,16 @@
 import { groupBy } from '../../../base/lists.js';
 import { formatNumber, plural } from '../../../base/text.js';
 import { isKeyRole } from '../../../mcp/effects/roles.js';
+import { isListTool } from '../../../mcp/effects/verbs.js';
 import { readReply } from '../../../mcp/protocol/reply.js';
+import type { Tool } from '../../../mcp/protocol/tool.js';
 import type { Call } from '../../evidence/types.js';
 import type { AppResult } from '../../infer/apps/types.js';
+import { inputsFor } from '../../infer/model/inputs.js';
+import { toolsOfRun } from '../../infer/model/server.js';
+import { valueIn } from '../../infer/model/values.js';
 import { isBuiltToFail } from '../../infer/replies/outcome.js';
+import { isPlainText, recordsIn } from '../../infer/replies/records.js';
 import { replyTokens } from '../../infer/replies/tokens.js';
 import { isRefuted } from '../core/app-rule.js';
 import { whatWasSent } from '../core/call-wording.js';
@@ -16,12 +22,29 @@ const sizeIsServersChoice = ({ purpose, inputs }: Call): boolean =>
   purpose === 'default' ||
   ((purpose === 'typical' || purpose === 'with-optional') && !inputs.some(({ role }) => isKeyRole(role)));
 
+/** The fix for a tool that has some means of paging already, or that returns no list. */
+function fittingFix(call: Call, tool: Tool): string | null {
+  const [[limit], [cursor]] = [inputsFor(tool, 'limit'), inputsFor(tool, 'cursor')];
+  if (inputsFor(tool, 'statement').length > 0)
+    return 'Cap the rows that a statement can return, and say so when there were more.';
+  if (limit && valueIn(call.arguments, limit.slot) !== undefined)
+    return `Lower the maximum of ${limit.slot.name}, or leave bulky fields out of each record.`;
+  if (limit) return `Lower the default of ${limit.slot.name}, or leave bulky fields out of each record.`;
+  if (cursor) return `Make each page smaller. The rest can be had with ${cursor.slot.name}.`;
+  const isList = recordsIn(call).sure && (isListTool(tool) || !isPlainText(call));
+  return isList
+    ? null
+    : 'Return the start of it by default, say that there is more, and take an input that asks for a part.';
+}
+
 function sizeHit(call: Call, context: RuleContext): Hit[] {
   const { budgets } = context;
   const size = replyTokens(call);
   const cap = LIMITS.resultTokens;
   const evidence = plural(size, 'token');
-  const hit = { tool: call.tool, calls: [call], size, evidence };
+  const tool = size > budgets.responseTokens && toolsOfRun(context.evidence).find(({ name }) => name === call.tool);
+  const fix = tool && fittingFix(call, tool);
+  const hit = { tool: call.tool, calls: [call], size, evidence, ...(fix && { fix, fitsTool: true as const }) };
   const returns = `returns ${evidence} for ${whatWasSent(call)}`;
   const gotThrough = ({ results }: AppResult): boolean =>
     results.some((result) => result.arguments === call.arguments && result.fate !== 'refused');

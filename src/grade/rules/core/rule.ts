@@ -28,6 +28,8 @@ export interface Hit {
   calls?: Call[];
   severity?: Severity;
   fix?: string;
+  /** @internal Set when `fix` is made for what this tool has, so that no general example suits it. */
+  fitsTool?: true;
   clients?: string[];
   /** Hits of one rule become one finding, unless their causes differ. */
   cause?: string;

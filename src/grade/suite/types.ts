@@ -1,0 +1,41 @@
+import type { CallStep, CommandStep } from './schema.js';
+
+/** Gives the line of a step, or of a key inside it. */
+export type LineOf = (...path: PropertyKey[]) => number;
+
+export type Step = (CallStep | CommandStep) & { lineOf: LineOf };
+export type ToolStep = Extract<Step, CallStep>;
+
+export interface Test {
+  name: string;
+  line: number;
+  skip: string | null;
+  steps: Step[];
+}
+
+export interface TestsSource {
+  path: string;
+  /** Whether it was named, or belongs to the target. Any other may only read, unless writes are allowed. */
+  isTrusted: boolean;
+}
+
+/** A file of tests, read and checked. */
+export interface Suite extends TestsSource {
+  setup: Step[];
+  teardown: Step[];
+  tests: Test[];
+}
+
+/** Why a step failed. Each line of `diff` starts with `-` for what was expected, `+` for what came, or a space. */
+export interface Failure {
+  line: number;
+  message: string;
+  diff: string[];
+}
+
+export const isCall = (step: Step): step is ToolStep => 'tool' in step;
+export const stepsOf = ({ setup, tests, teardown }: Suite): Step[] => [
+  ...setup,
+  ...tests.flatMap(({ steps, skip }) => (skip === null ? steps : [])),
+  ...teardown,
+];
