@@ -75,3 +75,12 @@ findings:
     says: is not allowed
     correct: true
     why: A path that fits the schema is refused with an error object, and isError is false.
+  - rule: optional-input-required
+    tools: [read_content]
+    says: needs project
+    correct: false
+    why: The absolute path was refused, with project and without it. A relative path gets as far without project.
+  - rule: probe-silent-cap
+    tools: [recent_activity]
+    correct: false
+    why: The default reply holds 10 records, not 12, and ends with "Use page=2 to see more."

@@ -46,3 +46,8 @@ findings:
   - rule: never-exits
     correct: false
     why: It exits by itself when its input closes, which takes seconds on a busy machine.
+  - rule: probe-statements
+    tools: [read_query]
+    says: only execute one statement
+    correct: false
+    why: It refuses the text and says why, as the rule asks. Only isError is missing, which is another fault.

@@ -1,7 +1,7 @@
 # Model-labelled. The faults were confirmed by direct calls before any report on this server was read.
 faults:
   - what: Reading tools report a missing file or a bad index without isError.
-    rules: [failure-as-success]
+    rules: [failure-as-success, miss-as-success]
     tools:
       [
         get_document_info,

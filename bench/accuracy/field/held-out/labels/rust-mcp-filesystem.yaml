@@ -64,3 +64,7 @@ findings:
     tools: [read_multiple_media_files]
     correct: true
     why: The call fails by its own text, and isError is not set.
+  - rule: hints-understated
+    tools: [edit_file]
+    correct: true
+    why: It replaces text in an existing file, and destructiveHint is false.
