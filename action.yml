@@ -19,6 +19,10 @@ inputs:
   allow-writes:
     description: Whether to call tools that change data. Use a disposable instance.
     default: "false"
+  tests:
+    description: Tests files to run, one a line. Those of the config's own target run without this.
+  args:
+    description: Any other flags of mcp-assay test, quoted as in a shell. Variables and commands in them are not expanded.
   lock:
     description: A lock file to compare the server with.
   fail-on:
@@ -31,7 +35,7 @@ inputs:
   sarif:
     description: Where to write a SARIF report.
   junit:
-    description: Where to write a JUnit report.
+    description: Where to write a JUnit report, which holds the changes from the lock too.
   pass-env:
     description: The names of variables to pass to the command, separated by spaces or lines.
   headers:
@@ -57,9 +61,6 @@ outputs:
 runs:
   using: composite
   steps:
-    - name: Build mcp-assay
-      shell: bash
-      run: cd "$GITHUB_ACTION_PATH" && node scripts/ensure-built.mjs
     - id: assay
       name: Grade the server
       shell: bash

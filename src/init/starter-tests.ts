@@ -56,7 +56,7 @@ export class StarterTests {
       '  steps:',
       `    - { tool: ${printableJson(name)}, arguments: ${printableJson(this.sampleFor(name))} }`,
     ]);
-    const intro = ['', 'These tools change data, so nothing has called them. A test that you write here will.'];
+    const intro = ['These tools change data, so nothing has called them. A test runs as it is written.'];
     const file = { ...(build && { setup: [{ run: build }] }), tests };
     return testsText(file, HEADING, held.length > 0 ? [...intro, ...notes] : [])
       .replace(/^# (- name| {2})/gm, '  # $1')

@@ -127,3 +127,6 @@ export const IN_SECONDS = /\bsec(ond)?s?\b/i;
 export const RECORD_WITH_ID = /^\W*\w+ (?:the|an?) (\w+) (?:with|by) (?:the |its )?(?:given |specified )?id\b/i;
 /** A list of all the values that an input takes, as opposed to examples. */
 export const CLOSED_CHOICE = /\bone of\b:?([^.)\n]{3,200})|((?:["']?[a-z][\w-]*["']? ?[/|] ?){2,}["']?[a-z][\w-]*)/i;
+/** One of the input's values lets the tool change something, so none is tried. */
+export const PERMITS_A_CHANGE =
+  /\b(allow|permit|let)s?\b[^.\n]{0,80}\b(updat|writ|modif|chang|overwr|fix|creat|delet)|\bremains? unchanged\b|\bin.place\b/i;

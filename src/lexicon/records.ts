@@ -48,3 +48,4 @@ export const ABBREVIATIONS: Record<string, string> = {
   amt: 'amount',
 };
 export const TIMING_FIELD = /^(took|pid|uptime|latency|elapsed)\b|\b(execution|response|query|processing) time\b/;
+export const POINTS_TO_A_PAGE = /\b(page|offset|cursor) ?[=:]|\b(see|for|show) more\b|\bnext page\b/i;

@@ -7,6 +7,7 @@ import type { RunSummary } from '../eval/stats/types.js';
 import type { Outcome, TranscriptEvent } from '../eval/store/attempt.js';
 import type { StoredRun } from '../eval/store/types.js';
 import type { Fate } from '../grade/evidence/app-views.js';
+import type { TestResult } from '../grade/evidence/types.js';
 import type { Finding, ToolReport } from '../grade/score/types.js';
 import type { Stale } from '../mcp/overlay/types.js';
 import type { ScoreSummary, Suggestion } from '../overrides/workbench.js';
@@ -49,6 +50,8 @@ export interface Overview {
     version: number | null;
     stale: Stale[];
   } | null;
+  /** The user's own, from the latest `test`. */
+  tests: TestResult[] | null;
   findings: Fixable[];
   ignored: { key: string; message: string; reason: string }[];
   tools: ToolRow[];

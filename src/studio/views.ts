@@ -57,6 +57,7 @@ export function viewsOf(session: Session, activity: () => Pick<Overview, 'runnin
       );
       return {
         card: { ...card, findings: [] },
+        tests: project.test?.report.tests ?? null,
         trend: trend.slice(-TREND_POINTS),
         // A merged run is filed under the time of its merging.
         runs: runs.sort((a, b) => b.startedAt.localeCompare(a.startedAt)),

@@ -89,7 +89,7 @@ export const bubblewrapSandbox: Sandbox = {
       CHECK_SECONDS,
     );
     const cure =
-      'Allow unprivileged user namespaces. On Ubuntu 24.04 and later, give bwrap an AppArmor profile that does.';
+      'Allow unprivileged user namespaces. On Ubuntu 24.04 and later, give bwrap an AppArmor profile that does, or on a throw-away machine run: sudo sysctl --write kernel.apparmor_restrict_unprivileged_userns=0';
     return ok ? null : { message: 'bubblewrap cannot make a sandbox here.', cure, stderr: lastLines };
   },
   start: (job) => startTunnelled([program(), ...flagsFor(job), realpathSync(process.execPath), INSIDE], job, {}),

@@ -1,5 +1,5 @@
 import { UsageError } from '../../base/errors.js';
-import { valuesAt } from '../../base/json.js';
+import { objectOr, valuesAt } from '../../base/json.js';
 import { unique } from '../../base/lists.js';
 import { escapeRegExp, quote } from '../../base/text.js';
 import { readReply, resultText } from '../../mcp/protocol/reply.js';
@@ -45,10 +45,13 @@ export function truthIn(reply: Reply, { tool, pick, pattern }: Truth): string[] 
       `The ground truth could not be taken: ${tool} answered ${quote(text, 120)}.`,
       "Mend the job's from.",
     );
+  // Python's frameworks wrap a list in `result`, and send an empty one with no text.
   const picked =
     pick === undefined
       ? [text]
-      : (data.map((value) => valuesAt(value, pick)).find((values) => values.length > 0) ?? []);
+      : ([...data, ...data.map((value) => objectOr(value).result ?? null)]
+          .map((value) => valuesAt(value, pick))
+          .find((values) => values.length > 0) ?? []);
   const texts = picked.flatMap((value) => (typeof value === 'object' ? [] : String(value)));
   const found =
     pattern === undefined

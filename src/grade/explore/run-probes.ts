@@ -12,6 +12,7 @@ import { overlap } from './calls/overlap.js';
 import type { WriteCalls } from './calls/write-calls.js';
 import { claimsDone, ProbeContext, type ProbeMeans } from './probes/core/context.js';
 import type { InputProbe, ReadProbe, WriteProbe } from './probes/core/define.js';
+import type { ProbeOutcome } from './probes/core/outcome.js';
 import { DECLARE_PAIR, ProbeStopped, unknown } from './probes/core/outcome.js';
 import type { Pairing } from './probes/core/pairing.js';
 import { type ReadBack, shows } from './probes/core/read-back.js';
@@ -90,12 +91,17 @@ export class Probes {
 
   private async probeWrites(): Promise<void> {
     const { context } = this;
-    const unread = unknown('could not be probed, since no record was read back.', DECLARE_PAIR);
+    // Whatever would settle the probe that found no reader settles the others too.
+    const unread = ({ pairing }: RecordFixture): ProbeOutcome =>
+      unknown(
+        'could not be probed, since no record was read back.',
+        context.results.find(({ tool }) => tool === pairing.create.name)?.settle ?? DECLARE_PAIR,
+      );
     for (const fixture of this.fixtures)
       for (const { name, tools, findsReader, run } of PROBES.filter((probe) => probe.kind === 'write'))
         for (const tool of tools(fixture.pairing))
           await context.run({ probe: name, tool: tool.name }, async () =>
-            findsReader || fixture.reader ? run(fixture, tool) : unread,
+            findsReader || fixture.reader ? run(fixture, tool) : unread(fixture),
           );
     for (const { tool, step } of this.plan.heldBack)
       await context.run({ probe: probes.roundTripProbe.name, tool: tool.name }, async () =>

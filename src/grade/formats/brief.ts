@@ -3,7 +3,7 @@ import { excerpt, listOf } from '../../base/text.js';
 import { lostName } from '../score/baseline.js';
 import type { Finding, Report } from '../score/types.js';
 import { coverageText, gradeLabel } from './grade.js';
-import { locationText, testSummary, withOutcome } from './tests.js';
+import { locationText, testSummary, withOutcome } from './test-summary.js';
 
 const MAX_ITEMS = 20;
 const MAX_PLACES = 6;
@@ -14,7 +14,9 @@ function writeFinding(
 ): void {
   const others = places
     .slice(1)
-    .flatMap(({ tool, source: at }) => (tool === null ? [] : `${tool}${at ? ` ${locationText(at)}` : ''}`));
+    .flatMap(({ tool, source: at }) =>
+      tool === null || tool === places[0]?.tool ? [] : `${tool}${at ? ` ${locationText(at)}` : ''}`,
+    );
   page.gap();
   page.line(`${severity} ${key}${source ? ` ${locationText(source)}` : ''}`);
   page.line(excerpt(message, 300));

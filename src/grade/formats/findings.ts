@@ -3,7 +3,7 @@ import { bold, dim, type Page, type Style } from '../../base/output/page.js';
 import { listOf, plural } from '../../base/text.js';
 import type { Finding, Place, Report } from '../score/types.js';
 import { isAdded } from './baseline.js';
-import { locationText } from './tests.js';
+import { locationText } from './test-summary.js';
 
 export const SEVERITY_STYLES: Record<Finding['severity'], Style> = { error: 'red', warning: 'yellow', note: 'cyan' };
 const INDENT = '   ';

@@ -2,7 +2,7 @@ import { junitXml, type TestCase } from '../../base/output/junit.js';
 import { lostName } from '../score/baseline.js';
 import type { Report } from '../score/types.js';
 import { isAdded } from './baseline.js';
-import { locationText } from './tests.js';
+import { locationText } from './test-summary.js';
 
 function casesOf(report: Report): TestCase[] {
   const { problem, tools, findings, incomplete, probes, baseline } = report;

@@ -8,7 +8,7 @@ import { baselineSummary, isAdded, movedMetrics } from './baseline.js';
 import { coverageText, gradeLabel, ruleChangesText } from './grade.js';
 import { metricCells } from './metrics.js';
 import { partsText } from './terminal.js';
-import { locationText, testSummary, withOutcome } from './tests.js';
+import { locationText, testSummary, withOutcome } from './test-summary.js';
 
 /** A job summary may hold 1 MiB. */
 const MAX_ROWS = 200;

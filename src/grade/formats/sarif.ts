@@ -5,7 +5,7 @@ import { printableJson, visible } from '../../base/text.js';
 import type { SourceLocation } from '../evidence/code.js';
 import { RULES } from '../rules/index.js';
 import type { Report } from '../score/types.js';
-import { withOutcome } from './tests.js';
+import { withOutcome } from './test-summary.js';
 
 /** SARIF reads `[text](target)` in a message as a link, and `{0}` as a placeholder. */
 const plain = (text: string): { text: string } => ({

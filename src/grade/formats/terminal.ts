@@ -14,7 +14,8 @@ import { costSummary, writeMetrics } from './metrics.js';
 import { writeOpenEnds } from './open-ends.js';
 import { probeSummary, writeProbes } from './probes.js';
 import { serverTitle, writeOverrides, writeProblem } from './problem.js';
-import { testSummary, withOutcome, writeFailedTests, writeOtherTests } from './tests.js';
+import { testSummary, withOutcome } from './test-summary.js';
+import { writeFailedTests, writeOtherTests } from './tests.js';
 
 const TOP_FINDINGS = 3;
 const SMALL_SERVER = 8;

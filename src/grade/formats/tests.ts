@@ -1,20 +1,11 @@
 import { groupBy } from '../../base/lists.js';
 import { bold, dim, type Page } from '../../base/output/page.js';
 import { listOf } from '../../base/text.js';
-import type { SourceLocation } from '../evidence/code.js';
 import type { TestResult } from '../evidence/types.js';
+import { locationText, withOutcome } from './test-summary.js';
 
 const TOP_FAILURES = 5;
 const TOP_SKIPS = 2;
-
-export const locationText = ({ file, line }: SourceLocation): string => `${file}:${line}`;
-export const withOutcome = (tests: TestResult[] | null, outcome: TestResult['outcome']): TestResult[] =>
-  (tests ?? []).filter((test) => test.outcome === outcome);
-
-export function testSummary(tests: TestResult[]): string {
-  const [passed, failed, skipped] = (['pass', 'fail', 'skipped'] as const).map((one) => withOutcome(tests, one).length);
-  return `${passed} passed, ${failed} failed${skipped ? `, ${skipped} skipped` : ''}`;
-}
 
 export function writeFailedTests(page: Page, tests: TestResult[] | null, verbose: boolean): void {
   const failed = withOutcome(tests, 'fail');

@@ -2,6 +2,7 @@ import { existsSync, statSync } from 'node:fs';
 import { homedir } from 'node:os';
 import { basename, dirname, join, resolve, sep } from 'node:path';
 import { isFile } from '../../base/files.js';
+import { builtFile } from '../../base/package.js';
 import { filesUnder } from '../../base/walk.js';
 import { GENERATED_FOLDERS } from '../../lexicon/files.js';
 import type { ServerTarget } from '../../mcp/target/target.js';
@@ -23,7 +24,7 @@ function projectAround(folder: string): string | null {
 /** The folder that a server's source would be in, or `null` for one that is installed or remote. */
 export function sourceFolderOf(target: ServerTarget): string | null {
   const cwd = resolve(target.cwd ?? '.');
-  if (target.words?.[0] === '--sample') return null;
+  if (target.kind === 'stdio' && target.args?.[0] === builtFile('cli.cjs')) return null;
   if (target.kind === 'url')
     return LOCAL.test(new URL(target.url).hostname) && (target.start || isProject(cwd)) ? cwd : null;
   const script = [target.command, ...(target.args ?? [])]

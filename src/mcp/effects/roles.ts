@@ -84,7 +84,8 @@ export const topInputs: (tool: Tool) => readonly TopInput[] = memoize((tool: Too
 
 /** The flags that would give these inputs real values. */
 export function argFlags(tool: Tool, paths: string[]): string {
-  const names = unique(paths.map((path) => topName(path, tool)));
+  // A whole object would take the place of the marked values beside this one.
+  const names = unique(paths.map((path) => (path.includes('[]') ? topName(path, tool) : path)));
   return names.map((name) => `--arg ${shellQuote(`${tool.name}.${name}=`)}…`).join(' ');
 }
 

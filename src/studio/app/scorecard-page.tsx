@@ -7,6 +7,7 @@ import type { MetricRow, Reading } from '../../project/metrics.js';
 import type { Overview } from '../types.js';
 import { Findings } from './findings.js';
 import { Empty, Range, Tag, Text, when } from './parts.js';
+import { TestsCard } from './tests-card.js';
 
 const GRADE_TONES = { A: 'green', B: 'green', C: 'yellow', D: 'red', F: 'red' };
 
@@ -86,7 +87,7 @@ function Why({ reading: { subject, failed, total, causes } }: { reading: Reading
 }
 
 export function ScorecardPage({ overview }: { overview: Overview }): VNode {
-  const { card, trend, findings, runs } = overview;
+  const { card, trend, findings, runs, tests } = overview;
   if (!card.server && !card.sources.eval)
     return (
       <Empty title="No results yet" command={'mcp-assay test "node server.js"'}>
@@ -130,6 +131,7 @@ export function ScorecardPage({ overview }: { overview: Overview }): VNode {
       </section>
       <div class="columns">
         <div>
+          {tests?.length ? <TestsCard tests={tests} /> : null}
           <section class="card">
             <h2>Fix first</h2>
             <Findings findings={findings} overview={overview} allClear={allClearText(card)} />

@@ -155,3 +155,15 @@ it('names the database in the folder to a list that takes its path', async () =>
   const target = server([unmarked('list_tables', 'List all tables in the database.', inputSchema, run)]);
   expect((await test({ ...target, cwd: folder({ 'shop.db': '' }) })).tools[0].state).toBe('proved');
 });
+
+it('does not vary an option that has a value which lets a file be changed', async () => {
+  const description =
+    'Valid options:\n- "pinned" (default): The index stays\n- "unpinned": Allow the index to be updated\n- "cached"';
+  const target = server([
+    unmarked('check_site', 'Checks a site for errors.', object({ index_mode: string({ description }) }), () =>
+      json([{ ok: 1 }]),
+    ),
+  ]);
+  await test(target, ALL);
+  expect(JSON.stringify(target.calls('check_site'))).toMatch(/^(?!.*(unpinned|cached)).*check_site/);
+});

@@ -1,7 +1,7 @@
 import { arrayOr, type Json, stringOr } from '../../../base/json.js';
 import { fit } from '../../../base/schema/fit.js';
 import { numberOr } from '../../../base/schema/sample.js';
-import { HAS_A_SYNTAX, ORDINARY_TEXTS } from '../../../lexicon/inputs.js';
+import { HAS_A_SYNTAX, ORDINARY_TEXTS, PERMITS_A_CHANGE } from '../../../lexicon/inputs.js';
 import { isAddressRole, isKeyRole, topInputs } from '../../../mcp/effects/roles.js';
 import { choiceActs, inputActs } from '../../../mcp/effects/side-effects.js';
 import { classify } from '../../../mcp/effects/tool-class.js';
@@ -57,6 +57,7 @@ const canVary = (tool: Tool, { slot, role, use }: InputModel): boolean =>
   role !== 'wait' &&
   role !== 'timeout' &&
   !inputActs(slot) &&
+  !PERMITS_A_CHANGE.test(stringOr(slot.schema.description, '')) &&
   use !== 'switch' &&
   use !== 'output' &&
   (use !== 'statement' || classify(tool).kind === 'read');

@@ -3,6 +3,7 @@ import { leaves } from '../../../base/json.js';
 import { isKeyRole } from '../../../mcp/effects/roles.js';
 import type { Tool } from '../../../mcp/protocol/tool.js';
 import type { Call } from '../../evidence/types.js';
+import { inputsOf } from '../../infer/model/inputs.js';
 import { valueIn } from '../../infer/model/values.js';
 import { contextKey, type Fact, sentFacts } from '../../infer/replies/facts.js';
 import { succeeded } from '../../infer/replies/outcome.js';
@@ -46,7 +47,12 @@ export class Ledger {
       const isParent = input?.from !== undefined || input?.origin === 'entered';
       return { name, role: input?.role ?? 'other', value: String(value), isParent };
     });
-    const containers = containersOf(tool).map(({ slot }) => slot);
+    // A parent that the user's test has named holds the record as a scope does.
+    const parentsGiven = inputsOf(tool).filter(
+      ({ slot, role }) =>
+        isKeyRole(role) && call.inputs.some(({ path, origin }) => path === slot.path && origin === 'entered'),
+    );
+    const containers = [...containersOf(tool), ...parentsGiven].map(({ slot }) => slot);
     const own = sent.filter(
       ({ name, value, isParent }) =>
         value.includes(this.marker) && !isParent && !containers.some((slot) => slot.name === name),

@@ -1,6 +1,8 @@
 import { arrayOr, isObject, objectOr } from '../../../base/json.js';
 import { nearestNumber, slotOf } from '../../../base/schema/sample.js';
 import { ENDS_OF_A_FILE, PAGE_SIZE, PROMISES_LIMIT } from '../../../lexicon/inputs.js';
+import { POINTS_TO_A_PAGE } from '../../../lexicon/records.js';
+import { argFlags, isKeyRole } from '../../../mcp/effects/roles.js';
 import { isListTool } from '../../../mcp/effects/verbs.js';
 import { readReply } from '../../../mcp/protocol/reply.js';
 import type { Tool } from '../../../mcp/protocol/tool.js';
@@ -117,7 +119,13 @@ async function probeBound(fixture: ReadFixture, limit: InputModel): Promise<Outc
   const ends = ENDS_OF_A_FILE.exec(name)?.[0] === 'tail' ? whole.slice(-3) : whole.slice(0, 3);
   if (ofFile && ends.some((line) => line.trim() === ''))
     return [
-      unknown('was tried on a file with blank lines at its ends.', `Name another with --arg ${tool.name}.NAME=…`),
+      unknown(
+        'was tried on a file with blank lines at its ends.',
+        `Name another with ${argFlags(
+          tool,
+          base.inputs.filter(({ role }) => role === 'path').map(({ path }) => path),
+        )}`,
+      ),
     ];
 
   // If the replies differ in size, the limit bounds something other than what was counted.
@@ -126,6 +134,8 @@ async function probeBound(fixture: ReadFixture, limit: InputModel): Promise<Outc
   if (short.length === longer.length && short.length === whole.length && sizes.size === 1) {
     if (hasShorterList(all))
       return [unknown(`has a list that is too short to show whether ${name} holds.`, MORE_RECORDS)];
+    if (!isListTool(tool) && !ofFile && isPlainText(all) && base.inputs.some(({ role }) => isKeyRole(role)))
+      return [unknown(`returns one record, and ${name} may bound something else.`, MORE_RECORDS)];
     if (await isBoilerplate(fixture, all))
       return [unknown('answers every search with the same lines, which may be advice and not records.', MORE_RECORDS)];
     const what = limit.slot === PROMISED ? 'the limit that its description offers and its schema lacks' : name;
@@ -164,7 +174,15 @@ async function checkDefaultCap(fixture: ReadFixture, limit: InputModel, all: Cal
   const isPageSize = PAGE_SIZE.test(wordsOfInput(limit)) && !limit.required && limit.slot !== PROMISED;
   const byDefault = isPageSize ? await fixture.tryWith(limit, undefined) : null;
   const shown = byDefault ? rowsOf(byDefault).length : 0;
-  if (!byDefault || shown === 0 || shown >= rowsOf(all).length || mentionsMore(byDefault)) return null;
+  const lastLines = byDefault && isPlainText(byDefault) ? linesOf(byDefault).slice(-2).join('\n') : '';
+  if (
+    !byDefault ||
+    POINTS_TO_A_PAGE.test(lastLines) ||
+    shown === 0 ||
+    shown >= rowsOf(all).length ||
+    mentionsMore(byDefault)
+  )
+    return null;
   return fail(
     'probe-silent-cap',
     `returns ${shown} records by default when it has more, with no total, cursor or notice.`,

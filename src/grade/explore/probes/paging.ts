@@ -143,7 +143,12 @@ async function probePaging(fixture: ReadFixture, input: InputModel): Promise<Out
     .filter((_, index) => pages.slice(0, index).flat().length < all.length || !limit)
     .flat()
     .filter((text) => !frame.includes(text));
+  // Among plain lines, a heading may stand on several pages. Records that repeat do so where two pages meet.
+  const edges = pages.map((page) => page.filter((text) => !frame.includes(text)));
+  const overlaps = edges.some((page, at) => at > 0 && page.includes(edges[at - 1]?.at(-1) ?? ''));
   const repeats = new Set(seen).size < seen.length;
+  if (repeats && isPlainText(listed) && !(overlaps && edges.every((page) => page.length <= (limit ? 3 : Infinity))))
+    return unknown('has replies whose records could not be told from their headings.', 'Return the records as JSON.');
   const isCutOff = pages.length === MAX_PAGES && pages.at(-1)?.length === size;
   const reach = isCutOff ? all.findLastIndex((text) => seen.includes(text)) : all.length;
   const skips =

@@ -88,7 +88,7 @@ async function probeRoundTrip(fixture: RecordFixture): Promise<Outcome | Outcome
     fixture.fillsOptionals = false;
     made = await fixture.create();
   }
-  if (!succeeded(made.call)) return unknown('refused a record of made-up values.', giveWriterValues(made.call.tool));
+  if (!succeeded(made.call)) return unknown('refused a record of made-up values.', giveWriterValues(made.tool));
   const looks = await fixture.findReader(made);
   const look = looks.find(({ tool }) => tool === fixture.reader);
   if (!look) {

@@ -1,7 +1,7 @@
 import { languageOf } from '../../../mcp/effects/reading-calls.js';
 import { readReply } from '../../../mcp/protocol/reply.js';
 import { inputsFor } from '../../infer/model/inputs.js';
-import { succeeded } from '../../infer/replies/outcome.js';
+import { claimsDone } from './core/context.js';
 import { inputProbe } from './core/define.js';
 import { fail, pass, unknown } from './core/outcome.js';
 
@@ -21,7 +21,7 @@ export const statementsProbe = inputProbe({
     if (!alone || !readReply(alone.reply).text.includes(FIRST.result))
       return unknown('did not answer a query that needs no table.', 'Run it where that query is valid.');
     const both = await fixture.ask(fixture.with(input, `${FIRST.query}; ${SECOND.query}`));
-    if (!succeeded(both)) return pass('refuses two statements in one text.');
+    if (!claimsDone(both)) return pass('refuses two statements in one text.');
     const [hasFirst, hasSecond] = [FIRST, SECOND].map(({ result }) => readReply(both.reply).text.includes(result));
     // Many drivers run all and return the last result, and say so.
     if (hasSecond)

@@ -13,7 +13,10 @@ export class GivenValues {
   constructor(values: JsonObject, tools: Tool[]) {
     const inputsOf = (tool: Tool): string[] =>
       inputNodes(tool).flatMap((node) => (node.keyword === 'properties' ? [node.name ?? ''] : []));
-    const set = (tool: Tool, name: string, value: Json): void => {
+    const set = (tool: Tool, path: string, value: Json): void => {
+      // An input inside another is known by its own name, with or without the way to it.
+      const parts = path.replaceAll('[]', '').split('.');
+      const name = parts.every((part) => inputsOf(tool).includes(part)) ? (parts.at(-1) ?? path) : path;
       const inputs = unique([...tool.fields.map((field) => field.name), ...inputsOf(tool)]);
       if (!inputs.includes(name)) {
         throw new UsageError(

@@ -41,7 +41,7 @@ export function choicesFor({ schema, type }: InputSlot): Json[] {
 export function usable(texts: string[], { slot, role }: InputModel): Json[] {
   if (isAddressRole(role) || role === 'code') return [];
   const isHarmless = (text: string): boolean =>
-    !/:\/\/|\w@\w+\.|[<{]\w.*[>}]|\.\.|…|^[/~]|^\w:\\/.test(text) &&
+    !/:\/\/|\w@\w+\.|[<{]\w.*[>}]|\.\.|…|^[/~]|^--?[a-z]|^\w:\\/.test(text) &&
     !choiceActs(text) &&
     !(role === 'path' && text.split('/').some((name) => PRIVATE_FILE.test(name)));
   return texts

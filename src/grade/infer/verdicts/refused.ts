@@ -90,7 +90,8 @@ function judgeByOptionals({ call, tool, reading: { text }, siblings }: CallCase,
     // A record that is not found may simply lie in another scope than the default one.
     (kind !== 'not-found' || call.inputs.length === 0) &&
     (named.includes(name)
-      ? kind === 'input' || moved.some(succeeded)
+      ? (kind === 'input' && !call.inputs.some((input) => input.role === 'path' && isGuess(input))) ||
+        moved.some(succeeded)
       : moved.some(succeeded) && !tool.fields.some(isUntried));
   return isOnlyWay
     ? fail('optional-input-required', name)

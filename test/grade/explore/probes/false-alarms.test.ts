@@ -142,3 +142,20 @@ it('does not take the reader of one kind of record for that of another, or wrapp
     report.probes.filter(({ probe, aspect }) => probe === 'round-trip' && !aspect).map(({ verdict }) => verdict),
   ).toEqual(['pass', 'unknown']);
 });
+
+it('does not take bullets that stand on every page of a text for records that repeat, nor miss its last line', async () => {
+  const run = ({ page = 1, page_size = 4 }) => {
+    const notes = 'abcdefghi'.split('').slice((page - 1) * page_size, page * page_size);
+    return text(
+      [
+        '- Recent notes',
+        ...notes.map((one) => `- note ${one}`),
+        '- Summary',
+        `- Use page=${page + 1} to see more`,
+      ].join('\n'),
+    );
+  };
+  const inputSchema = object({ page: integer(), page_size: integer() });
+  const report = await test(server([tool('list_notes', { inputSchema, run })]), { probes: true });
+  expect(rulesOf(report).filter((rule) => /paging|silent-cap/.test(rule))).toEqual([]);
+});

@@ -31,13 +31,15 @@ function otherValues(fixture: ReadFixture, input: InputModel, base: Call): Json[
       return [0, 1, numberOr(current, 2) + 2].map((one) => nearestNumber(slot, one));
     if (role === 'path' || role === 'url' || (input.required && slot.type !== 'array')) return [];
     // A list of things to leave out or to pick is tried with a name that the reply has.
-    const [name] = rowsOf(base).flatMap(({ fields, text }) =>
+    const [name = ''] = rowsOf(base).flatMap(({ fields, text }) =>
       textOf(fields.name ?? text)
         .split(/[\\/ ]/)
         .slice(-1),
     );
     if (slot.type === 'array')
-      return input.required || !name || name.includes(fixture.context.means.marker) ? [] : [[name]];
+      return input.required || !/^[\w.][\w.-]*$/.test(name) || name.includes(fixture.context.means.marker)
+        ? []
+        : [[name]];
     const known = matchesFor(input, fixture.tool, fixture.context.means.knowledge.facts).filter(
       ({ related }) => related,
     );

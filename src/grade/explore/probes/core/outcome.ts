@@ -1,6 +1,8 @@
-import { shellQuote } from '../../../../base/text.js';
+import { argFlags } from '../../../../mcp/effects/roles.js';
+import { subjectOf } from '../../../../mcp/effects/verbs.js';
 import type { Tool } from '../../../../mcp/protocol/tool.js';
 import type { ProbeRecord } from '../../../evidence/types.js';
+import { inputsOf } from '../../../infer/model/inputs.js';
 
 export type ProbeOutcome<Id extends string = never> = Omit<ProbeRecord, 'probe' | 'tool' | 'calls' | 'rule'> & {
   rule: Id | null;
@@ -49,8 +51,16 @@ export const RUN_AGAIN = 'Run it again, with room under any rate limit.';
 export const DECLARE_PAIR = 'Declare its reader under probes.pairs in the config.';
 
 /** The step that gives a tool which writes a value of the user's. */
-export const giveWriterValues = (tool: string): string =>
-  `Give it values with --arg ${shellQuote(`${tool}.NAME=`)}…, knowing that it will write to the real data that they name.`;
+export function giveWriterValues(tool: Tool): string {
+  const needed = inputsOf(tool).filter(
+    ({ required, role, thing }) => required && role !== 'text' && thing !== subjectOf(tool),
+  );
+  const flags = argFlags(
+    tool,
+    needed.slice(0, 3).map(({ slot }) => slot.path),
+  );
+  return `Call it once in a tests file${flags && `, or give it ${flags}`}, knowing that it will write to the real data that you name.`;
+}
 
 /** Ends a probe as unknown, from however deep in its steps. */
 export class ProbeStopped extends Error {

@@ -55,7 +55,7 @@ export class ReadFixture {
 
   get base(): Call {
     if (this.richest) return this.richest;
-    throw new ProbeStopped('it had no call that worked', `Give it real values with --arg ${this.tool.name}.NAME=…`);
+    throw new ProbeStopped('it had no call that worked', 'Call it once in a tests file, with real values.');
   }
 
   /** The base call, asking for as many records as is reasonable. */

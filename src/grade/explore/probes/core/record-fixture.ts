@@ -76,8 +76,7 @@ export class RecordFixture {
   }
 
   async create(draft: WriteDraft = this.draft()): Promise<CreatedRecord> {
-    if (!draft.valid)
-      throw new ProbeStopped('no marked record fits its schema', giveWriterValues(this.pairing.create.name));
+    if (!draft.valid) throw new ProbeStopped('no marked record fits its schema', giveWriterValues(this.pairing.create));
     return this.register(await this.context.call(this.pairing.create, draft, true));
   }
 
