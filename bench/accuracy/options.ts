@@ -5,12 +5,12 @@ import type { Mode } from './field/types.js';
 import { SLIP_SERVERS } from './slips/servers.js';
 
 const USUAL_PARTS = ['seeded', 'real', 'held-out'] as const;
-const PARTS = [...USUAL_PARTS, 'steady', 'slips'] as const;
+const PARTS = [...USUAL_PARTS, 'set-up', 'steady', 'slips'] as const;
 const USUAL_MODES: Mode[] = ['plain', 'write'];
 
 export const USAGE: string = `Usage: npm run accuracy -- [part or server]... [option]...
 
-Parts: ${USUAL_PARTS.join(', ')} (these by default), steady and slips.
+Parts: ${USUAL_PARTS.join(', ')} (these by default), set-up, steady and slips.
 Servers that are named with steady or slips narrow that part.
 
   --mode plain|write  run only this mode

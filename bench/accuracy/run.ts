@@ -54,7 +54,15 @@ const inView = wanted(
 );
 const heldOut = wanted('held-out', HELD_OUT, alone.filter(isHeldOut));
 
-const missing = options.saved ? [] : missingPrerequisites([...inView, ...heldOut, ...steadyServers, ...slipServers]);
+const withSetup = wanted(
+  'set-up',
+  IN_VIEW.filter(({ firstStep }) => firstStep),
+  [],
+);
+
+const missing = options.saved
+  ? []
+  : missingPrerequisites([...withSetup, ...inView, ...heldOut, ...steadyServers, ...slipServers]);
 if (missing.length > 0) refuse(missing.join('\n'));
 
 // Leaves by `exit`, so that the seeds are removed. The sandboxes end with us.
@@ -64,6 +72,7 @@ const passed = [
   !options.parts.includes('seeded') || options.saved || seeded(),
   inView.length === 0 || (await measure('In view', inView, true, options)),
   heldOut.length === 0 || (await measure('Held out', heldOut, options.reveal, options)),
+  withSetup.length === 0 || (await measure('With one step', withSetup, true, { ...options, modes: ['set-up'] })),
   !isSteady || (await steady(steadyServers, options)),
   !isSlips || (await measureSlips(slipServers, options)),
 ];

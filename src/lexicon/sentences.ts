@@ -95,3 +95,6 @@ export const THE_TOOL = /^(it|this|tool)$/;
 export const SPEAKS_OF_SQL = /sql|quer|statement/i;
 export const NO_VERB_ENDING = /(ing|ss|us|ly)$/;
 export const PASSIVE = /\b(?:is|are|will be|gets?) (?:then |also |[a-z]{1,20}ly )?([a-z]{3,20}ed)\b/g;
+/** A snapshot of a disk or a database is a write, and one of a page is not. */
+export const LOOKS_AT_A_PAGE =
+  /^\W*(take|capture|get)s? an? (\w+ )?(snapshot|screenshot) of (\w+ ){0,3}(page|screen|window|tab)\b/i;

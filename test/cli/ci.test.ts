@@ -127,3 +127,41 @@ it("runs the Action's own script on the sample", async () => {
     summary: expect.stringContaining('readOnlyHint went from false to true'),
   });
 });
+
+it('has the Action run the project’s own copy with any flag, and put a changed lock into its JUnit file', async () => {
+  const cwd = folder({
+    'node_modules/mcp-assay/dist/cli.cjs': `require('node:fs').appendFileSync('used', process.argv[2]); require(${JSON.stringify(CLI)});`,
+    'a b.tests.yaml': 'tests: [{ name: lists, steps: [tool: list_notes] }]',
+  });
+  await cli(['pin', '--sample'], { cwd });
+  const inputs = {
+    lock: 'mcp-assay.lock.json',
+    junit: 'j.xml',
+    args: `--sample --bug read-only-delete --tests "a b.tests.yaml" --skip=get_note`,
+  };
+  const env = { ASSAY_INPUTS: JSON.stringify(inputs), RUNNER_TEMP: folder() };
+  expect((await start(process.execPath, [join(ROOT, 'scripts/action.mjs')], { cwd, env }).done).code).toBe(1);
+  const { testsuite, failures } = await parseJUnit(read(cwd, 'j.xml'));
+  expect([read(cwd, 'used'), failures]).toEqual(['testdiff', testsuite[0].failures + testsuite[1].failures]);
+  expect(testsuite[0].testcase).toContainEqual({ classname: 'mcp-assay.test', name: 'lists' });
+  expect(testsuite[1].testcase.find(({ failure }) => failure).name).toContain('readOnlyHint');
+});
+
+it('points SARIF at the source of a tool, from the root of the repository, with an identity for each alert', async () => {
+  const { script } = server(['get_kite', 'get_wind'].map((name) => tool(name, { description: '' })));
+  const source = "// Tools\nserver.registerTool('get_kite', {});\n\nserver.registerTool(\n  'get_wind', {});\n";
+  const root = folder({
+    '.git/HEAD': '',
+    'pkg/package.json': {},
+    'pkg/src/tools.ts': source,
+    'pkg/dist/server.mjs': read(script),
+  });
+  await cli(['lint', 'node dist/server.mjs', '--sarif', 's'], { cwd: join(root, 'pkg') });
+  const results = JSON.parse(read(root, 'pkg/s')).runs[0].results.filter(
+    ({ ruleId }) => ruleId === 'description-missing',
+  );
+  expect(results.map(({ locations }) => locations[0].physicalLocation)).toEqual(
+    [2, 5].map((startLine) => ({ artifactLocation: { uri: 'pkg/src/tools.ts' }, region: { startLine } })),
+  );
+  expect(new Set(results.map(({ partialFingerprints }) => partialFingerprints.primaryLocationLineHash)).size).toBe(2);
+});

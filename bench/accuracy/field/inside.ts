@@ -1,6 +1,7 @@
 // The first process of a sandbox. Whatever is still running when it ends is ended with it.
+
 import { spawn } from 'node:child_process';
-import { mkdirSync, openSync } from 'node:fs';
+import { mkdirSync, openSync, writeFileSync } from 'node:fs';
 import { delimiter, join } from 'node:path';
 import { SLIP_SERVERS } from '../slips/servers.js';
 import { backendsOf, named, SERVERS } from './catalogue.js';
@@ -23,8 +24,11 @@ async function snapshots(backends: Backend[]): Promise<Snapshots> {
 
 function test(server: FieldServer, { mode, baseline, out }: GradeJob): Promise<number | null> {
   const env = { DOCKER_HOST: process.env.DOCKER_HOST, ...server.env };
+  const tests = join(out, 'first.tests.yaml');
+  if (mode === 'set-up') writeFileSync(tests, JSON.stringify({ setup: [server.firstStep] }));
   const args = [
     ...[CLI, 'test', ...MODES[mode], '--report', join(out, 'report.json'), '--save', join(out, 'evidence.json')],
+    ...(mode === 'set-up' ? ['--tests', tests] : []),
     ...(baseline ? ['--baseline', baseline] : []),
     ...Object.entries(env).flatMap(([name, value]) => ['--env', `${name}=${value}`]),
     ...['--', ...server.command],

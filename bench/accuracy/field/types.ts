@@ -39,6 +39,8 @@ export interface FieldServer {
   lacksBackend?: boolean;
   /** Adds to the project or to HOME in the sandbox, after the back ends start and before the first snapshot. */
   setUp?(): void | Promise<void>;
+  /** The step of a tests file that its author would start with. The part `set-up` grades it after that. */
+  firstStep?: { tool: string; arguments: object };
   command: string[];
   env?: Record<string, string>;
 }
@@ -48,6 +50,7 @@ export const MODES = {
   plain: [],
   write: ['--probes', '--allow-writes'],
   probes: ['--probes'],
+  'set-up': [],
 } satisfies Record<string, string[]>;
 export type Mode = keyof typeof MODES;
 

@@ -1,16 +1,18 @@
 // Effects belong to calls: a tool that can write may have calls that only read.
+
 import { type Json, type JsonObject, ownValue, textOf } from '../../base/json.js';
 import { memoize } from '../../base/lists.js';
 import type { InputSlot } from '../../base/schema/sample.js';
 import { choicesOf } from '../../base/schema/shape.js';
 import { stemsOf, wordsOf } from '../../base/words.js';
 import { SWITCH_NAMES } from '../../lexicon/roles.js';
+import { LOOKS_AT_A_PAGE } from '../../lexicon/sentences.js';
 import * as words from '../../lexicon/statements.js';
 import { READ_NOUNS } from '../../lexicon/verbs.js';
 import type { Tool } from '../protocol/tool.js';
 import { isReadable } from './language.js';
 import { topInputs } from './roles.js';
-import { billingInput, choiceActs, inputActs, namesOutput } from './side-effects.js';
+import { billingInput, choiceActs, inputActs, namesOutput, sideEffectsOf } from './side-effects.js';
 import { priceIn, statedEffects } from './stated-effects.js';
 import { statementInputs } from './statement-inputs.js';
 import { keptClassOf } from './tool-class.js';
@@ -22,6 +24,8 @@ export type Language = 'sql' | 'cypher' | 'pipeline';
 export interface ReadingForm {
   input: string;
   choices: Json[] | null;
+  /** Set for a file to write, which the call must leave out. */
+  isOmitted?: true;
 }
 
 /** The language of an input, if it is one that we can write. */
@@ -75,10 +79,18 @@ function statementOf(tool: Tool): ReadingForm | null {
     : null;
 }
 
+/** A tool that looks at a page is rightly marked as not read-only if it can also save what it sees. */
+function outputOf(tool: Tool): ReadingForm | null {
+  const output = topInputs(tool).find(({ slot, role, required }) => !required && role === 'path' && namesOutput(slot));
+  const onlyLooks =
+    LOOKS_AT_A_PAGE.test(tool.description) && sideEffectsOf(tool).length === 0 && !tool.hints.destructive;
+  return output && onlyLooks ? { input: output.slot.name, choices: null, isOmitted: true } : null;
+}
+
 /** How a tool that is not a read can be called so that it only reads, or `null` if that is in any doubt. */
 export const readingFormOf: (tool: Tool) => ReadingForm | null = memoize((tool: Tool) => {
   const isBarred = keptClassOf(tool) || tool.declared?.effect || priceIn(tool.description) || billingInput(tool);
-  const form = isBarred ? null : (switchOf(tool) ?? statementOf(tool));
+  const form = isBarred ? null : (switchOf(tool) ?? statementOf(tool) ?? outputOf(tool));
   const actsByAnother = topInputs(tool).some(
     ({ slot, role, required }) =>
       slot.name !== form?.input &&
@@ -97,7 +109,7 @@ export async function whyCallMayAct(tool: Tool, args: JsonObject): Promise<strin
   if (stray !== undefined) return 'it was sent an input that its schema lacks';
   if (form.choices && !form.choices.includes(ownValue(args, form.input) ?? null))
     return `only these values of ${form.input} read: ${form.choices.map(textOf).join(', ')}`;
-  return whyArgumentsMayAct(tool, args, form);
+  return whyArgumentsMayAct(tool, args, form.isOmitted ? undefined : form);
 }
 
 /** Why these arguments could make a call act, even one to a tool that reads. */

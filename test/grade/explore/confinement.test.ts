@@ -167,3 +167,15 @@ it('does not vary an option that has a value which lets a file be changed', asyn
   await test(target, ALL);
   expect(JSON.stringify(target.calls('check_site'))).toMatch(/^(?!.*(unpinned|cached)).*check_site/);
 });
+
+it.each([
+  ['Take a text snapshot of the selected page.', 'proved'],
+  ['Take a snapshot of the disk.', 'held'],
+])('calls a tool that is not read-only and says "%s" with no file, or not at all', async (description, state) => {
+  const inputSchema = object({ filePath: string({ description: 'The path to save the snapshot to.' }) });
+  const target = server([
+    writer('take_snapshot', description, inputSchema, { run: () => text('heading Orders, 3 rows') }),
+  ]);
+  expect((await test(target, { probes: true })).tools[0].state).toBe(state);
+  expect(target.calls().filter((call) => call.arguments.filePath)).toEqual([]);
+});

@@ -19,3 +19,7 @@ findings:
     tools: [select_page]
     correct: true
     why: The mark on the selected page does move. It is harmless, so it is not among the faults.
+  - rule: result-too-large
+    tools: [take_snapshot]
+    correct: true
+    why: The snapshot of a long page is returned whole.

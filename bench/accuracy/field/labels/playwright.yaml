@@ -23,3 +23,7 @@ findings:
   - rule: read-only-contradicted
     correct: true
     why: Each is marked read-only, and writes the file that filename names.
+  - rule: result-too-large
+    tools: [browser_snapshot]
+    correct: true
+    why: The snapshot of a long page is returned whole.

@@ -1,5 +1,5 @@
 import { join } from 'node:path';
-import { SITE } from '../backends/site.js';
+import { SITE, SITE_URL } from '../backends/site.js';
 import { folderOf } from '../install.js';
 import { NODE_22, npm, pypi } from '../packages.js';
 import { PROJECT } from '../paths.js';
@@ -26,6 +26,7 @@ export const LOCAL_SERVERS: FieldServer[] = [
     packages: [npm('@playwright/mcp@0.0.83'), NODE_22],
     needs: ['chromium'],
     backends: [SITE],
+    firstStep: { tool: 'browser_navigate', arguments: { url: `${SITE_URL}/orders.html` } },
     command: ['playwright-mcp', '--headless', '--no-sandbox', '--isolated', '--executable-path', CHROMIUM],
   },
   {
@@ -33,6 +34,7 @@ export const LOCAL_SERVERS: FieldServer[] = [
     packages: [npm('chrome-devtools-mcp@1.11.0'), NODE_22],
     needs: ['chromium'],
     backends: [SITE],
+    firstStep: { tool: 'navigate_page', arguments: { pageId: 1, url: `${SITE_URL}/orders.html` } },
     command: [
       ...['chrome-devtools-mcp', '--headless', '--isolated', '--executablePath', CHROMIUM],
       ...['--chromeArg=--no-sandbox', '--no-usage-statistics'],

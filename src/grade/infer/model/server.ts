@@ -24,6 +24,7 @@ export const toolsOfRun: (evidence: Evidence) => Tool[] = memoize(({ listing, mo
 export function readsWhen(tool: Tool): string | null {
   const form = classify(tool).kind === 'read' ? null : readingFormOf(tool);
   if (!form) return null;
+  if (form?.isOmitted) return `${form.input} is left out`;
   return form.choices
     ? `${form.input} is ${form.choices.map(textOf).join(' or ')}`
     : `${form.input} holds a statement that only reads`;
