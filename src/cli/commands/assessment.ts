@@ -89,7 +89,7 @@ export async function runAssessment(
     flags.minProved === undefined ? null : provedFailure(report, flags.minProved),
     baselineFailure(report),
   ].filter((failure) => failure !== null);
-  const isGated = gate !== null || flags.minProved !== undefined || before !== null || report.tests !== null;
+  const isGated = gate !== null || flags.minProved !== undefined || before !== null || Boolean(report.tests);
   if (report.stopped && isGated) failures.splice(0, failures.length, `The result is incomplete. ${report.incomplete}`);
   for (const failure of failures) say(failure);
   return failures.length > 0 || failedTests ? EXIT.gateFailed : EXIT.done;

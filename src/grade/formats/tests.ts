@@ -2,12 +2,13 @@ import { groupBy } from '../../base/lists.js';
 import { bold, dim, type Page } from '../../base/output/page.js';
 import { listOf } from '../../base/text.js';
 import type { TestResult } from '../evidence/types.js';
+import type { Report } from '../score/types.js';
 import { locationText, withOutcome } from './test-summary.js';
 
 const TOP_FAILURES = 5;
 const TOP_SKIPS = 2;
 
-export function writeFailedTests(page: Page, tests: TestResult[] | null, verbose: boolean): void {
+export function writeFailedTests(page: Page, tests: Report['tests'], verbose: boolean): void {
   const failed = withOutcome(tests, 'fail');
   for (const test of verbose ? failed : failed.slice(0, TOP_FAILURES)) {
     page.line({ text: 'FAIL  ', style: 'red' }, bold(test.name), dim(`  ${locationText(test)}`));
@@ -22,7 +23,7 @@ export function writeFailedTests(page: Page, tests: TestResult[] | null, verbose
 }
 
 /** The tests that were skipped or wrote a snapshot, and with `verbose` those that passed. */
-export function writeOtherTests(page: Page, tests: TestResult[] | null, verbose: boolean): void {
+export function writeOtherTests(page: Page, tests: Report['tests'], verbose: boolean): void {
   const groups = (outcome: TestResult['outcome']): [string | null, TestResult[]][] => [
     ...groupBy(withOutcome(tests, outcome), ({ message }) => message),
   ];

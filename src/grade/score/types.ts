@@ -212,7 +212,7 @@ export const reportSchema = z.object({
   /** The text in every record that this run wrote. */
   marker: text.nullable(),
   /** The user's own tests. `null` when there was no tests file. */
-  tests: added(z.array(testResultSchema)),
+  tests: z.array(testResultSchema).nullish(),
   /** `null` when probes were not asked for. */
   probes: z.array(probe).nullable(),
   /** Records that could not be deleted, and new files in the server's working folder. */

@@ -15,7 +15,7 @@ const LOCAL = /^(localhost|127\.[\d.]+|\[::1\])$/;
 const MAX_BYTES = 2 ** 19;
 
 const isProject = (folder: string): boolean =>
-  folder !== homedir() && MANIFESTS.some((name) => existsSync(join(folder, name)));
+  (folder !== homedir() || folder === resolve('.')) && MANIFESTS.some((name) => existsSync(join(folder, name)));
 
 function projectAround(folder: string): string | null {
   return isProject(folder) ? folder : dirname(folder) === folder ? null : projectAround(dirname(folder));

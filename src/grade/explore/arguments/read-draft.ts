@@ -13,6 +13,7 @@ import type { Candidate, Knowledge } from '../values/knowledge.js';
 import { fromContext } from '../values/sources/context.js';
 import { VALUE_SOURCES } from '../values/sources/index.js';
 import { fromInvention } from '../values/sources/invention.js';
+import { declaredValues } from '../values/sources/schema.js';
 import { isComposite, type Need } from '../values/sources/source.js';
 import { assemble, type Draft, fixedValue, leadsTo, modelOfSlot } from './draft.js';
 
@@ -152,7 +153,8 @@ class ReadDrafter {
     const description = this.descriptions.get(slot.path) ?? '';
     const need: Need = { tool, input, description, knowledge, context, errors: blamed.map(({ error }) => error) };
     const shared = slot.path.endsWith('[]') ? undefined : knowledge.given.forAny(slot);
-    const mayOverwrite = input.role === 'path' && !wantsFolder(slot, tool) && !opensFile(tool, slot);
+    const mayOverwrite =
+      input.role === 'path' && declaredValues(input).length === 0 && !wantsFolder(slot, tool) && !opensFile(tool, slot);
     const all = uniqueBy(
       [
         ...(shared === undefined ? [] : [{ value: shared, origin: 'shared' as const }]),

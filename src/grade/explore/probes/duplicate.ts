@@ -4,6 +4,7 @@ import { claimsDone } from './core/context.js';
 import { writeProbe } from './core/define.js';
 import { observed } from './core/outcome.js';
 import { shows } from './core/read-back.js';
+import { isColumn } from './core/record-arguments.js';
 
 /** What becomes of the same record sent twice? Any answer may be right, so only a baseline can fault it. */
 export const duplicateProbe = writeProbe({
@@ -11,6 +12,9 @@ export const duplicateProbe = writeProbe({
   order: 25,
   tools: ({ create }) => [create],
   run: async (fixture) => {
+    const last = fixture.made.at(-1);
+    // Two rows that are alike could not be deleted one at a time.
+    if (last?.values.some(({ name }) => isColumn(last, name))) return null;
     const draft = fixture.draft();
     const first = await fixture.create(draft);
     const [mark] = marksOf(first);

@@ -117,14 +117,20 @@ class Updates {
     for (const [name, row] of Object.entries(a.fixed))
       if (isObject(row)) fixed[name] = { ...row, ...objectOr(fixed[name]) };
     if (!JSON.stringify(fixed).includes(JSON.stringify(a.value)) || !(await this.send(fixed, b.value))) return null;
-    const after = await this.readAfter(second, b.value);
-    if (!after) return null;
     const drawn = [
-      [first, a.value],
-      [second, b.value],
-    ] as const;
-    const taken = drawn.filter(([{ field }, value]) => hasValue(after, field, value));
-    for (const [change, value] of taken) this.adopt(change, value);
+      { change: first, value: a.value, old: first.replaces?.value ?? null },
+      { change: second, value: b.value, old: second.replaces?.value ?? null },
+    ];
+    const takenIn = (view: View | null): typeof drawn =>
+      drawn.filter(({ change, value }) => view && hasValue(view, change.field, value));
+    // The record may be found by either text, new or old.
+    for (const { change, value } of drawn) this.adopt(change, value);
+    let after = await this.fixture.view(this.made, (view) => takenIn(view).length === drawn.length);
+    for (const one of drawn) if (!takenIn(after).includes(one)) this.adopt(one.change, one.old);
+    after ??= await this.fixture.view(this.made);
+    if (!after) return null;
+    const taken = takenIn(after);
+    for (const { change, value } of taken) this.adopt(change, value);
     this.view = after;
     const names = `${first.input} and ${second.input}`;
     return taken.length === drawn.length

@@ -84,7 +84,7 @@ it('is unknown, and no pass, with too few records', async () => {
     { probes: true },
   );
   expect(where(report, 'unknown')).toContain('bound list_birds');
-  expect(where(report, 'pass')).toEqual(['repeat list_birds']);
+  expect(where(report, 'pass')).toEqual(['shape list_birds', 'repeat list_birds']);
 });
 
 describe('a search whose reply is a list in text', () => {
@@ -259,7 +259,8 @@ it.each([
   const create = writer('create_note', 'Saves a note.', object({ text: string() }, ['text']), {
     run: (args, { notes }) => notes.push(args) && text('Saved'),
   });
-  const report = await test(server({ state: { notes: [] }, tools: [tool('list_notes', { run }), create] }), ALL);
+  const target = server({ state: { notes: [] }, tools: [tool('list_notes', { run }), create] });
+  const report = await test(target, ALL);
   expect([where(report, 'fail'), where(report, 'unknown')]).toEqual([
     [],
     expect.arrayContaining(['parallel-writes create_note']),

@@ -222,7 +222,7 @@ export class RecordFixture {
     const draft = remove && (await this.aim(remove, made, declared?.deleteKey));
     if (!remove || !draft || draft.inputs.some(isMadeUp)) return null;
     const call = await this.context.call(remove, draft, true);
-    made.deleted ||= succeeded(call);
+    made.deleted ||= succeeded(call) || saysNotFound(readReply(call.reply).text);
     return call;
   }
 }
