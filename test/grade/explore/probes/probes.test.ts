@@ -265,7 +265,8 @@ it.each([
     [],
     expect.arrayContaining(['parallel-writes create_note']),
   ]);
-  expect(report.leftBehind.length).toBeGreaterThan(10);
+  const written = target.calls('create_note').map((call) => call.arguments.text);
+  expect(report.leftBehind).toHaveLength(new Set(written.filter((text) => typeof text === 'string')).size);
 });
 
 it('does not take the echo of a search for the record', async () => {
