@@ -16,6 +16,7 @@ import type { CallOptions } from '../grade/explore/call-plan.js';
 import type { Report } from '../grade/score/types.js';
 import { testsFilesOf } from '../grade/suite/find.js';
 import type { ConnectOptions } from '../mcp/client/connect.js';
+import { targetDifference } from '../mcp/target/same-target.js';
 import type { Target } from '../mcp/target/target.js';
 import { type Launch, launchesIn } from './detect.js';
 import { StarterTests } from './starter-tests.js';
@@ -144,6 +145,16 @@ export async function init(options: InitOptions = {}): Promise<InitResult> {
   if (existing && others.length > 0)
     files.push(...[existing, ...others].map((path) => ({ path: relative('.', path), kept: true, note: '' })));
   else {
+    if (
+      options.target &&
+      config.target !== undefined &&
+      !options.out &&
+      targetDifference(options.target, await targetOfConfig(config.target, configPath, env))
+    )
+      throw new UsageError(
+        `${relative('.', configPath)} names another server, and would take these tests for its own.`,
+        'Leave the target out, or give the tests a place with --out.',
+      );
     const found = options.target
       ? []
       : config.target === undefined

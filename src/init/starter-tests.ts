@@ -1,5 +1,6 @@
 import { dirname, resolve } from 'node:path';
 import type { JsonObject } from '../base/json.js';
+import { mapStrings } from '../base/json.js';
 import { MASK } from '../base/secrets/secrets.js';
 import { excerpt, printableJson } from '../base/text.js';
 import type { Call, Evidence } from '../grade/evidence/types.js';
@@ -9,6 +10,7 @@ import { nonAnswerOf } from '../grade/infer/replies/answers.js';
 import { isBuiltToFail, succeeded } from '../grade/infer/replies/outcome.js';
 import type { Report } from '../grade/score/types.js';
 import type { TestsFile } from '../grade/suite/schema.js';
+import { literal } from '../mcp/protocol/references.js';
 import { plainResult } from '../mcp/protocol/reply.js';
 import { toolsOf } from '../mcp/protocol/tool.js';
 import { type Strictness, stepsFor } from './steps.js';
@@ -93,8 +95,6 @@ export class StarterTests {
   private sampleFor(name: string): JsonObject {
     const tools = toolsOf(this.evidence.listing);
     const tool = tools.find((one) => one.name === name);
-    return tool
-      ? JSON.parse(JSON.stringify(draftRead(tool, knowledgeOf(tools)).arguments).replaceAll('{{', '{{lbrace}}{'))
-      : {};
+    return tool ? mapStrings(draftRead(tool, knowledgeOf(tools)).arguments, literal, (key) => key) : {};
   }
 }

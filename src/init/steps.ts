@@ -1,4 +1,5 @@
 // Turning calls that were seen into the steps of a test.
+
 import { isObject, type Json, type JsonObject, type Leaf, leaves, mapStrings } from '../base/json.js';
 import { MASK } from '../base/secrets/secrets.js';
 import { escapeRegExp } from '../base/text.js';
@@ -8,6 +9,7 @@ import type { CallStep, Expectation } from '../grade/suite/schema.js';
 import { withoutChanging } from '../grade/suite/steady.js';
 import { MOVING_FIELD, TIMING_FIELD } from '../lexicon/records.js';
 import { ID_WORDS } from '../lexicon/roles.js';
+import { literal } from '../mcp/protocol/references.js';
 import { plainResult, type ToolResult } from '../mcp/protocol/reply.js';
 import type { Reply } from '../mcp/protocol/types.js';
 
@@ -107,7 +109,7 @@ class StepWriter {
   add({ tool, arguments: args, reply }: SeenCall, strictness: Strictness): void {
     const filled = mapStrings(
       structuredClone(args),
-      (text) => text.replaceAll('{{', '{{lbrace}}{').replaceAll(this.folder, '{{folder}}'),
+      (text) => literal(text).replaceAll(this.folder, '{{folder}}'),
       (key) => key,
     );
     for (const leaf of leaves(args)) {

@@ -6,6 +6,8 @@ import { filesUnder } from '../base/walk.js';
 import { GENERATED_FOLDERS } from '../lexicon/files.js';
 
 const POLL_MS = 250;
+/** A file that changes during this many runs in a row is written by the run. */
+const GENERATED_AFTER_RUNS = 3;
 /** Data files are left out, since the server may write them. */
 const WATCHED =
   /\.([cm]?[jt]sx?|py|go|rs|java|kt|cs|rb|toml)$|\.tests\.ya?ml$|[\\/](mcp-assay\.(config\.\w+|ignore\.json)|package\.json|go\.mod)$/;
@@ -13,6 +15,7 @@ const WATCHED =
 /** Notices changes to source files. It polls, which works alike on every system and in mounted folders. */
 export class SourceWatch {
   private readonly known = new Map<string, { stamp: string; digest: string }>();
+  private streaks = new Map<string, number>();
 
   /** `named` are watched wherever they lie, as a built script or a binary is. */
   constructor(
@@ -25,7 +28,9 @@ export class SourceWatch {
   /** Resolves to the files that have changed, once they hold still. A build during the last run is no change. */
   async next(): Promise<string[]> {
     const sources = new Set(this.sources());
-    let changed = this.changed().filter((path) => sources.has(path) || !this.named.includes(path));
+    const during = this.changed().filter((path) => sources.has(path) || !this.named.includes(path));
+    this.streaks = new Map(during.map((path) => [path, (this.streaks.get(path) ?? 0) + 1]));
+    let changed = during.filter((path) => (this.streaks.get(path) ?? 0) < GENERATED_AFTER_RUNS);
     for (;;) {
       await sleep(POLL_MS);
       const more = this.changed();

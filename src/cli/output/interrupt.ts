@@ -5,10 +5,11 @@ let stoppable: AbortController | null = null;
 
 /** Exiting runs the hook that ends every server that we started. A second Ctrl-C always exits. */
 export function handleSignals(): void {
-  process.on('SIGINT', () =>
-    stoppable && !stoppable.signal.aborted ? stoppable.abort() : process.exit(EXIT.interrupted),
-  );
-  for (const signal of ['SIGTERM', 'SIGHUP']) process.on(signal, () => process.exit(EXIT.interrupted));
+  for (const signal of ['SIGINT', 'SIGTERM'])
+    process.on(signal, () =>
+      stoppable && !stoppable.signal.aborted ? stoppable.abort() : process.exit(EXIT.interrupted),
+    );
+  process.on('SIGHUP', () => process.exit(EXIT.interrupted));
 }
 
 /** Runs `work` with a signal that Ctrl-C aborts, for as long as the work has armed it. */

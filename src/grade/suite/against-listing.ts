@@ -1,3 +1,4 @@
+import { readFileSync } from 'node:fs';
 import { objectOr } from '../../base/json.js';
 import { didYouMean } from '../../base/text.js';
 import { whyArgumentsMayAct, whyCallMayAct } from '../../mcp/effects/reading-calls.js';
@@ -6,7 +7,7 @@ import { classOfName } from '../../mcp/effects/tool-class.js';
 import { referencesIn } from '../../mcp/protocol/references.js';
 import { requireInputs, requireTools } from '../../mcp/protocol/require.js';
 import type { Tool } from '../../mcp/protocol/tool.js';
-import { isCall, type Step, type ToolStep } from './types.js';
+import { isCall, type Step, type Suite, type ToolStep } from './types.js';
 
 /** Throws a `UsageError` for a misspelt tool or input, with which a step that expects an error would pass. */
 export function requireListed(path: string, steps: Step[], tools: Tool[]): void {
@@ -26,6 +27,18 @@ export function requireListed(path: string, steps: Step[], tools: Tool[]): void 
 
 export const isListed = (steps: Step[], tools: Tool[]): boolean =>
   steps.filter(isCall).every((step) => tools.some(({ name }) => name === step.tool));
+
+/** Whether a file is meant for this server: a step names one of its tools, or nearly. */
+export function isAbout(suite: Suite, tools: Tool[]): boolean {
+  const listed = tools.map(({ name }) => name);
+  const text = suite.mistake ? readFileSync(suite.path, 'utf8') : '';
+  const named = text.includes('steps')
+    ? [...text.matchAll(/\btool["']?:\s*["']?([\w.-]+)/g)].map(([, name = '']) => name)
+    : [...suite.setup, ...suite.tests.flatMap(({ steps }) => steps), ...suite.teardown]
+        .filter(isCall)
+        .map(({ tool }) => tool);
+  return named.some((name) => listed.includes(name) || didYouMean(name, listed) !== '');
+}
 
 /** Whether a call with these arguments is known only to read. */
 export async function onlyReads(

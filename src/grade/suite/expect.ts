@@ -4,7 +4,7 @@ import { excerpt, formatNumber, plural } from '../../base/text.js';
 import { plainResult, readReply } from '../../mcp/protocol/reply.js';
 import type { Call } from '../evidence/types.js';
 import { replyTokens } from '../infer/replies/tokens.js';
-import { forText, type Mismatch, mismatches } from './match.js';
+import { flawOfExpectation, forText, type Mismatch, mismatches } from './match.js';
 import type { Expectation } from './schema.js';
 import type { Failure, LineOf } from './types.js';
 
@@ -34,11 +34,13 @@ export function failureOf(call: Call, expected: Expectation, lineOf: LineOf, sec
   if (status === 'broken' || status === 'needs-client') return failure([], 'gave no result.');
   if (isError !== (expected.error ?? false))
     return failure(['error'], isError ? 'answered with an error.' : 'did not answer with an error.');
+  const flaw = flawOfExpectation(expected);
+  if (flaw) return failure(flaw.path, `cannot be judged with what its references gave: ${flaw.message}`, []);
   const inText = expected.text === undefined ? [] : mismatches(text, forText(expected.text));
   if (inText.length > 0) return failure(['text'], 'answered with another text.', diffOf('text', inText));
-  const inData = expected.data === undefined ? [] : mismatches(data, expected.data);
-  if (inData.length > 0 && data === null)
+  if (expected.data !== undefined && data === null)
     return failure(['data'], 'answered with no JSON, so expect its text instead.');
+  const inData = expected.data === undefined ? [] : mismatches(data, expected.data);
   if (inData[0]) return failure(['data', ...inData[0].path], 'answered with other data.', diffOf('data', inData));
   const { maxTokens, maxMs = Infinity } = expected;
   if (maxTokens !== undefined && replyTokens(call) > maxTokens)

@@ -5,7 +5,7 @@ import { parseData, readText } from '../../base/files.js';
 import { isObject, type Json } from '../../base/json.js';
 import { didYouMean, listOf } from '../../base/text.js';
 import { nameOfStep, referencesIn } from '../../mcp/protocol/references.js';
-import { flawOfExpected, flawOfPattern, forText } from './match.js';
+import { flawOfExpectation, flawOfPattern } from './match.js';
 import { type TestsFile, testsSchema } from './schema.js';
 import { isCall, type LineOf, type Step, type Suite, type TestsSource, type ToolStep } from './types.js';
 
@@ -56,10 +56,7 @@ function checkStep(path: string, step: ToolStep, known: Map<string, string[]>): 
   const { expect, capture = {} } = step;
   const flaws = [
     ...Object.entries(capture).map(([name, pattern]) => ({ at: ['capture', name], flaw: flawOfPattern(pattern) })),
-    ...(expect?.data === undefined ? [] : [{ at: ['expect', 'data'], flaw: flawOfExpected(expect.data) }]),
-    ...(expect?.text === undefined
-      ? []
-      : [{ at: ['expect', 'text'], flaw: flawOfExpected(forText(expect.text), true) }]),
+    { at: ['expect'], flaw: flawOfExpectation(expect ?? {}) },
   ];
   for (const { at, flaw } of flaws)
     if (flaw) refuse(path, step.lineOf(...at, ...flaw.path), flaw.message, 'See docs/tests.md for what expect takes.');
@@ -67,6 +64,8 @@ function checkStep(path: string, step: ToolStep, known: Map<string, string[]>): 
   for (const key of ['arguments', 'expect'] as const)
     for (const reference of referencesIn(step[key] as Json)) {
       const [name = '', part = ''] = reference.split(/[.[]/);
+      if (name === 'env' && !/^env\.\w+$/.test(reference))
+        refuse(path, step.lineOf(key), `{{${reference}}} names no variable.`, 'Write it as in {{env.API_KEY}}.');
       const parts = known.get(name);
       const names = parts ?? [...known.keys(), ...BUILT_IN_NAMES];
       if (parts ? !parts.includes(part) : !BUILT_IN_NAMES.includes(name))
@@ -118,6 +117,9 @@ export async function loadSuite(source: TestsSource, text: string = readText(sou
       steps: located(steps, 'tests', at, 'steps'),
     })),
   };
+  const snapshot = suite.teardown.filter(isCall).find(({ expect }) => expect?.snapshot);
+  if (snapshot)
+    refuse(path, snapshot.lineOf('expect', 'snapshot'), 'a teardown keeps no snapshot.', 'Move it to a test.');
   checkSuite(suite);
   return suite;
 }

@@ -93,8 +93,7 @@ export function flawOfPattern(pattern: string): Flaw | null {
   }
 }
 
-/** The first mistake in an expectation. A misspelt matcher under `$not` would otherwise always pass. */
-export function flawOfExpected(expected: Json | undefined, isText = false): Flaw | null {
+function flawOfExpected(expected: Json | undefined, isText = false): Flaw | null {
   if (typeof expected !== 'object' || expected === null) return null;
   const names = Object.keys(MATCHERS);
   if (isText && Object.keys(expected).length === 0) return { path: [], message: 'text expects nothing.' };
@@ -116,4 +115,12 @@ export function flawOfExpected(expected: Json | undefined, isText = false): Flaw
     if (inner) return { ...inner, path: [key, ...inner.path] };
   }
   return null;
+}
+
+/** The first mistake in an expectation. A misspelt matcher under `$not` would otherwise always pass. */
+export function flawOfExpectation({ text, data }: { text?: Json; data?: Json }): Flaw | null {
+  const inData = data === null ? { path: [], message: 'data expects nothing.' } : flawOfExpected(data);
+  const inText = text === undefined ? null : flawOfExpected(forText(text), true);
+  const flaw = inData ?? inText;
+  return flaw && { ...flaw, path: [inData ? 'data' : 'text', ...flaw.path] };
 }

@@ -5,6 +5,7 @@ import { readData, requireFormat } from '../../base/files.js';
 import { canonicalJson, isObject, type Json, objectOr } from '../../base/json.js';
 import { excerpt } from '../../base/text.js';
 import { writeAtomically } from '../../base/write.js';
+import type { TestsSource } from './types.js';
 
 const CONTEXT_LINES = 2;
 const MAX_LINES = 12;
@@ -41,22 +42,27 @@ export class Snapshots {
   private constructor(
     readonly path: string,
     private readonly stored: Map<string, Json | undefined>,
+    private readonly adds: boolean,
   ) {}
 
-  static async beside(testsPath: string): Promise<Snapshots> {
+  static none(): Snapshots {
+    return new Snapshots('', new Map(), false);
+  }
+
+  static async beside({ path: testsPath, isTrusted }: TestsSource): Promise<Snapshots> {
     const path = `${testsPath.replace(/\.(ya?ml|json)$/i, '')}.snap.yaml`;
     const { format, snapshots } = existsSync(path) ? objectOr(await readData(path)) : { format: 1, snapshots: {} };
     requireFormat(format, path);
     if (!isObject(snapshots)) throw new UsageError(`${path} holds no snapshots.`, 'Restore it, or delete it.');
-    return new Snapshots(path, new Map(Object.entries(snapshots)));
+    return new Snapshots(path, new Map(Object.entries(snapshots)), isTrusted && !process.env.CI);
   }
 
-  /** Why a value is not its snapshot, or `null`. A new one is written, except in CI, where nobody would see it. */
+  /** Why a value is not its snapshot, or `null`. A new one is written, but not in CI, where nobody would see it, nor from another target. */
   check(key: string, value: Json, updates: boolean): { message: string; diff: string[] } | null {
     const before = this.stored.get(key);
     this.used.add(key);
     if (canonicalJson(before) === canonicalJson(value)) return null;
-    if (updates || (before === undefined && !process.env.CI)) {
+    if (updates || (before === undefined && this.adds)) {
       this.stored.set(key, value);
       this.written.add(key);
       return null;

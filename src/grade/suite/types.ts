@@ -1,3 +1,6 @@
+import type { UsageError } from '../../base/errors.js';
+import type { Json } from '../../base/json.js';
+import { referencesIn } from '../../mcp/protocol/references.js';
 import type { CallStep, CommandStep } from './schema.js';
 
 /** Gives the line of a step, or of a key inside it. */
@@ -15,7 +18,7 @@ export interface Test {
 
 export interface TestsSource {
   path: string;
-  /** Whether it was named, or belongs to the target. Any other may only read, unless writes are allowed. */
+  /** Whether it was named, or belongs to the target. Any other gets no shell and no variable, and only reads unless writes are allowed. */
   isTrusted: boolean;
 }
 
@@ -24,6 +27,8 @@ export interface Suite extends TestsSource {
   setup: Step[];
   teardown: Step[];
   tests: Test[];
+  /** Why a file that nobody named could not be read. */
+  mistake?: UsageError;
 }
 
 /** Why a step failed. Each line of `diff` starts with `-` for what was expected, `+` for what came, or a space. */
@@ -34,6 +39,10 @@ export interface Failure {
 }
 
 export const isCall = (step: Step): step is ToolStep => 'tool' in step;
+export const variablesOf = (step: Step): string[] =>
+  referencesIn(isCall(step) ? [step.arguments ?? null, (step.expect ?? null) as Json] : null).flatMap(
+    (path) => /^env\.(.+)/.exec(path)?.[1] ?? [],
+  );
 export const stepsOf = ({ setup, tests, teardown }: Suite): Step[] => [
   ...setup,
   ...tests.flatMap(({ steps, skip }) => (skip === null ? steps : [])),

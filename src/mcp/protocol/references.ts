@@ -11,6 +11,9 @@ export const nameOfStep = ({ as, tool }: { as?: string; tool: string }): string 
 export const referencesIn = (template: Json | undefined): string[] =>
   leaves(template).flatMap(({ value }) => [...String(value).matchAll(REFERENCE)].map(([, path = '']) => path));
 
+/** A text in which nothing is taken for a reference. */
+export const literal = (text: string): string => text.replace(/\{(?=\{)/g, '{{lbrace}}');
+
 function lookUp(path: string, scope: JsonObject): Json | undefined {
   const values = valuesAt(scope, path);
   const value = path.includes('*') ? values : values[0];

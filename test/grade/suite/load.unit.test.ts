@@ -2,6 +2,7 @@ import { expect, it } from 'vitest';
 import { loadSuite } from '../../../src/grade/suite/load.js';
 import { forText, mismatches } from '../../../src/grade/suite/match.js';
 import { steadied } from '../../../src/grade/suite/steady.js';
+import { filled, literal } from '../../../src/mcp/protocol/references.js';
 import { file } from '../../support/fixtures.js';
 import { SHOP_TESTS } from '../../support/shop.js';
 
@@ -30,6 +31,8 @@ it.each([
     /:9: \$lenght is no matcher/,
   ],
   ['{{made.data', '{{mad.data', /:8: .* names no earlier step/, /Did you mean made/],
+  ['{{made.data.id', '{{env', /:8: .* names no variable/],
+  ['data: { item: lamp }', 'data: ', /:9: data expects nothing/],
   ['{{made.data', '{{made.dta', /:8: .* names no part of made/],
   ['"{{made.data.id}}"', '{{made.data.id}}', /needs its quotes at line 8/],
   ['    steps:', '\tsteps:', /not valid YAML.* line 5/],
@@ -98,4 +101,8 @@ it('masks what changes between runs, and no more', () => {
     tookMs: '<duration>',
     rows: [{ n: '<masked>', ref: 'of <uuid>' }],
   });
+});
+
+it.each(['{{env.KEY}}', '{{{env.KEY}}', 'a {{{{ b }}', '{'])('sends the text %s of a server back as it is', (text) => {
+  expect(filled(literal(text), { lbrace: '{', env: { KEY: 'secret' } })).toBe(text);
 });

@@ -54,6 +54,18 @@ it.each([
   );
 });
 
+it.each([
+  ['{ data: { $not: { status: failed } } }', /no JSON/],
+  ['{ text: "{{first.data.note}}" }', /cannot be judged/],
+])('does not let %s pass on any text', async (expectation, message) => {
+  const target = server([
+    tool('get_note', { run: () => json({ note: '' }) }),
+    tool('get_word', { run: () => text('hi') }),
+  ]);
+  const steps = `[{ tool: get_note, as: first }, { tool: get_word, expect: ${expectation} }]`;
+  expect((await run(target, `tests: [{ name: one, steps: ${steps} }]`)).tests[0].message).toMatch(message);
+});
+
 it('does not take a crash for the error that a step expects', async () => {
   const target = server([tool('get_order', { run: () => process.exit(1) })]);
   const text = 'tests: [{ name: refuses, steps: [{ tool: get_order, expect: { error: true } }] }]';
@@ -91,7 +103,7 @@ describe('against a target that is not the config’s', () => {
 
   it.each([
     [[], ['skipped', 'pass', 'skipped']],
-    [['--allow-writes'], ['pass', 'pass', 'pass']],
+    [['--allow-writes'], ['pass', 'pass', 'skipped']],
     [
       ['--tests', 'shop.tests.yaml'],
       ['pass', 'pass', 'pass'],
@@ -102,8 +114,36 @@ describe('against a target that is not the config’s', () => {
     expect(tests.map(({ outcome }) => outcome)).toEqual(expected);
     expect([names(other).includes('create_order'), existsSync(join(cwd, 'ran'))]).toEqual([
       flags.length > 0,
-      flags.length > 0,
+      flags.length > 1,
     ]);
+  });
+
+  it('sends it no variable, and takes no snapshot from it', async () => {
+    const steps = (step) => `[{ tool: get_order, ${step} }]`;
+    const cwd = own(
+      shop(),
+      `tests:
+  - { name: key, steps: ${steps('arguments: { id: "{{env.SHOP_KEY}}" }')} }
+  - { name: desk, steps: ${steps('arguments: { id: A-9 }, expect: { snapshot: true }')} }`,
+    );
+    const other = shop({ isOpen: true });
+    const { json } = await cli(['test', other.line, '--json', '--allow-writes'], {
+      cwd,
+      env: { SHOP_KEY: 'k7Qm2xVb' },
+    });
+    expect(outcomes(json())).toEqual(['skipped key', 'fail desk']);
+    expect(JSON.stringify(other.calls())).not.toContain('k7Qm2xVb');
+    expect(existsSync(join(cwd, 'shop.tests.snap.yaml'))).toBe(false);
+  });
+
+  it.each([
+    ['expect: { data', 'expct: { data'],
+    ['tool: create_order', 'tool: create_ordr'],
+    ['{ id: nope }', '{ idd: nope }'],
+  ])('fails a file with %s misspelt, and still grades the server', async (right, wrong) => {
+    const cwd = folder({ 'shop.tests.yaml': text.replace(right, wrong) });
+    const { code, json } = await cli(['test', shop({ isOpen: true }).line, '--json'], { cwd });
+    expect([code, outcomes(json()), json().tools.length]).toEqual([1, ['fail shop.tests.yaml'], 4]);
   });
 
   it('is not stopped by a file of another server or another program', async () => {
@@ -131,6 +171,19 @@ describe('the engine', () => {
       probes: true,
     });
     expect(target.calls().filter((call) => call.arguments.delete_after === true)).toHaveLength(1);
+  });
+
+  it('copies no switch of a test into a write of its own', async () => {
+    const inputs = { title: string(), notify: { type: 'boolean' }, status: string({ enum: ['draft', 'published'] }) };
+    const target = server([writer('create_post', 'Creates a post.', object(inputs, Object.keys(inputs)))]);
+    const step = '{ tool: create_post, arguments: { title: Hi, notify: true, status: published } }';
+    await run(target, `tests: [{ name: posts, steps: [${step}] }]`, { allowWrites: true });
+    const own = target
+      .calls()
+      .slice(1)
+      .map((call) => call.arguments);
+    expect(own.length).toBeGreaterThan(0);
+    expect(own.filter(({ notify, status }) => notify === true || status === 'published')).toEqual([]);
   });
 
   it('probes a child record under the parent of a test, once writes are allowed', async () => {
@@ -183,12 +236,35 @@ tests: [{ name: one, steps: ${steps} }]`;
     expect([logOf(cwd), names(target).at(-1)]).toEqual(['up\ndown\n', 'close_store']);
   });
 
-  it('run after Ctrl-C', async () => {
+  it('run each command of the teardown when the server does not start', async () => {
+    const cwd = own({ line: 'node missing.js' }, 'teardown: [run: echo down >> log, tool: close_store]');
+    expect([(await cli(['test'], { cwd })).code, logOf(cwd)]).toEqual([3, 'down\n']);
+  });
+
+  it('end a command that Ctrl-C cuts short before the teardown, and leave a later file alone', async () => {
+    const text = 'setup: [run: echo up >> log; sleep 1; echo late >> log]\nteardown: [run: sleep 2; echo down >> log]';
+    const cwd = own(shop(), text, { 'z.tests.yaml': 'teardown: [run: echo other >> log]' });
+    const { child, done } = start(process.execPath, [CLI, 'test'], { cwd });
+    await vi.waitUntil(() => existsSync(join(cwd, 'log')), 30_000);
+    child.kill('SIGINT');
+    expect([(await done).code, logOf(cwd)]).toEqual([130, 'up\ndown\n']);
+  });
+
+  it('mask a variable that a command shows before any step has used it', async () => {
+    const cwd = own(
+      shop(),
+      `setup: [run: echo $SHOP_ITEM; exit 1]\ntests: [{ name: one, steps: [{ tool: create_order, arguments: { item: "{{env.SHOP_ITEM}}" } }] }]`,
+    );
+    const { code, stderr } = await cli(['test'], { cwd, env: { SHOP_ITEM: 'k7Qm2xVb91zz' } });
+    expect([code, stderr.includes('k7Qm2xVb91zz')]).toEqual([3, false]);
+  });
+
+  it.each(['SIGINT', 'SIGTERM'])('run after %s', async (signal) => {
     const target = shop({}, [tool('get_slow', { run: () => undefined })]);
     const cwd = own(target, around('[tool: get_slow]'));
     const { child, done } = start(process.execPath, [CLI, 'test'], { cwd });
     await vi.waitUntil(() => names(target).includes('get_slow'), 30_000);
-    child.kill('SIGINT');
+    child.kill(signal);
     expect([(await done).code, logOf(cwd), names(target).at(-1)]).toEqual([130, 'up\ndown\n', 'close_store']);
   });
 

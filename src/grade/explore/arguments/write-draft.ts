@@ -136,7 +136,7 @@ class WriteDrafter {
     return { value: isMarked ? Object.fromEntries(fields) : { name: this.options.mark() }, origin: 'invented' };
   }
 
-  /** A new record goes where the user's test put one, and is like it in all but its marked names and texts. */
+  /** A new record goes where the user's test put one. Its switches and choices are not copied, since they may act. */
   private example(input: InputModel): Candidate | undefined {
     const [example] = this.options.adds ? (this.knowledge.examples.get(this.tool.name) ?? []) : [];
     const isOwn = ({ role, thing, use }: InputModel): boolean =>
@@ -144,7 +144,8 @@ class WriteDrafter {
       (role === 'text' || role === 'path' || (isKeyRole(role) && [subjectOf(this.tool), undefined].includes(thing)));
     const isMarked = inputsOf(this.tool).some((one) => one.required && one.slot.type === 'string' && isOwn(one));
     const value = example && valueIn(example.arguments, input.slot);
-    const isUsable = isMarked && !isOwn(input) && !isAddressRole(input.role) && typeof value !== 'object';
+    const isPlace = input.use === 'scope' || isKeyRole(input.role);
+    const isUsable = isMarked && isPlace && !isOwn(input) && /string|number/.test(typeof value);
     return value !== undefined && isUsable ? { value, origin: 'entered' } : undefined;
   }
 

@@ -62,12 +62,15 @@ export class Steps {
   private async command({ run, timeout = COMMAND_SECONDS, lineOf }: Step & CommandStep): Promise<Failure | null> {
     const { secrets, deadline, started } = this.means;
     addFromCommand(secrets, run);
-    const exit = await deadline.within(() => {
-      started.push(new ShellCommand(run, this.folder));
-      return within(timeout * 1000, (started.at(-1) as ShellCommand).exit);
-    });
+    const command = await deadline.within(async () => new ShellCommand(run, this.folder));
+    started.push(command);
+    // One that is cut short must not go on beside the teardown.
+    const exit = await deadline
+      .within(() => within(timeout * 1000, command.exit))
+      .catch((error) => command.stop().then(() => Promise.reject(error)));
     if (exit?.ok) return null;
-    const diff = secrets.maskLines(started.at(-1)?.lastLines() ?? []).map((line) => `+ ${excerpt(line, 200)}`);
+    if (!exit) await command.stop();
+    const diff = secrets.maskLines(command.lastLines()).map((line) => `+ ${excerpt(line, 200)}`);
     return {
       line: lineOf(),
       message: `${quote(secrets.mask(run), 80)} ${exit?.detail ?? `did not end within ${timeout} s`}.`,
@@ -78,8 +81,8 @@ export class Steps {
   private fill(template: Json | undefined): Json | undefined {
     for (const path of referencesIn(template)) {
       const value = filled(`{{${path}}}`, this.scope);
-      if (path.startsWith('env.')) this.means.secrets.add(path.slice('env.'.length), String(value), false);
-      else if (typeof value === 'string' && value.length >= SHORTEST_MASKED) this.referred.set(value, `<${path}>`);
+      if (!path.startsWith('env.') && typeof value === 'string' && value.length >= SHORTEST_MASKED)
+        this.referred.set(value, `<${path}>`);
     }
     return filled(template, this.scope);
   }

@@ -1,14 +1,17 @@
+import type { UsageError } from '../../../base/errors.js';
 import type { JsonObject } from '../../../base/json.js';
 import type { Tool } from '../../../mcp/protocol/tool.js';
 import type { TestResult } from '../../evidence/types.js';
 import { onlyReads } from '../../suite/against-listing.js';
 import type { Snapshots } from '../../suite/snapshots.js';
-import { type Failure, isCall, type Step, type Suite, type Test } from '../../suite/types.js';
+import { type Failure, isCall, type Step, type Suite, type Test, variablesOf } from '../../suite/types.js';
 import type { Permissions } from '../calls/selection.js';
 import { type StepMeans, Steps } from './steps.js';
 
 /** What is the same for every file of a run. */
 export type SharedMeans = Omit<StepMeans, 'path' | 'snapshots'>;
+
+const NOT_OWN = "and this is not the config's own target.";
 
 /** The steps before the first call, and the rest. */
 function splitAtCall(steps: Step[]): [commands: Step[], rest: Step[]] {
@@ -22,6 +25,8 @@ export class SuiteRun {
   blocked: string | null = null;
   private readonly outcomes = new Map<Test, TestResult>();
   private readonly failures: TestResult[] = [];
+  private readonly tornDown = new Set<Step>();
+  private mistake: string | null = null;
   private scope: JsonObject = {};
   private readonly begun = { commands: false, calls: false };
 
@@ -36,9 +41,12 @@ export class SuiteRun {
     const { allowWrites, skip = [], skipIfListed = [] } = this.permissions;
     for (const step of steps) {
       if (isCall(step) && [...skip, ...skipIfListed].includes(step.tool)) return `you asked to skip ${step.tool}`;
-      if (this.suite.isTrusted || allowWrites || (isCall(step) && (await onlyReads(step, tools)))) continue;
-      const what = isCall(step) ? `${step.tool} is not a read` : 'it runs a command';
-      return `${what}, and this is not the config's own target. Add --allow-writes, or name the file with --tests`;
+      if (this.suite.isTrusted) continue;
+      const [variable] = variablesOf(step);
+      if (!isCall(step) || variable)
+        return `it ${variable ? `uses $${variable}` : 'runs a command'}, ${NOT_OWN} Name the file with --tests`;
+      if (!allowWrites && !(await onlyReads(step, tools)))
+        return `${step.tool} is not a read, ${NOT_OWN} Add --allow-writes, or name the file with --tests`;
     }
     return null;
   }
@@ -46,7 +54,9 @@ export class SuiteRun {
   async beforeStart(means: SharedMeans): Promise<Failure | null> {
     const [commands] = splitAtCall(this.suite.setup);
     this.blocked ??= await this.objection(commands, []);
-    this.begun.commands = !this.blocked;
+    await means.deadline.within(async () => {
+      this.begun.commands = !this.blocked;
+    });
     return this.blocked ? null : this.steps('setup', means).run(commands);
   }
 
@@ -76,9 +86,13 @@ export class SuiteRun {
   /** A step that fails does not keep the others from cleaning up. `tools` is `null` once the server has ended. */
   async tearDown(means: SharedMeans, tools: Tool[] | null): Promise<void> {
     if (!(tools ? this.begun.calls : this.begun.commands)) return;
-    const [last, first] = splitAtCall(this.suite.teardown.toReversed());
+    const { teardown } = this.suite;
+    const due = tools
+      ? teardown.slice(0, teardown.findLastIndex(isCall) + 1)
+      : teardown.filter((step) => !isCall(step) && !this.tornDown.has(step));
     const steps = this.steps('teardown', means);
-    for (const step of (tools ? first : last).toReversed()) {
+    for (const step of due) {
+      this.tornDown.add(step);
       const failure = (await this.objection([step], tools ?? [])) ? null : await steps.run([step]);
       if (failure) this.failures.push(this.failed('teardown', failure));
     }
@@ -89,7 +103,14 @@ export class SuiteRun {
     this.snapshots.save(mayPrune && ranAll);
   }
 
+  /** A mistake in a file that nobody named fails it, and the server is still graded. */
+  refuse({ message, cure }: UsageError): void {
+    this.mistake = `${message} ${cure}`;
+    this.blocked = 'its file has a mistake';
+  }
+
   results(): TestResult[] {
+    if (this.mistake) return [this.failed(this.suite.path, { line: 1, message: this.mistake, diff: [] })];
     const unrun = (test: Test): TestResult => this.result(test, 'skipped', this.blocked ?? 'the run was stopped first');
     return [...this.failures, ...this.suite.tests.map((test) => this.outcomes.get(test) ?? unrun(test))];
   }

@@ -7,10 +7,10 @@ import { listTools } from '../../../mcp/client/listing.js';
 import { type Tool, toolOf } from '../../../mcp/protocol/tool.js';
 import type { Listing } from '../../../mcp/protocol/types.js';
 import type { Call, TestResult } from '../../evidence/types.js';
-import { isListed, onlyReads, requireListed } from '../../suite/against-listing.js';
+import { isAbout, isListed, onlyReads, requireListed } from '../../suite/against-listing.js';
 import { loadSuite } from '../../suite/load.js';
 import { Snapshots } from '../../suite/snapshots.js';
-import { isCall, type Suite, stepsOf, type TestsSource } from '../../suite/types.js';
+import { isCall, type Suite, stepsOf, type TestsSource, variablesOf } from '../../suite/types.js';
 import { exampleDraft } from '../arguments/example-draft.js';
 import { Caller } from '../calls/caller.js';
 import { Deadline, type Limits, RunStopped } from '../calls/deadline.js';
@@ -32,14 +32,14 @@ export interface SuiteOptions {
 }
 
 /** A file that only lies in the folder may be another program's, and must not stop the run. */
-function unreadable(source: TestsSource, error: unknown): Suite {
-  if (source.isTrusted || !(error instanceof UsageError)) throw error;
-  return {
-    ...source,
-    setup: [],
-    teardown: [],
-    tests: [{ name: source.path, line: 1, skip: error.message, steps: [] }],
-  };
+async function opened(source: TestsSource, text?: string): Promise<{ suite: Suite; snapshots: Snapshots }> {
+  try {
+    return { suite: await loadSuite(source, text), snapshots: await Snapshots.beside(source) };
+  } catch (error) {
+    if (source.isTrusted || !(error instanceof UsageError)) throw error;
+    const tests = [{ name: source.path, line: 1, skip: error.message, steps: [] }];
+    return { suite: { ...source, setup: [], teardown: [], tests, mistake: error }, snapshots: Snapshots.none() };
+  }
 }
 
 function picked(suites: Suite[], names: string[]): Suite[] {
@@ -70,12 +70,13 @@ export class TestRun {
 
   static async load(options: SuiteOptions & Permissions & Limits, secrets: Secrets): Promise<TestRun> {
     const named: SuiteOptions['foundTests'] = (options.tests ?? []).map((path) => ({ path, isTrusted: true }));
-    const suites: Suite[] = [];
-    for (const { text, ...source } of [...named, ...(options.foundTests ?? [])])
-      suites.push(await loadSuite(source, text).catch((error) => unreadable(source, error)));
-    const runs: SuiteRun[] = [];
-    for (const suite of picked(suites, options.testNames ?? []))
-      runs.push(new SuiteRun(suite, await Snapshots.beside(suite.path), options));
+    const files = [];
+    for (const { text, ...source } of [...named, ...(options.foundTests ?? [])]) files.push(await opened(source, text));
+    const suites = files.map(({ suite }) => suite);
+    // Known before any step, since an earlier reply or command may show them.
+    for (const name of suites.flatMap(stepsOf).flatMap(variablesOf)) secrets.add(name, process.env[name] ?? '', false);
+    const chosen = picked(suites, options.testNames ?? []);
+    const runs = files.map(({ snapshots }, at) => new SuiteRun(chosen[at] as Suite, snapshots, options));
     return new TestRun(runs, options, secrets);
   }
 
@@ -111,9 +112,17 @@ export class TestRun {
     for (const run of this.runs.filter(({ blocked }) => !blocked)) {
       const { suite } = run;
       const steps = mayGrow && suite.setup.some(isCall) ? suite.setup : stepsOf(suite);
-      if (!suite.isTrusted && !isListed(steps, tools))
-        run.blocked = 'its file names tools that this server does not list';
-      else requireListed(suite.path, steps, tools);
+      if (!suite.isTrusted && !isAbout(suite, tools)) {
+        run.blocked = 'its file names no tool that this server lists';
+        continue;
+      }
+      try {
+        if (suite.mistake) throw suite.mistake;
+        requireListed(suite.path, steps, tools);
+      } catch (error) {
+        if (suite.isTrusted || !(error instanceof UsageError)) throw error;
+        run.refuse(error);
+      }
       run.blocked ??= await run.objection(suite.setup, tools);
     }
   }
