@@ -95,14 +95,15 @@ async function ofPython(folder: Folder): Promise<Launch[]> {
         : [bin ? `${bin}/${program}` : program.replace(/^python$/, 'python3')]),
       ...args,
     ]);
-  const ofFiles = folder.servers
-    .filter(({ path }) => path.endsWith('.py'))
-    .map(({ path, text }) =>
-      /\.run\(|__main__/.test(text)
-        ? folder.targetOf(run('python', path), /\.py$/)
-        : run(/^\s*(from|import) fastmcp\b/m.test(text) ? 'fastmcp' : 'mcp', 'run', path),
-    );
-  return [...scripts.map((name) => folder.targetOf(run(name), /\.py$/)), ...ofFiles].map((target) => ({ target }));
+  const ofFile = ({ path, text }: Folder['servers'][number]): ConfigTarget =>
+    /\.run\(|__main__/.test(text)
+      ? folder.targetOf(run('python', path), /\.py$/)
+      : run(/^\s*(from|import) fastmcp\b/m.test(text) ? 'fastmcp' : 'mcp', 'run', path);
+  const files = folder.servers.filter(({ path }) => path.endsWith('.py'));
+  // An installed script may run a copy that edits do not reach.
+  const direct = files.filter(({ path, text }) => !path.includes('/') && text.includes('__main__'));
+  const ofScripts = scripts.map((name) => folder.targetOf(run(name), /\.py$/));
+  return [...direct.map(ofFile), ...ofScripts, ...files.map(ofFile)].map((target) => ({ target }));
 }
 
 function ofGo(folder: Folder): Launch[] {

@@ -136,6 +136,7 @@ export async function init(options: InitOptions = {}): Promise<InitResult> {
         folder,
         `${
           basename(folder)
+            .replace(/-v?\d+(\.\d+)+$/, '')
             .replace(/[^\w.-]+/g, '-')
             .replace(/^\W+/, '') || 'server'
         }.tests.yaml`,

@@ -10,7 +10,7 @@ import { withoutChanging } from '../grade/suite/steady.js';
 import { MOVING_FIELD, TIMING_FIELD } from '../lexicon/records.js';
 import { ID_WORDS } from '../lexicon/roles.js';
 import { literal } from '../mcp/protocol/references.js';
-import { plainResult, type ToolResult } from '../mcp/protocol/reply.js';
+import { plainResult, type ToolResult, wrappedText } from '../mcp/protocol/reply.js';
 import type { Reply } from '../mcp/protocol/types.js';
 
 export interface SeenCall {
@@ -124,7 +124,8 @@ class StepWriter {
       if (reference) holder[String(path.at(-1))] = reference;
       else if (typeof value === 'string') this.literals.add(value);
     }
-    const result = plainResult(reply);
+    const seen = plainResult(reply);
+    const result = wrappedText(seen.data) === seen.text ? { ...seen, data: null } : seen;
     this.results.push(result);
     this.steps.push({
       tool,

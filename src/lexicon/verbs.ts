@@ -48,6 +48,8 @@ export const PLAIN_READS =
   wordSet(`return display report check calculate compute enumerate locate compare look lint validate verify
   analyse analyze summarise summarize estimate determine identify give tell
   convert discover filter`);
+/** These read a value, but give a record a status. */
+export const CONFIRMS = wordSet('verify');
 /** Nouns for what is read. After one, a word such as "order" is no verb. */
 export const READ_NOUNS =
   wordSet(`status info information detail history log list count summary stat statistic diff tree doc documentation

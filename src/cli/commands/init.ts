@@ -28,7 +28,7 @@ function formatInit({ files, report }: InitResult, next: string, options: Format
     'lll',
   );
   page.gap();
-  page.line(`Next: ${next}`);
+  page.line(`Next: ${process.env.npm_command === 'exec' ? next.replace('mcp-assay ', 'npx mcp-assay ') : next}`);
   return page.toString();
 }
 

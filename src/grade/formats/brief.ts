@@ -40,10 +40,13 @@ export function formatBrief(report: Report): string {
   for (const finding of findings.slice(0, MAX_ITEMS)) writeFinding(page, finding);
   if (findings.length > MAX_ITEMS)
     page.line(`${findings.length - MAX_ITEMS} more findings will show once these are fixed.`);
+  const skipped = withOutcome(tests, 'skipped');
   const gaps = [
     ...(baseline?.lost ?? []).map((lost) => `lost ${lostName(lost)}: ${lost.reason}`),
-    ...withOutcome(tests, 'skipped').map((test) => `skipped "${test.name}" ${locationText(test)}: ${test.message}`),
-    ...tools.filter(({ state }) => state === 'unproved').map(({ name, reason }) => `unproved ${name}: ${reason}`),
+    ...skipped.map((test) => `skipped "${test.name}" ${locationText(test)}: ${test.message}`),
+    ...tools
+      .filter(({ state, name }) => state === 'unproved' && !skipped.some((test) => test.name.split(' ').includes(name)))
+      .map(({ name, reason }) => `unproved ${name}: ${reason}`),
   ];
   page.gap();
   for (const gap of gaps.slice(0, MAX_ITEMS * 2)) page.line(excerpt(gap, 300));

@@ -25,6 +25,7 @@ export const typeOf = (value: Json | undefined): string =>
   value === null ? 'null' : Array.isArray(value) ? 'array' : typeof value;
 const matches = (value: Json | undefined, expected: Json): boolean => mismatches(value, expected).length === 0;
 const isReference = (operand: Json): boolean => typeof operand === 'string' && /^\{\{.*\}\}$/.test(operand);
+const namesFields = (expected: Json): boolean => Object.keys(objectOr(expected)).some((key) => !key.startsWith('$'));
 const A_NUMBER: Matcher['takes'] = ['a number', (operand) => typeof operand === 'number' || isReference(operand)];
 
 const MATCHERS: Record<string, Matcher> = {
@@ -52,7 +53,10 @@ const MATCHERS: Record<string, Matcher> = {
     holds: (value, operand) => (value === undefined) === operand,
     takes: ['true or false', (operand) => typeof operand === 'boolean'],
   },
-  $not: { holds: (value, operand) => value !== undefined && !matches(value, operand) },
+  $not: {
+    holds: (value, operand) =>
+      value !== undefined && (isObject(value) || !namesFields(operand)) && !matches(value, operand),
+  },
   $type: {
     holds: (value, operand) => typeOf(value) === operand,
     takes: [`one of ${TYPES.join(', ')}`, (operand) => TYPES.includes(operand as string)],

@@ -5,6 +5,7 @@ import { TIMING_FIELD } from '../../lexicon/records.js';
 const CHANGING: [RegExp, string][] = [
   [/\b[\da-f]{8}(-[\da-f]{4}){3}-[\da-f]{12}\b/gi, '<uuid>'],
   [/\b\d{4}-\d\d-\d\d[T ]\d\d:\d\d(:\d\d([.,]\d+)?)?( ?(Z|UTC|[+-]\d\d:?\d\d))?|\b\d\d?:\d\d:\d\d(\.\d+)?/g, '<time>'],
+  [/\b(\d{4}[/.]\d\d?[/.]\d\d?|\d\d?[/.]\d\d?[/.]\d{4}),? \D{0,3}<time>( [AP]M)?/g, '<time>'],
   [/\b1[6-9]\d{8}(\d{3}|\.\d+)?\b/g, '<time>'],
   [/\b(?=[a-f]*\d)(?=\d*[a-f])[\da-f]{24,}\b/g, '<hex>'],
   [/\b\d[\d.]{0,15} ?(ms|µs|milliseconds)\b/g, '<duration>'],

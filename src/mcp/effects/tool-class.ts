@@ -1,8 +1,10 @@
 import { objectOr } from '../../base/json.js';
 import { memoize } from '../../base/lists.js';
-import { ACTS_ON_ALL, type Action, EVERYTHING, FEED_NOUNS, OUTGOING } from '../../lexicon/verbs.js';
+import { stemsOf } from '../../base/words.js';
+import { ACTS_ON_ALL, type Action, CONFIRMS, EVERYTHING, FEED_NOUNS, OUTGOING } from '../../lexicon/verbs.js';
 import { type Tool, toolsNamed } from '../protocol/tool.js';
 import { isReadable } from './language.js';
+import { topInputs } from './roles.js';
 import { type SideEffect, sideEffectsOf } from './side-effects.js';
 import { unknownVerbIn } from './stated-effects.js';
 import { foreignLead, plainlyReads, wordingOf } from './verbs.js';
@@ -54,6 +56,17 @@ export const classify: (tool: Tool) => ToolClass = memoize((tool: Tool): ToolCla
   };
 });
 
+/** To verify a record, or to judge one with a text of the caller's, often sets its status. */
+function verdictOnRecord(tool: Tool): string | null {
+  const required = topInputs(tool).filter((input) => input.required);
+  const key = required.find(({ role }) => role === 'id')?.slot.name;
+  const text = required.find(({ role }) => role === 'text')?.slot.name;
+  if (key && text) return `it takes ${text} for the record in ${key}, and may store it`;
+  return key && stemsOf(tool.name).some((stem) => CONFIRMS.has(stem))
+    ? `it may mark the record in ${key} as verified`
+    : null;
+}
+
 function classByWords(tool: Tool): ToolClass {
   const effects = sideEffectsOf(tool).map((effect) => escalate(effect, tool));
   const risky = effects.find((effect) => RISKY.includes(effect.action));
@@ -71,6 +84,8 @@ function classByWords(tool: Tool): ToolClass {
   if (!isReadable(tool)) return unknown('its description is not in English, and no annotation says that it only reads');
   const byName = name?.action === 'read';
   if (!byName && !plainlyReads(tool)) return unknown('nothing says that it only reads');
+  const verdict = byName ? null : verdictOnRecord(tool);
+  if (verdict) return unknown(verdict);
   const verb = (byName ? foreignLead(tool.description) : null) ?? unknownVerbIn(tool);
   if (verb) return unknown(`its description says "${verb}", which may change something`);
   return {

@@ -151,6 +151,9 @@ export interface ToolResult {
 }
 
 export function plainResult(reply: Reply): ToolResult {
-  const { status, data } = readReply(reply);
-  return { isError: status !== 'ok', text: resultText(reply), data: data[0] ?? null };
+  const { status, data, text } = readReply(reply);
+  // Python's frameworks wrap a returned text as `{ result: text }`, also one that is JSON.
+  const [first = null, parsed] = data;
+  const isWrapper = parsed !== undefined && wrappedText(first) === text;
+  return { isError: status !== 'ok', text: resultText(reply), data: isWrapper ? parsed : first };
 }

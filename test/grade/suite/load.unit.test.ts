@@ -3,6 +3,7 @@ import { loadSuite } from '../../../src/grade/suite/load.js';
 import { forText, mismatches } from '../../../src/grade/suite/match.js';
 import { steadied } from '../../../src/grade/suite/steady.js';
 import { filled, literal } from '../../../src/mcp/protocol/references.js';
+import { plainResult } from '../../../src/mcp/protocol/reply.js';
 import { file } from '../../support/fixtures.js';
 import { SHOP_TESTS } from '../../support/shop.js';
 
@@ -105,4 +106,18 @@ it('masks what changes between runs, and no more', () => {
 
 it.each(['{{env.KEY}}', '{{{env.KEY}}', 'a {{{{ b }}', '{'])('sends the text %s of a server back as it is', (text) => {
   expect(filled(literal(text), { lbrace: '{', env: { KEY: 'secret' } })).toBe(text);
+});
+
+it('does not let $not pass because a list has no fields', () => {
+  expect(mismatches([{ item: 'desk' }], { $not: { item: 'desk' } })).toHaveLength(1);
+});
+
+it.each(['2026/12/29 下午3:04:05', '12/29/2026, 3:04:05 PM'])('masks the date of %s with its time', (text) => {
+  expect(steadied(text)).toBe('<time>');
+});
+
+it('reads JSON text that a framework has wrapped', () => {
+  const text = '{"id": 7}';
+  const result = { content: [{ type: 'text', text }], structuredContent: { result: text } };
+  expect(plainResult({ kind: 'result', result }).data).toEqual({ id: 7 });
 });

@@ -122,3 +122,14 @@ it('does not take the price of a record for the price of a call', () => {
     classify(make('create_product', 'Creates a product.', undefined, { price: string(), cost: string() })).kind,
   ).toBe('write');
 });
+
+it.each([
+  ['verify_ticket', 'Verify a ticket.', ['ticket_id'], 'unknown'],
+  ['check_answer', 'Check the answer to a question.', ['question_id', 'text'], 'unknown'],
+  ['verify_signature', 'Verify a signature.', ['text', 'signature'], 'read'],
+  ['check_ticket', 'Check the status of a ticket.', ['ticket_id'], 'read'],
+  ['search_thread', 'Searches a thread.', ['thread_id', 'text'], 'read'],
+])('takes %s (%s) with %j for %s', (name, description, inputs, kind) => {
+  const tool = make(name, description, undefined, Object.fromEntries(inputs.map((input) => [input, string()])));
+  expect(classify(tool).kind).toBe(kind);
+});

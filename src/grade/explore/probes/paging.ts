@@ -132,6 +132,7 @@ async function probePaging(fixture: ReadFixture, input: InputModel): Promise<Out
       'medium',
     );
   if (pages.length < 2 || size === 0) return unknown(`gave no second page to follow with ${name}.`, MORE_RECORDS);
+  if (limit && size >= all.length) return unknown('gave all its records on the first page.', MORE_RECORDS);
   // A heading or a footer is on every page, and is no record that repeats.
   const pagesDiffer = new Set(pages.map((page) => page.join())).size === pages.length;
   const frame = [0, -1].flatMap((end) => {
