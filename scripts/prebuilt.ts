@@ -5,6 +5,7 @@ import standalone from 'ajv/dist/standalone/index.js';
 import { build, type Metafile } from 'esbuild';
 import ranks from 'gpt-tokenizer/bpeRanks/o200k_base';
 import { packVocabulary } from '../src/base/tokens/vocabulary.js';
+import { officialValidators } from './official-schemas.js';
 
 const OPTIONS = { strict: false, validateFormats: false, verbose: true, code: { source: true } };
 const META_SCHEMAS: [dialect: string, ajv: Ajv, id: string][] = [
@@ -18,10 +19,14 @@ export async function writePrebuiltFiles(): Promise<Metafile[]> {
     'dist/o200k.bin',
     packVocabulary(ranks.map((token) => (typeof token === 'string' ? Buffer.from(token) : Uint8Array.from(token)))),
   );
-  const bundles = META_SCHEMAS.map(([dialect, ajv, id]) =>
+  const sources = [
+    ...META_SCHEMAS.map(([dialect, ajv, id]) => [`meta-schema-${dialect}`, standalone.default(ajv, ajv.getSchema(id))]),
+    ...Object.entries(await officialValidators()).map(([era, source]) => [`official-${era}`, source]),
+  ];
+  const bundles = sources.map(([name, contents = '']) =>
     build({
-      stdin: { contents: standalone.default(ajv, ajv.getSchema(id)), resolveDir: '.' },
-      outfile: `dist/meta-schema-${dialect}.cjs`,
+      stdin: { contents, resolveDir: '.' },
+      outfile: `dist/${name}.cjs`,
       bundle: true,
       minify: true,
       platform: 'node',

@@ -92,6 +92,7 @@ export type {
   ToolReport,
 } from './grade/score/types.js';
 export type { Grade } from './grade/score/weights.js';
+export type { Elicit } from './mcp/client/client-input.js';
 export type { ConnectOptions, Progress } from './mcp/client/connect.js';
 export { connect, type Session } from './mcp/client/session.js';
 export type { Chain, ChosenOverrides, Edits, Overrides, Stale, ToolEdit } from './mcp/overlay/types.js';
@@ -120,11 +121,11 @@ export { publish, rollBack } from './overrides/publish.js';
 export type { Changes } from './overrides/schemas.js';
 export type { Question, Remedy } from './overrides/suggest.js';
 export type { FixReport, ScoreSummary, Standing, Suggestion, Workbench } from './overrides/workbench.js';
-export type { Change, Diff } from './pin/diff.js';
+export type { Diff } from './pin/diff.js';
 export { formatDiff, formatDiffMarkdown } from './pin/format.js';
 export { saveLock } from './pin/lock.js';
 export { diff, pin } from './pin/pin.js';
-export type { Capabilities, Capability, Lock, LockedTool } from './pin/types.js';
+export type { Capabilities, Capability, Change, Lock, LockedTool } from './pin/types.js';
 export { formatScorecard } from './project/format.js';
 export { ignore, readIgnores, restore } from './project/ignores.js';
 export type { MetricRow, Scorecard } from './project/metrics.js';

@@ -46,7 +46,7 @@ it('keeps each test in a folder that the source has too', () => {
 
 it('has one file for each rule, named after it', () => {
   for (const [group, rules] of Object.entries(RULE_GROUPS)) {
-    if (group === 'effects') continue;
+    if (group === 'effects' || group === 'server') continue;
     const files = [...rules.map(({ id }) => `${id}.ts`), 'index.ts'];
     expect(readdirSync(join(SOURCE, 'grade/rules', group)).sort()).toEqual(files.sort());
   }

@@ -1,4 +1,5 @@
 import { formatNumber } from '../../src/base/text.js';
+import { DIRECTORIES, isForAPerson } from '../../src/grade/rules/core/directories.js';
 import { LIMITS, LIMITS_READ } from '../../src/grade/rules/core/limits.js';
 import type { Rule } from '../../src/grade/rules/core/rule.js';
 import { RULE_GROUPS } from '../../src/grade/rules/index.js';
@@ -9,6 +10,10 @@ const HEADINGS: Record<keyof typeof RULE_GROUPS, [title: string, intro: string]>
   definitions: ['Definitions', 'These read the listing, so `lint` runs them on a saved file too.'],
   style: ['Style', 'These are notes. They move [quality](#quality-checks) and nothing else.'],
   protocol: ['Protocol', 'These need a live server, and call no tool.'],
+  server: [
+    'The whole server',
+    'These report [checks](protocol.md) that `test` makes of resources, prompts, HTTP, sign-in and behaviour over time.',
+  ],
   effects: [
     'Effects',
     'These report the failures of [probes](probes.md). One of high confidence is an error, and any other a warning.',
@@ -42,6 +47,14 @@ export function rulesReference(): string {
     about,
     `[${basis}](${source})`,
   ]);
+  const demands = Object.entries(DIRECTORIES).flatMap(([profile, directory]) =>
+    directory.demands.map((one) => [
+      code(profile),
+      one.text,
+      isForAPerson(one) ? 'a person' : 'mcp-assay',
+      `[${one.date}](${one.source})`,
+    ]),
+  );
   return page(
     'Rules',
     'An *error* breaks a client or misleads an agent, with proof. A *warning* breaks some clients or wastes context. A *note* is advice. Rule IDs are stable.',
@@ -52,6 +65,9 @@ export function rulesReference(): string {
     '## Quality checks',
     `The last ${SERVER_CHECKS.length} are for the server as a whole. [Scoring](scoring.md) says how they are joined.`,
     table(['Check', 'Weight', 'Failed by'], checks),
+    '## Directories',
+    'These were read in excerpt, and no server was submitted to either review. Sign-in is judged only by `test` on a URL.',
+    table(['Profile', 'Demand', 'Checked by', 'Source'], demands),
     '## Client limits',
     `As published in ${LIMITS_READ}, in a vendor's docs, in its source or in users' reports. They are unverified ` +
       'here: none was tried against a live model API.',

@@ -32,7 +32,9 @@ export function sendJson(response: ServerResponse, status: number, body: unknown
 }
 
 export function openEventStream(response: ServerResponse): void {
-  response.writeHead(200, { 'content-type': 'text/event-stream', 'cache-control': 'no-cache' }).flushHeaders();
+  response
+    .writeHead(200, { 'content-type': 'text/event-stream', 'cache-control': 'no-cache', 'x-accel-buffering': 'no' })
+    .flushHeaders();
 }
 
 /** `data` must be one line. */

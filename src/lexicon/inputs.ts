@@ -130,3 +130,5 @@ export const CLOSED_CHOICE = /\bone of\b:?([^.)\n]{3,200})|((?:["']?[a-z][\w-]*[
 /** One of the input's values lets the tool change something, so none is tried. */
 export const PERMITS_A_CHANGE =
   /\b(allow|permit|let)s?\b[^.\n]{0,80}\b(updat|writ|modif|chang|overwr|fix|creat|delet)|\bremains? unchanged\b|\bin.place\b/i;
+
+export const ASKS_FOR_A_SECRET: RegExp = /pass(word|phrase)|secret|api_?key|access_?token|card_?number|^cv[cv]$/i;

@@ -4,26 +4,8 @@ import { compareSchemas } from '../base/schema/compare.js';
 import { excerpt, listOf, visible, wordChange } from '../base/text.js';
 import { jsonTokens } from '../mcp/protocol/tokens.js';
 import { type Tool, toolOf } from '../mcp/protocol/tool.js';
-import type { Lock, LockedTool } from './types.js';
-
-export interface Change {
-  /** `null` for the instructions. */
-  tool: string | null;
-  kind:
-    | 'added'
-    | 'removed'
-    | 'renamed'
-    | 'input'
-    | 'output'
-    | 'capability'
-    | 'annotation'
-    | 'description'
-    | 'instructions'
-    | 'other';
-  /** Whether a caller that worked before may now fail. */
-  breaking: boolean;
-  message: string;
-}
+import { featureChanges } from './features.js';
+import type { Change, Lock, LockedTool } from './types.js';
 
 export interface Diff {
   format: 1;
@@ -142,6 +124,8 @@ export function diffLocks(before: Lock, after: Lock, renames: Map<string, string
   const [was, is] = [before.instructions ?? '', after.instructions ?? ''];
   if (known && was !== is)
     changes.push({ tool: null, ...change('instructions', false, `The instructions changed: ${wordChange(was, is)}`) });
+
+  changes.push(...featureChanges(before, after));
 
   const tokens = ({ tools }: Lock): number => jsonTokens(tools.map(({ definition }) => definition));
   return {

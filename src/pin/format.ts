@@ -3,7 +3,8 @@ import { junitXml } from '../base/output/junit.js';
 import { markdownTable } from '../base/output/markup.js';
 import { bold, dim, type FormatOptions, Page } from '../base/output/page.js';
 import { formatNumber, plural } from '../base/text.js';
-import type { Change, Diff } from './diff.js';
+import type { Diff } from './diff.js';
+import type { Change } from './types.js';
 
 function headline({ changes, tokens: { before, after } }: Diff): [changes: string, tokens: string] {
   if (changes.length === 0) return ['No change.', ''];

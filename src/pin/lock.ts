@@ -7,6 +7,7 @@ import { writeAtomically } from '../base/write.js';
 import { toolOf } from '../mcp/protocol/tool.js';
 import type { Listing } from '../mcp/protocol/types.js';
 import { capabilitiesOf } from './capabilities.js';
+import { lockedFeatures } from './features.js';
 import type { Lock, LockedTool } from './types.js';
 
 export const LOCK_FILE = 'mcp-assay.lock.json';
@@ -23,8 +24,9 @@ function canonicalDefinition(raw: Json): Json {
   return copy;
 }
 
-export function lockOf({ serverInfo, instructions, tools }: Listing): Lock {
-  const locked = tools.map((raw): LockedTool => {
+export function lockOf(listing: Listing): Lock {
+  const { serverInfo, instructions, tools, uiTools = [] } = listing;
+  const locked = [...tools, ...uiTools].map((raw): LockedTool => {
     const definition = canonicalDefinition(raw);
     const tool = toolOf(definition);
     const hash = `sha256:${createHash('sha256').update(canonicalJson(definition)).digest('hex')}`;
@@ -36,6 +38,7 @@ export function lockOf({ serverInfo, instructions, tools }: Listing): Lock {
     serverInfo: serverInfo === null ? null : { name: objectOr(serverInfo).name ?? null },
     instructions,
     tools: locked.sort((a, b) => (`${a.name} ${a.hash}` < `${b.name} ${b.hash}` ? -1 : 1)),
+    ...lockedFeatures(listing),
   };
 }
 

@@ -1,6 +1,7 @@
 import { ServerError } from '../base/errors.js';
 import { gather } from '../grade/explore/gather.js';
 import type { ConnectOptions } from '../mcp/client/connect.js';
+import { hasFeatures } from '../mcp/client/features.js';
 import { type Target, toTarget } from '../mcp/target/target.js';
 import { type Diff, diffLocks } from './diff.js';
 import { lockOf } from './lock.js';
@@ -13,7 +14,7 @@ async function readLock(target: Target | string, options: ConnectOptions): Promi
 /** The lock of a server or a saved listing. `saveLock` writes it. */
 export async function pin(target: Target | string, options: ConnectOptions = {}): Promise<Lock> {
   const lock = await readLock(target, options);
-  if (lock.tools.length > 0) return lock;
+  if (lock.tools.length > 0 || hasFeatures(lock)) return lock;
   throw new ServerError(
     'The server lists no tools, so there is nothing to pin.',
     'Check its flags, and pass the variables that it needs with --env.',

@@ -21,3 +21,23 @@ export const lockSchema = lockedListingSchema.extend({
 });
 /** What a release serves. It holds no version and no date, so it changes only when the listing does. */
 export type Lock = z.infer<typeof lockSchema>;
+
+export interface Change {
+  /** `null` for the instructions, a resource or a prompt. */
+  tool: string | null;
+  subject?: { kind: 'resource' | 'prompt'; name: string };
+  kind:
+    | 'added'
+    | 'removed'
+    | 'renamed'
+    | 'input'
+    | 'output'
+    | 'capability'
+    | 'annotation'
+    | 'description'
+    | 'instructions'
+    | 'other';
+  /** Whether a caller that worked before may now fail. */
+  breaking: boolean;
+  message: string;
+}

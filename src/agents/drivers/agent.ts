@@ -1,4 +1,5 @@
 import type { JsonObject } from '../../base/json.js';
+import type { Elicit } from '../../mcp/client/client-input.js';
 import type { ProxyOptions } from '../../mcp/proxy/relay.js';
 import type { Endpoint } from '../apps/harness.js';
 import type { Gateway } from '../gateway/gateway.js';
@@ -24,6 +25,8 @@ export interface Stage {
   skills: string[];
   /** The call that the eval expects first. Only the fake harness looks at it. */
   intended?: { tool: string; arguments?: JsonObject };
+  /** The answer to a server's question, for a harness that runs in this process. */
+  elicit?: Elicit;
   /** Runs a program in the sandbox, with the environment's variables and its way out. */
   start(job: Omit<SandboxJob, 'workspace'>): Running;
   /** Has `close` called when the attempt ends, however it does. */

@@ -14,7 +14,7 @@ const LONGEST_NAME = 64;
 export async function connectAll(stage: Stage): Promise<Map<string, ProxyClient>> {
   const clients = new Map<string, ProxyClient>();
   for (const [name, { proxy }] of Object.entries(stage.servers)) {
-    const client = await connectThrough(proxy, name);
+    const client = await connectThrough(proxy, name, stage.elicit);
     stage.defer(client.close);
     clients.set(name, client);
   }

@@ -1,9 +1,11 @@
 import { AppError, problemOf, ServerError } from '../../base/errors.js';
 import type { LintOptions } from '../../grade/assess.js';
+import { judge } from '../../grade/assess.js';
 import { saveEvidence } from '../../grade/evidence/stored.js';
 import type { Evidence } from '../../grade/evidence/types.js';
+import { isTurnedAway } from '../../grade/explore/turned-away.js';
 import { formatBrief } from '../../grade/formats/brief.js';
-import { formatReport } from '../../grade/formats/terminal.js';
+import { formatFindings, formatReport } from '../../grade/formats/terminal.js';
 import { formatTool, narrowToTool } from '../../grade/formats/tool.js';
 import { DEFAULT_BUDGETS } from '../../grade/rules/core/settings.js';
 import { baselineFailure, withBaseline } from '../../grade/score/baseline.js';
@@ -68,7 +70,10 @@ export async function runAssessment(
   };
   const assessed = await withProgress((onProgress) => assess({ ...options, onProgress })).catch(async (error) => {
     if (error instanceof ServerError || error instanceof AppError) {
-      await publish(emptyReport(problemOf(error), { ...DEFAULT_BUDGETS, ...config.budgets }), flags.json === true);
+      const findings = isTurnedAway(error) ? (await judge(error.evidence, options)).findings : [];
+      const report = { ...emptyReport(problemOf(error), { ...DEFAULT_BUDGETS, ...config.budgets }), findings };
+      await publish(report, flags.json === true);
+      if (findings.length > 0 && !flags.json) process.stdout.write(formatFindings(findings, formatFor(process.stdout)));
     }
     throw error;
   });

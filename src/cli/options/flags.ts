@@ -166,7 +166,7 @@ export function addTargetFlags(command: Command): Command {
     .option('--oauth', 'sign in through the browser')
     .option(
       '--oauth-client-id <id>',
-      `use this client; with ${CLIENT_SECRET_VARIABLE} set and no --oauth, no browser is needed`,
+      `use this client, or the https URL of its metadata document; with ${CLIENT_SECRET_VARIABLE} set and no --oauth, no browser is needed`,
     )
     .option('--oauth-scope <scopes>', 'the scopes to ask for')
     .option('--oauth-issuer <url>', 'sign in with this issuer only')
@@ -179,7 +179,11 @@ export function addReportFlags(command: Command, ...oneTool: [flags: string, des
     .optionsGroup('Report:')
     .option('--fail-under <grade|quality>', 'exit 1 under this grade (B) or quality (7)')
     .option(flags, description)
-    .option('--profile <name>', 'warn about what this model API refuses: gemini', collectChoice(PROFILES))
+    .option(
+      '--profile <name>',
+      'warn about what an API or a review refuses: gemini, claude-directory, chatgpt',
+      collectChoice(PROFILES),
+    )
     .option('--save <file>', 'save the evidence, to grade it again offline')
     .option(
       '--baseline <report>',

@@ -1,6 +1,7 @@
 import type { Environment } from '../../agents/specs/environment.js';
 import type { HarnessChoice } from '../../agents/specs/harnesses.js';
 import { UsageError } from '../../base/errors.js';
+import type { Elicit } from '../../mcp/client/client-input.js';
 import type { ToolEvent, Usage } from '../store/attempt.js';
 import type { CellRole } from '../store/types.js';
 
@@ -23,6 +24,8 @@ export interface EvalOptions {
   attemptTimeout?: number;
   /** The call that an agent should make first, for the metric of that name. */
   first?: { tool: string; arguments?: Record<string, unknown> };
+  /** How the direct and fake harnesses answer a server's question to the user. By default they decline. */
+  elicit?: Elicit;
 }
 
 /** What an agent did with one message. */

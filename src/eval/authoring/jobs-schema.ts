@@ -2,6 +2,7 @@ import * as z from 'zod';
 import { format, jsonObject, keyed, numeric, text, withoutBlanks } from '../../base/checked.js';
 import { placeSettings, runSettings } from '../../config/eval-schemas.js';
 import { targetSchema } from '../../config/schema.js';
+import { elicitSchema } from '../../mcp/protocol/types.js';
 import { firstCall, gate, mock, serverName } from './schemas.js';
 
 function isPattern(source: string): boolean {
@@ -38,6 +39,7 @@ const job = keyed({
       'expected a text, a list of texts, or contains, matches, judge or from',
     )
     .optional(),
+  elicit: elicitSchema.optional(),
   runs: runSettings.runs,
 });
 

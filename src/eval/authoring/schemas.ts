@@ -2,6 +2,7 @@ import * as z from 'zod';
 import type { EnvironmentSpec } from '../../agents/specs/environment.js';
 import { json, jsonObject, keyed, numeric } from '../../base/checked.js';
 import { environment, host, placeSettings, runSettings } from '../../config/eval-schemas.js';
+import { elicitSchema } from '../../mcp/protocol/types.js';
 import type { EvalOptions } from './evals.js';
 
 export const mock = keyed({ tool: z.string(), arguments: jsonObject.optional(), result: json });
@@ -18,6 +19,7 @@ export const evalOptionsSchema: z.ZodType<EvalOptions> = keyed({
   gate,
   attemptTimeout: numeric(z.number().positive()),
   first: firstCall.optional(),
+  elicit: elicitSchema.optional(),
 });
 
 const fileReference = z.object({ kind: z.literal('file'), path: z.string() }, 'expected what file() returns');

@@ -110,7 +110,15 @@ export async function loadJobs(
     const place = compares ? { compare: { baseline, variants: [environment] } } : { environment };
     return {
       titles: [job.name ?? excerpt(job.prompt, 60)],
-      options: { ...place, harness, gate, attemptTimeout, runs: job.runs ?? file.runs, first: firstOf(job) },
+      options: {
+        ...place,
+        harness,
+        gate,
+        attemptTimeout,
+        runs: job.runs ?? file.runs,
+        first: firstOf(job),
+        ...(job.elicit && { elicit: job.elicit }),
+      },
       gatedBy: [],
       source: canonicalJson(written as Json),
       truthServer: { [alias]: server },

@@ -132,6 +132,7 @@ export class RunningAttempt {
       servers,
       skills: (environment.skills ?? []).map(({ path }) => path),
       intended: options.first as Stage['intended'],
+      elicit: options.elicit,
       start: kind === 'app' ? await resources.agentStarter(agent.keys) : unavailable,
       defer: resources.defer,
       signal: this.ending.signal,

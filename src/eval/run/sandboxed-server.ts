@@ -31,7 +31,11 @@ export function sandboxedUpstream(
   };
   return (events) => {
     const { stdin, stdout, ended, stop } = start(job);
-    const lines = new LineReader(MAX_MESSAGE_BYTES, events.onText, () => events.onEnd(TOO_LARGE));
+    const lines = new LineReader(
+      MAX_MESSAGE_BYTES,
+      (line) => events.onText(line),
+      () => events.onEnd(TOO_LARGE),
+    );
     stdout.on('data', (chunk: Buffer) => lines.push(chunk));
     void ended.then(({ detail, startError, lastLines }) => {
       lines.flush();

@@ -1,3 +1,4 @@
+import { byAudience } from '../../mcp/protocol/extensions.js';
 import type { Listing } from '../../mcp/protocol/types.js';
 import type { Evidence } from './types.js';
 
@@ -12,6 +13,8 @@ export function withoutCalls(
     options: undefined,
     model: undefined,
     tests: undefined,
+    serverChecks: undefined,
+    signIn: undefined,
     stopped: undefined,
     marker: null,
     probes: null,
@@ -23,5 +26,12 @@ export function withoutCalls(
 /** A listing with no server behind it. `words` name it on a command line. */
 export function evidenceOfListing(listing: Listing, words: string[]): Evidence {
   const source = { transport: 'file' as const, words, alias: null };
-  return withoutCalls({ format: 1, kind: 'evidence', source, listing, protocol: null, overrides: null });
+  return withoutCalls({
+    format: 1,
+    kind: 'evidence',
+    source,
+    listing: { ...listing, ...byAudience(listing.tools) },
+    protocol: null,
+    overrides: null,
+  });
 }

@@ -8,6 +8,10 @@ export const lockedListingSchema = z.object({
   serverInfo: z.object({ name: json }).nullable().default(null),
   instructions: z.string().nullable().default(null),
   tools: z.array(z.object({ definition: json })),
+  /** A lock of release 0.1 has none of these, and no change in them is reported against it. */
+  resources: z.array(json).optional(),
+  resourceTemplates: z.array(json).optional(),
+  prompts: z.array(json).optional(),
 });
 
 export function listingInLock(data: Json, path: string): Listing {

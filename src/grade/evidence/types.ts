@@ -3,7 +3,7 @@ import { checkedStored, jsonObject } from '../../base/checked.js';
 import type { Json } from '../../base/json.js';
 import { INPUT_ROLES } from '../../lexicon/roles.js';
 import { appliedSchema } from '../../mcp/overlay/types.js';
-import { listingSchema, replySchema } from '../../mcp/protocol/types.js';
+import { breachSchema, listingSchema, replySchema } from '../../mcp/protocol/types.js';
 import { appViewSchema } from './app-views.js';
 import { codeSchema } from './code.js';
 import { toolModelSchema } from './model.js';
@@ -29,7 +29,9 @@ const protocol = z.object({
   /** The first lines on stdout that were not MCP messages. */
   strayOutput: strings,
   /** Replies that broke JSON-RPC or the result's required shape. */
-  malformed: z.array(z.object({ method: z.string(), fault: z.string() })),
+  malformed: z.array(z.object({ method: z.string(), fault: z.string(), fix: z.string().optional() })),
+  /** What else broke the specification. Absent in the evidence of release 0.1. */
+  breaches: z.array(breachSchema).optional(),
   /** Times when the server died or jammed between calls, each `after` the tool that it had last answered for. */
   breakdowns: z.array(z.object({ after: z.string(), reply: replySchema })),
   /** Whether the process ended once its stdin closed. `null` when there is no process to watch. */
@@ -126,6 +128,8 @@ const callSchema = z.object({
   reproduced: z.boolean().optional(),
   /** What the server asked of its client meanwhile and was refused, such as `elicitation/create`. */
   asked: z.string().optional(),
+  /** Set when the server had been told that it may ask. */
+  offered: z.literal(true).optional(),
   /** Set when other calls were in flight, so that its time may include a wait for them. */
   overlapped: z.literal(true).optional(),
   /** Set for a call that only reads, to a tool that can do more. */
@@ -189,6 +193,25 @@ export const probeRecordSchema = z.object({
 /** What a probe saw. Each of its calls depends on the one before, so its verdict is reached while gathering. */
 export type ProbeRecord = z.infer<typeof probeRecordSchema>;
 
+export const subjectSchema = z.object({ kind: z.enum(['tool', 'resource', 'prompt', 'server']), name: z.string() });
+/** What a finding is about. A resource goes by its URI. */
+export type Subject = z.infer<typeof subjectSchema>;
+
+export const checkRecordSchema = z.object({
+  check: z.string(),
+  verdict: z.enum(['pass', 'fail', 'unknown']),
+  /** Absent for the server as a whole. */
+  subject: subjectSchema.optional(),
+  /** For a tool, the rest of a sentence that starts with its name. Otherwise a whole sentence. */
+  message: z.string(),
+  /** For a failure: the rule that reports it, what shows it, and its severity where that is not the rule's. */
+  rule: z.string().optional(),
+  evidence: z.string().optional(),
+  severity: z.enum(['error', 'warning', 'note']).optional(),
+});
+/** What a check of the server as a whole, or of a resource or a prompt, has seen. */
+export type CheckRecord = z.infer<typeof checkRecordSchema>;
+
 export const leftBehindSchema = z.object({ tool: z.string(), key: z.string(), kind: z.literal('file').optional() });
 /** A record or a file, with the tool that wrote it. */
 export type LeftBehind = z.infer<typeof leftBehindSchema>;
@@ -228,6 +251,10 @@ export const evidenceSchema = z.object({
   code: codeSchema.optional(),
   /** Absent when there was no tests file. */
   tests: z.array(testResultSchema).optional(),
+  /** Absent when no call was to be made, and in the evidence of release 0.1. */
+  serverChecks: z.array(checkRecordSchema).optional(),
+  /** How a client of a URL gets in. `oauth-preregistered` takes only clients that were registered by hand. */
+  signIn: z.enum(['none', 'key', 'oauth', 'oauth-preregistered']).optional(),
   /** Why the run ended early, if it did. */
   stopped: z.enum(['max-time', 'interrupted']).optional(),
   /** The text that marks every record that this run wrote. `null` when it wrote nothing. */

@@ -1,5 +1,7 @@
+import { ServerError } from '../../base/errors.js';
 import { type ConnectOptions, withConnection } from '../../mcp/client/connect.js';
 import type { Connection } from '../../mcp/client/connection.js';
+import { hasFeatures, listFeatures } from '../../mcp/client/features.js';
 import { listTools, relist } from '../../mcp/client/listing.js';
 import { requireTools } from '../../mcp/protocol/require.js';
 import { toolsOf } from '../../mcp/protocol/tool.js';
@@ -56,25 +58,38 @@ function visitWith(tests: TestRun | null, target: ServerTarget, options: GatherO
   const { onProgress = () => {} } = options;
   return withConnection(target, options, async (connection) => {
     const { secrets } = connection;
-    const [greeting, calling] = await Promise.all([connection.open(), options.calls && import('./make-calls.js')]);
+    connection.requests.offersElicitation = tests?.answersQuestions ?? false;
+    const opening = connection.open().catch(async (error) => {
+      const isTurnedAway = options.calls && error instanceof ServerError && connection.endpoint?.wasChallenged;
+      throw isTurnedAway
+        ? await (await import('./turned-away.js')).withSignInChecked(error, connection, target)
+        : error;
+    });
+    const [greeting, calling] = await Promise.all([opening, options.calls && import('./make-calls.js')]);
     addArguments(secrets, options.calls?.args ?? {});
 
     onProgress({ stage: 'listing' });
     if (calling) connection.watchTools();
     connection.toolsChanged = false;
     const listed = await listTools(connection);
-    const listing = { ...greeting, tools: listed.tools };
+    const features = await listFeatures(connection, greeting.capabilities);
+    const listing = {
+      ...greeting,
+      tools: listed.tools,
+      ...(listed.uiTools && { uiTools: listed.uiTools }),
+      ...features,
+    };
     const overrides = target.overrides
       ? (await import('./overridden.js')).appliedOn(connection, listing, target.overrides)
       : null;
     if (options.tool !== undefined) requireTools(options.toolFlag ?? '--tool', [options.tool], toolsOf(listing));
     const relistings = await relist(connection, listed);
 
-    if (listed.tools.length === 0) await tests?.check([], false);
-    const made =
-      listed.tools.length === 0
-        ? undefined
-        : await calling?.makeCalls(connection, { target, listing, tests }, options.calls ?? {}, options);
+    const isEmpty = listed.tools.length === 0 && !hasFeatures(listing);
+    if (isEmpty) await tests?.check([], false);
+    const made = isEmpty
+      ? undefined
+      : await calling?.makeCalls(connection, { target, listing, tests }, options.calls ?? {}, options);
     const { calls = [], breakdowns = [], tools = listed.tools } = made ?? {};
 
     onProgress({ stage: 'closing' });
@@ -97,7 +112,8 @@ function visitWith(tests: TestRun | null, target: ServerTarget, options: GatherO
         repeatedCursor: listed.repeatedCursor,
         relistings,
         strayOutput: connection.strayOutput.map((line) => secrets.mask(line).slice(0, 500)),
-        malformed: connection.malformed,
+        malformed: connection.watch.malformed,
+        breaches: connection.watch.breaches,
         breakdowns: breakdowns.map(({ after, reply }) => ({ after, reply: secrets.maskReply(reply) })),
         exitedOnClose,
       }),
@@ -110,6 +126,7 @@ function visitWith(tests: TestRun | null, target: ServerTarget, options: GatherO
         : null,
       skipped: secrets.maskDefinitions(made?.skipped ?? []),
       ...(made && { options: secrets.maskAll(made.options), model: secrets.maskDefinitions(made.model) }),
+      ...(made && secrets.maskAll(made.checked)),
       ...(code && { code }),
       ...(made?.stopped && { stopped: made.stopped }),
       marker: made?.marker ?? null,

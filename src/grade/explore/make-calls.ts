@@ -1,12 +1,13 @@
-import { type Json, objectOr } from '../../base/json.js';
+import type { Json } from '../../base/json.js';
 import { uniqueBy } from '../../base/lists.js';
 import { fit } from '../../base/schema/fit.js';
 import type { ConnectOptions } from '../../mcp/client/connect.js';
 import type { Connection } from '../../mcp/client/connection.js';
+import { isDropped } from '../../mcp/client/listing.js';
 import { whyCallMayAct } from '../../mcp/effects/reading-calls.js';
 import { argFlags } from '../../mcp/effects/roles.js';
 import { classify } from '../../mcp/effects/tool-class.js';
-import { type Tool, toolOf } from '../../mcp/protocol/tool.js';
+import { type Tool, toolOf, toolsOf } from '../../mcp/protocol/tool.js';
 import type { Listing } from '../../mcp/protocol/types.js';
 import type { ServerTarget } from '../../mcp/target/target.js';
 import type { Breakdown, Call, Evidence, SkippedTool } from '../evidence/types.js';
@@ -21,6 +22,8 @@ import { unmarkedRecords, watchFiles } from './calls/left-behind.js';
 import { LiveListing } from './calls/live-listing.js';
 import { ReadCalls } from './calls/read-calls.js';
 import { allowFlag, type ChosenTool, decideAll, type Skipped, type ToolSelection } from './calls/selection.js';
+import type { Checked } from './run-checks.js';
+import { runChecks } from './run-checks.js';
 import { Probes } from './run-probes.js';
 import type { TestRun } from './tests/test-run.js';
 import { workingFolderOf } from './values/working-folder.js';
@@ -32,6 +35,7 @@ const DEFAULT_CONCURRENCY = 4;
 
 export interface CallsMade
   extends Pick<Evidence, 'options' | 'model' | 'stopped' | 'marker' | 'probes' | 'leftBehind'> {
+  checked: Checked;
   calls: Call[];
   /** The listing, with whatever the server changed in it meanwhile. */
   tools: Json[];
@@ -44,6 +48,7 @@ class Run {
   readonly late: ToolSelection = { chosen: [], skipped: [] };
   readonly prober: Probes | null;
   readonly unmarked: Evidence['leftBehind'] = [];
+  readonly checked: Checked = { serverChecks: [] };
   readonly writing: ChosenTool[];
   private readonly readers: Tool[];
 
@@ -58,13 +63,13 @@ class Run {
     this.prober = plan.probing && new Probes(means, plan.probing, plan.writer);
   }
 
-  async callAll({ capabilities }: Listing): Promise<void> {
+  async callAll(first: Listing): Promise<void> {
     const { caller, readers, writing, prober } = this;
     const { knowledge, writer } = this.plan;
     // Only tools whose every call reads are asked about our own records.
     const plainReaders = readers.filter((tool) => classify(tool).kind === 'read');
     const reader = new ReadCalls(readers, caller, knowledge);
-    await reader.callValid(objectOr(capabilities));
+    await reader.callValid(first);
     if (writing.length > 0) {
       await writer.callCreators(writing, plainReaders, caller);
       await reader.callAgain();
@@ -77,8 +82,10 @@ class Run {
     this.unmarked.push(...(await unmarkedRecords(writers, plainReaders, caller, writer.ledger.marker)));
     await this.callLateTools();
     const draft = { arguments: {}, inputs: [], valid: false };
-    await caller.call({ tool: toolOf({ name: UNKNOWN_TOOL }), purpose: 'unknown-tool', draft, repeatable: true });
+    if (first.tools.length > 0)
+      await caller.call({ tool: toolOf({ name: UNKNOWN_TOOL }), purpose: 'unknown-tool', draft, repeatable: true });
     await reader.callFeeds();
+    await runChecks(caller, first, knowledge, readers, this.checked);
     // Only a sound process can show whether it ends when asked.
     await caller.revive();
   }
@@ -106,7 +113,7 @@ class Run {
         caller,
         plan.knowledge,
       );
-      await reader.callValid({});
+      await reader.callValid();
       await reader.callInvalid();
     }
   }
@@ -142,13 +149,17 @@ export async function makeCalls(
   options: CallOptions,
   { timeout, onProgress }: ConnectOptions,
 ): Promise<CallsMade> {
-  const plan = planCalls(first, options, connection.timeoutSeconds);
+  const dropped = toolsOf(first)
+    .filter((tool) => isDropped(tool, connection))
+    .map(({ name }) => name);
+  const plan = planCalls(first, { ...options, dropped }, connection.timeoutSeconds);
   plan.knowledge.folder = target.kind === 'stdio' ? workingFolderOf(target) : null;
   const newFiles = watchFiles(plan.knowledge.folder);
   const deadline = new Deadline(options, connection.startedAt);
   const caller = new Caller(connection, (tool) => onProgress?.({ stage: 'calling', tool }), deadline);
   const listing = new LiveListing(connection, plan.tools, plan.settings);
   caller.concurrency = options.concurrency ?? DEFAULT_CONCURRENCY;
+  caller.mayOverlap = caller.concurrency > 1;
   caller.permits = async (tool) => {
     // A call in flight cannot be held back from a tool that has just changed.
     if (connection.toolsChanged) caller.concurrency = 1;
@@ -186,6 +197,7 @@ export async function makeCalls(
     model: modelOf([...plan.tools, ...run.late.chosen.map(({ tool }) => tool)], answered),
     ...(stopped && { stopped }),
     calls,
+    checked: run.checked,
     probes: run.prober?.records(calls) ?? null,
     leftBehind: [...records, ...run.unmarked, ...files],
     breakdowns: caller.breakdowns,

@@ -24,7 +24,7 @@ export async function plan(target: Target | string, options: ConnectOptions & Ca
   addArguments(secrets, options.args ?? {});
   const planned = planCalls(listing, options, options.timeout ?? DEFAULT_TIMEOUT_SECONDS);
   const { tools } = planned;
-  const tests = await (await TestRun.load(options, secrets)).planned(tools);
+  const tests = await (await TestRun.load(options, secrets)).planned(tools, listing);
   return {
     format: 1,
     tools: uniqueBy(tools, ({ name }) => name).map((tool) => {

@@ -15,7 +15,16 @@ export function gradeLabel(report: Graded): string {
 }
 
 /** "12 tools: 7 proved, 1 failed, 4 held". */
-export function coverageText({ tools, called, proved, failed, unproved, held }: Coverage): string {
+export function coverageText(coverage: Coverage): string {
+  const { features, called } = coverage;
+  const listed = Object.entries({ resource: features?.resources, prompt: features?.prompts }).flatMap(
+    ([noun, count]) => (count ? plural(count, noun) : []),
+  );
+  const others = listed.length > 0 && `${listOf(listed)}${called === null ? '' : `: ${features?.read} read`}`;
+  return [(coverage.tools || !others) && toolsText(coverage), others].filter(Boolean).join('; ');
+}
+
+function toolsText({ tools, called, proved, failed, unproved, held }: Coverage): string {
   const all = plural(tools ?? 0, 'tool');
   if (called === null) return `the definitions of ${all}; none was called`;
   // A report of release 0.1 has no states.

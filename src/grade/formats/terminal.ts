@@ -49,6 +49,10 @@ export function formatReport(report: Report, options: FormatOptions = {}): strin
   else if (!report.problem && withOutcome(report.tests, 'fail').length === 0) page.line(allClearText(report));
   writeOpenEnds(page, report, verbose);
   writeOtherTests(page, report.tests, verbose);
+  const unchecked = (verbose && report.serverChecks?.filter(({ verdict }) => verdict === 'unknown')) || [];
+  if (unchecked.length > 0) page.gap();
+  for (const { subject, message } of unchecked)
+    page.wrap(label('Unknown'), subject?.kind === 'tool' ? `${subject.name} ${message}` : message);
   writeProbes(page, report, verbose);
   if (verbose && report.tools.length > 0) {
     page.gap();
@@ -56,6 +60,12 @@ export function formatReport(report: Report, options: FormatOptions = {}): strin
   }
   if (report.tools.length > 0 && (verbose || report.tools.length <= SMALL_SERVER)) writeTools(page, report);
   return page.toString();
+}
+
+export function formatFindings(findings: Report['findings'], options: FormatOptions): string {
+  const page = new Page(options);
+  writeFindings(page, findings, null, true, TOP_FINDINGS);
+  return `${page}\n`;
 }
 
 export function formatProblem(problem: Problem, options: FormatOptions = {}): string {
@@ -90,13 +100,13 @@ function writeSummary(page: Page, report: Report, verbose: boolean): void {
   const why = incomplete ?? (grade && shortfallOf(coverage));
   if (why) page.wrap(label('Why'), why);
   if (problem) page.wrap(label('Why'), `${problem.message} ${problem.cure}`);
-  if (report.tools.length === 0) return;
+  if (report.tools.length === 0 && !coverage.features) return;
 
   writeOverrides(page, report);
   if (ruleChangesText(report)) page.wrap(label('Rules'), ruleChangesText(report));
   page.wrap(label('Parts'), partsText(report));
   page.wrap(label('Coverage'), coverageText(coverage));
-  page.wrap(label('Cost'), costSummary(report));
+  if (report.tools.length > 0) page.wrap(label('Cost'), costSummary(report));
   if (report.tests?.length) page.wrap(label('Tests'), testSummary(report.tests));
   if (report.probes) page.wrap(label('Probes'), probeSummary(report.probes));
   if (report.baseline) {

@@ -150,6 +150,9 @@ export function messageOfCause({ occurrences }: Cause, context: RuleContext): st
   const perTool = uniqueBy(occurrences, ({ tool }) => tool);
   if (perTool.length > 1 && first.rule.summarize) return first.rule.summarize(perTool, context);
   const message = first.tool === null ? first.message : `${first.tool} ${first.message}`;
+  const others =
+    unique(occurrences.flatMap(({ tool, subject }) => (tool === null && subject ? subject.name : []))).length - 1;
+  if (first.subject && others > 0) return `${message} Likewise ${plural(others, `more ${first.subject.kind}`)}.`;
   return perTool.length > 1 ? `${message} Likewise ${plural(perTool.length - 1, 'more tool')}.` : message;
 }
 

@@ -69,13 +69,13 @@ export function callCommand(evidence: Evidence, call: Call): string {
 }
 
 /** A command that shows a fault again. */
-export function reproduce({ rule, tool, calls: [call] = [] }: Occurrence, evidence: Evidence): string {
+export function reproduce({ rule, tool, subject, calls: [call] = [] }: Occurrence, evidence: Evidence): string {
   const { words } = evidence.source;
   const shown = (name: string): string[] => (tool === null ? [] : flag(name, tool));
   if (rule.needs === 'apps')
     return shellLine(['mcp-assay', 'apps', ...words, ...valueFlags(optionsOf(evidence)), ...shown('--show')]);
   // A probe's fault lies between calls, so no single one repeats it.
-  if (rule.needs === 'probes') return testCommand(evidence);
+  if (rule.needs === 'probes' || (subject && evidence.calls)) return testCommand(evidence);
   if (call) return callCommand(evidence, call);
   if (tool !== null) return shellLine(['mcp-assay', 'lint', ...words, ...shown('--tool')]);
   // What the server does as a whole may show only while its tools are called.

@@ -1,7 +1,9 @@
+import { arrayOr } from '../../base/json.js';
 import { groupBy } from '../../base/lists.js';
 import { plural, shellLine } from '../../base/text.js';
 import { classify, isKnownToAct } from '../../mcp/effects/tool-class.js';
 import type { Tool } from '../../mcp/protocol/tool.js';
+import type { Evidence } from '../evidence/types.js';
 import type { ToolOutcome, ToolState } from '../infer/states.js';
 import { LACKS } from '../infer/verdicts/types.js';
 import type { Coverage } from './types.js';
@@ -25,6 +27,9 @@ export function provedShare(coverage: Coverage): number | null {
 export function shortfallOf(coverage: Coverage): string | null {
   const open = openTools(coverage);
   if (open === null) return null;
+  const { features } = coverage;
+  if (coverage.tools === 0 && features)
+    return features.read + features.failed > 0 ? null : 'No resource or prompt was shown to work.';
   const needed = Math.max(Math.ceil((open * 2) / 3), 1);
   const settled = coverage.settled ?? 0;
   if (settled >= needed) return null;
@@ -55,4 +60,15 @@ export function settleStep(tool: Tool, { state, flags, lacks }: ToolOutcome): st
   return state === 'unproved'
     ? `Run it where it has something to answer, or leave it out with ${shellLine(['--skip', tool.name])}.`
     : null;
+}
+
+export function featureCoverage({ listing, serverChecks = [] }: Evidence): Pick<Coverage, 'features'> {
+  const resources = arrayOr(listing.resources).length + arrayOr(listing.resourceTemplates).length;
+  const prompts = arrayOr(listing.prompts).length;
+  const own = serverChecks.filter(({ subject }) => subject?.kind === 'resource' || subject?.kind === 'prompt');
+  const count = (wanted: string): number =>
+    new Set(own.filter(({ verdict }) => verdict === wanted).map(({ subject }) => subject?.name)).size;
+  return resources + prompts > 0
+    ? { features: { resources, prompts, read: count('pass'), failed: count('fail') } }
+    : {};
 }

@@ -4,7 +4,7 @@ import { showsToolBroken } from '../infer/states.js';
 import { type Cause, isAmong, type Judgement, toolsIn } from '../rules/findings.js';
 import { meanOverTools, type ScoredCall } from './call-scores.js';
 import { weightedMean } from './quality.js';
-import type { Parts, Report } from './types.js';
+import type { Coverage, Parts, Report } from './types.js';
 import { GRADE_FLOORS, GRADES, type Grade, PART_WEIGHTS, PENALTIES, UNUSABLE_RULES } from './weights.js';
 
 /** Scores are given to two places, so this is the highest that stays below a grade's floor. */
@@ -38,8 +38,19 @@ export function partsOf(
   quality: number | null,
   { causes, unchecked, rules }: Judgement,
   calls: ScoredCall[],
+  features: Coverage['features'],
 ): Omit<Parts, 'effects'> {
   const less = (start: number, part: keyof typeof PENALTIES): number => start * shareLeft(part, causes, tools.length);
+  // A server with no tools is graded on its resources and prompts.
+  if (tools.length === 0 && features) {
+    const tried = features.read + features.failed;
+    return {
+      definitions: round(less(1, 'definitions'), 2),
+      validCalls: tried > 0 ? round(features.read / tried, 2) : null,
+      invalidCalls: null,
+      cost: null,
+    };
+  }
   const invalid = calls.filter((call) => call.invalid);
   // Refusing an unknown name says too little to stand for a whole part, unless it went wrong.
   const saysEnough = invalid.some(({ call, credit }) =>
@@ -65,7 +76,7 @@ function hasUsableTool(tools: Tool[], { causes }: Judgement, calls: ScoredCall[]
       .map(({ call }) => call.tool)
       .filter((name) => failed.includes(name)),
   ]);
-  return tools.some(({ name }) => !broken.has(name));
+  return tools.length === 0 || tools.some(({ name }) => !broken.has(name));
 }
 
 function joined(parts: Parts, hasUnknownProbes: boolean): number | null {

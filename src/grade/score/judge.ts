@@ -15,7 +15,7 @@ import { type Budgets, DEFAULT_BUDGETS, type Settings } from '../rules/core/sett
 import { type Cause, type Judgement, runRules } from '../rules/findings.js';
 import { type ScoredCall, scoreCalls, tally, withoutNonAnswers } from './call-scores.js';
 import { callCommand } from './commands.js';
-import { cautionFor, commonLack, countStates, settleStep, shortfallOf } from './coverage.js';
+import { cautionFor, commonLack, countStates, featureCoverage, settleStep, shortfallOf } from './coverage.js';
 import { effectsScore, probeResults } from './effects.js';
 import { NO_COVERAGE } from './empty-report.js';
 import { gradeOf, NO_GRADE, partsOf } from './grade.js';
@@ -56,12 +56,12 @@ export function reportOf(evidence: Evidence, options: JudgeOptions = {}): Report
     calls.filter(({ call }) => call.purpose !== 'unknown-tool'),
     ({ call }) => call.tool,
   );
+  const coverage = { ...coverageOf(evidence, tools, calls, [...outcomes.values()]), ...featureCoverage(evidence) };
   const parts = {
-    ...partsOf(tools, quality.quality, judgement, calls),
+    ...partsOf(tools, quality.quality, judgement, calls, coverage.features),
     effects: round(effectsScore(evidence, judgement), 2),
   };
-  const problem = evidence.stopped ? null : whyUngraded(tools, calls);
-  const coverage = coverageOf(evidence, tools, calls, [...outcomes.values()]);
+  const problem = evidence.stopped || (tools.length === 0 && coverage.features) ? null : whyUngraded(tools, calls);
   const shortfall = shortfallOf(coverage);
   const failed = [...outcomes].filter(([, { state }]) => state === 'failed').map(([tool]) => tool);
   const hasUnknownProbes = evidence.probes?.some(({ verdict }) => verdict === 'unknown') ?? false;
@@ -112,6 +112,7 @@ export function reportOf(evidence: Evidence, options: JudgeOptions = {}): Report
     budgets,
     marker: evidence.marker,
     tests: evidence.tests ?? null,
+    ...(evidence.serverChecks && { serverChecks: evidence.serverChecks }),
     probes: probeResults(evidence),
     leftBehind: evidence.leftBehind,
     apps: evidence.apps && appResultsOf(evidence),

@@ -1,3 +1,4 @@
+import { objectOr, stringOr } from '../../base/json.js';
 import { compareRanks, sum, unique, uniqueBy } from '../../base/lists.js';
 import { recipeFor } from '../recipes/index.js';
 import type { RuleContext, Severity } from '../rules/core/rule.js';
@@ -13,6 +14,9 @@ const MOST_HARMFUL: readonly string[] = [
   'hidden-instruction',
   'invisible-characters',
   'secret-in-result',
+  'resource-secret',
+  'token-unchecked',
+  'origin-unchecked',
   'read-only-contradicted',
   'app-server-lost',
   'app-tool-lost',
@@ -20,6 +24,8 @@ const MOST_HARMFUL: readonly string[] = [
   'input-schema-missing',
   'tool-malformed',
   'handshake-malformed',
+  'sign-in-broken',
+  'second-client-fails',
   'tools-capability-missing',
   'stdout-noise',
   'schema-root-type',
@@ -90,6 +96,11 @@ export function findingOf(cause: Cause, context: RuleContext): Finding {
     key,
     severity: first.severity,
     tools: toolsIn(cause),
+    subject:
+      first.subject ??
+      (first.tool === null
+        ? { kind: 'server', name: stringOr(objectOr(context.evidence.listing.serverInfo).name, '') }
+        : { kind: 'tool', name: first.tool }),
     message: messageOfCause(cause, context),
     fix: first.fix ?? first.rule.fix,
     path: first.path ?? null,

@@ -3,7 +3,14 @@ import { jsonObject, problemSchema } from '../../base/checked.js';
 import { objectOr } from '../../base/json.js';
 import { appliedSchema } from '../../mcp/overlay/types.js';
 import { locationSchema } from '../evidence/code.js';
-import { leftBehindSchema, probeRecordSchema, skippedSchema, testResultSchema } from '../evidence/types.js';
+import {
+  checkRecordSchema,
+  leftBehindSchema,
+  probeRecordSchema,
+  skippedSchema,
+  subjectSchema,
+  testResultSchema,
+} from '../evidence/types.js';
 import * as probes from '../explore/probes/index.js';
 import { appResultSchema } from '../infer/apps/types.js';
 import { TOOL_STATES } from '../infer/states.js';
@@ -39,6 +46,8 @@ export const coverageSchema = z.object({
   failed: added(count),
   unproved: added(count),
   held: added(count),
+  /** Absent for a server with neither. Templates count as resources, and `read` counts those of both kinds that were tried and worked. */
+  features: z.object({ resources: count, prompts: count, read: count, failed: count }).optional(),
   calls: tally.nullable(),
 });
 export type Coverage = z.infer<typeof coverageSchema>;
@@ -96,6 +105,8 @@ export const findingSchema = z.object({
   severity,
   /** Empty for the server as a whole. */
   tools: z.array(text),
+  /** What its first place is about. Reports of release 0.1 lack it. */
+  subject: subjectSchema.optional(),
   message: text,
   fix: text,
   /** The path and the evidence of the first place. */
@@ -213,6 +224,8 @@ export const reportSchema = z.object({
   marker: text.nullable(),
   /** The user's own tests. `null` when there was no tests file. */
   tests: z.array(testResultSchema).nullish(),
+  /** What the checks of resources, prompts, HTTP and sign-in saw. Absent when none was to be made. */
+  serverChecks: z.array(checkRecordSchema).optional(),
   /** `null` when probes were not asked for. */
   probes: z.array(probe).nullable(),
   /** Records that could not be deleted, and new files in the server's working folder. */

@@ -1,17 +1,27 @@
 import { readFileSync } from 'node:fs';
-import { objectOr } from '../../base/json.js';
-import { didYouMean } from '../../base/text.js';
+import { UsageError } from '../../base/errors.js';
+import { objectOr, textOf } from '../../base/json.js';
+import { didYouMean, listOf } from '../../base/text.js';
+import type { Features } from '../../mcp/client/features.js';
 import { whyArgumentsMayAct, whyCallMayAct } from '../../mcp/effects/reading-calls.js';
 import { statementInputs } from '../../mcp/effects/statement-inputs.js';
 import { classOfName } from '../../mcp/effects/tool-class.js';
+import { namesOf } from '../../mcp/protocol/pager.js';
 import { referencesIn } from '../../mcp/protocol/references.js';
 import { requireInputs, requireTools } from '../../mcp/protocol/require.js';
 import type { Tool } from '../../mcp/protocol/tool.js';
-import { isCall, type Step, type Suite, type ToolStep } from './types.js';
+import { isCall, isToolCall, type Step, type Suite, type ToolStep } from './types.js';
 
 /** Throws a `UsageError` for a misspelt tool or input, with which a step that expects an error would pass. */
-export function requireListed(path: string, steps: Step[], tools: Tool[]): void {
-  for (const step of steps.filter(isCall)) {
+export function requireListed(path: string, steps: Step[], tools: Tool[], { prompts = [] }: Features): void {
+  const names = namesOf(prompts);
+  const stray = steps.filter(isCall).find(({ kind, tool }) => kind === 'prompt' && !names.includes(tool));
+  if (stray)
+    throw new UsageError(
+      `${path}:${stray.lineOf('prompt')} names the prompt ${stray.tool}, which the server does not list.`,
+      `${didYouMean(stray.tool, names)}Its prompts: ${listOf(names, 10) || 'none'}.`,
+    );
+  for (const step of steps.filter(isToolCall)) {
     requireTools(`${path}:${step.lineOf('tool')}`, [step.tool], tools);
     const { fields, inputSchema } = tools.find(({ name }) => name === step.tool) as Tool;
     const known = fields.map(({ name }) => name);
@@ -26,11 +36,15 @@ export function requireListed(path: string, steps: Step[], tools: Tool[]): void 
 }
 
 export const isListed = (steps: Step[], tools: Tool[]): boolean =>
-  steps.filter(isCall).every((step) => tools.some(({ name }) => name === step.tool));
+  steps.filter(isToolCall).every((step) => tools.some(({ name }) => name === step.tool));
 
 /** Whether a file is meant for this server: a step names one of its tools, or nearly. */
-export function isAbout(suite: Suite, tools: Tool[]): boolean {
-  const listed = tools.map(({ name }) => name);
+export function isAbout(suite: Suite, tools: Tool[], { prompts = [], resources = [] }: Features): boolean {
+  const listed = [
+    ...tools.map(({ name }) => name),
+    ...namesOf(prompts),
+    ...resources.map((one) => textOf(objectOr(one).uri)),
+  ];
   const text = suite.mistake ? readFileSync(suite.path, 'utf8') : '';
   const named = text.includes('steps')
     ? [...text.matchAll(/\btool["']?:\s*["']?([\w.-]+)/g)].map(([, name = '']) => name)

@@ -6,7 +6,7 @@ import { isObject, type Json } from '../../base/json.js';
 import { didYouMean, listOf } from '../../base/text.js';
 import { nameOfStep, referencesIn } from '../../mcp/protocol/references.js';
 import { flawOfExpectation, flawOfPattern } from './match.js';
-import { type TestsFile, testsSchema } from './schema.js';
+import { type CallStep, type CommandStep, type FeatureStep, type TestsFile, testsSchema } from './schema.js';
 import { isCall, type LineOf, type Step, type Suite, type TestsSource, type ToolStep } from './types.js';
 
 /** What a reference may start with, beside the name of an earlier step. */
@@ -61,7 +61,7 @@ function checkStep(path: string, step: ToolStep, known: Map<string, string[]>): 
   for (const { at, flaw } of flaws)
     if (flaw) refuse(path, step.lineOf(...at, ...flaw.path), flaw.message, 'See docs/tests.md for what expect takes.');
 
-  for (const key of ['arguments', 'expect'] as const)
+  for (const key of ['tool', 'arguments', 'elicit', 'expect'] as const)
     for (const reference of referencesIn(step[key] as Json)) {
       const [name = '', part = ''] = reference.split(/[.[]/);
       if (name === 'env' && !/^env\.\w+$/.test(reference))
@@ -92,6 +92,12 @@ function checkSuite({ path, setup, tests, teardown }: Suite): void {
   }
 }
 
+function asked(step: CallStep | FeatureStep | CommandStep): Omit<ToolStep, 'lineOf'> | CommandStep {
+  if ('resource' in step) return { as: 'resource', ...step, kind: 'resource', tool: step.resource };
+  if ('prompt' in step) return { ...step, kind: 'prompt', tool: step.prompt };
+  return 'tool' in step ? { ...step, kind: 'tool' } : step;
+}
+
 /** Reads a tests file, or throws a `UsageError` with the line of its first mistake. */
 export async function loadSuite(source: TestsSource, text: string = readText(source.path)): Promise<Suite> {
   const { path } = source;
@@ -105,7 +111,7 @@ export async function loadSuite(source: TestsSource, text: string = readText(sou
   if (!isObject(data) || !['tests', 'setup', 'teardown'].some((key) => key in data))
     refuse(path, 1, 'there is no test and no setup.', 'Add one, or delete the file.');
   const located = (steps: TestsFile['setup'] = [], ...where: PropertyKey[]): Step[] =>
-    steps.map((step, at) => ({ ...step, lineOf: (...inner) => lineOf(...where, at, ...inner) }));
+    steps.map((step, at) => ({ ...asked(step), lineOf: (...inner) => lineOf(...where, at, ...inner) }));
   const suite: Suite = {
     ...source,
     setup: located(file.setup, 'setup'),

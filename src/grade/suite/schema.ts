@@ -1,5 +1,6 @@
 import * as z from 'zod';
 import { format, json, jsonObject, keyed, numeric, text } from '../../base/checked.js';
+import { elicitSchema } from '../../mcp/protocol/types.js';
 
 const expectation = keyed({
   error: z.boolean('expected true or false').optional(),
@@ -15,19 +16,27 @@ export type Expectation = z.infer<typeof expectation>;
 
 const plainName = z.string().regex(/^[\w-]+$/, 'expected a plain name');
 
-const callStep = keyed({
-  tool: z.string(),
-  arguments: jsonObject.nullish(),
+const judged = {
   as: plainName.optional(),
   capture: z.record(plainName, z.string()).optional(),
   expect: expectation.nullish(),
-});
+  elicit: elicitSchema.optional(),
+};
+
+const callStep = keyed({ tool: z.string(), arguments: jsonObject.nullish(), ...judged });
 export type CallStep = z.infer<typeof callStep>;
+
+const resourceStep = keyed({ resource: z.string(), ...judged });
+const promptStep = keyed({ prompt: z.string(), arguments: jsonObject.nullish(), ...judged });
+export type FeatureStep = z.infer<typeof resourceStep> | z.infer<typeof promptStep>;
 
 const commandStep = keyed({ run: z.string(), timeout: numeric(z.number().positive()) });
 export type CommandStep = z.infer<typeof commandStep>;
 
-const steps = z.array(z.union([callStep, commandStep], 'expected a step with tool or run'), 'expected a list of steps');
+const steps = z.array(
+  z.union([callStep, resourceStep, promptStep, commandStep], 'expected a step with tool, resource, prompt or run'),
+  'expected a list of steps',
+);
 
 const test = keyed({
   name: text,

@@ -6,8 +6,9 @@ import type { CallStep, CommandStep } from './schema.js';
 /** Gives the line of a step, or of a key inside it. */
 export type LineOf = (...path: PropertyKey[]) => number;
 
-export type Step = (CallStep | CommandStep) & { lineOf: LineOf };
-export type ToolStep = Extract<Step, CallStep>;
+/** A step that asks the server. `tool` is the name of the tool or the prompt, or the URI of the resource. */
+export type ToolStep = CallStep & { kind: 'tool' | 'resource' | 'prompt'; lineOf: LineOf };
+export type Step = ToolStep | (CommandStep & { lineOf: LineOf });
 
 export interface Test {
   name: string;
@@ -39,10 +40,11 @@ export interface Failure {
 }
 
 export const isCall = (step: Step): step is ToolStep => 'tool' in step;
+export const isToolCall = (step: Step): step is ToolStep => isCall(step) && step.kind === 'tool';
 export const variablesOf = (step: Step): string[] =>
-  referencesIn(isCall(step) ? [step.arguments ?? null, (step.expect ?? null) as Json] : null).flatMap(
-    (path) => /^env\.(.+)/.exec(path)?.[1] ?? [],
-  );
+  referencesIn(
+    isCall(step) ? [step.tool, step.elicit ?? null, step.arguments ?? null, (step.expect ?? null) as Json] : null,
+  ).flatMap((path) => /^env\.(.+)/.exec(path)?.[1] ?? []);
 export const stepsOf = ({ setup, tests, teardown }: Suite): Step[] => [
   ...setup,
   ...tests.flatMap(({ steps, skip }) => (skip === null ? steps : [])),

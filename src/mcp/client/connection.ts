@@ -4,7 +4,6 @@ import type { Secrets } from '../../base/secrets/secrets.js';
 import type { Interceptor } from '../overlay/interceptor.js';
 import type { Listing, Reply } from '../protocol/types.js';
 import {
-  CLIENT_CAPABILITIES,
   CLIENT_INFO,
   HANDSHAKE_VERSIONS,
   SERVER_INFO_KEY,
@@ -14,14 +13,17 @@ import {
   versionHeader,
 } from '../protocol/versions.js';
 import type { ServerTarget } from '../target/target.js';
+import { requireCommonVersion, versionsOffered } from './common-version.js';
 import { diagnose } from './diagnose.js';
 import { HttpEndpoint } from './http-endpoint.js';
+import { capabilitiesFor, Requests } from './requests.js';
 import { Retrier } from './retry.js';
 import { RpcClient } from './rpc.js';
 import { mayBeSse, SseTransport } from './sse.js';
 import { StdioTransport } from './stdio.js';
 import { StreamableHttpTransport } from './streamable-http.js';
 import type { Transport, TransportFactory } from './transport.js';
+import { WireWatch } from './wire-watch.js';
 
 /** How long a process may take over `server/discover` before it is also sent `initialize`. */
 const DISCOVER_PATIENCE_MS = 2000;
@@ -30,7 +32,6 @@ const OUT_OF_ORDER_MS = 300;
 const LAST_TRY_SECONDS = 10;
 /** A process gets this long to end once its stdin closes, or some times its start-up if the machine is that slow. */
 const EXIT_PATIENCE = { seconds: 10, startUps: 3 };
-const CLIENT_FEATURES = ['elicitation/create', 'sampling/createMessage', 'roots/list'];
 const MAX_OBSERVATIONS = 5;
 const MAX_STRAY_CHARS = 2 ** 16;
 
@@ -40,7 +41,8 @@ export type Greeting = Omit<Listing, 'tools'>;
 export class Connection {
   discover: 'answered' | 'refused' | 'silent' | 'exited' | 'not-asked' = 'not-asked';
   readonly strayOutput: string[] = [];
-  readonly malformed: { method: string; fault: string }[] = [];
+  readonly watch: WireWatch;
+  readonly requests: Requests;
   /** Holds the sign-in, which others who reach this server can share. */
   readonly endpoint: HttpEndpoint | null;
   readonly retrier: Retrier = new Retrier();
@@ -48,15 +50,12 @@ export class Connection {
   interceptor: Interceptor | null = null;
   /** Set when the server says that its tools have changed. Whoever lists them again clears it. */
   toolsChanged = false;
-  /** The latest request of the server's that we refused. Each is a new object. */
-  refusedRequest: { method: string } | undefined;
-  private toolsHaveChanged = false;
+  toolsHaveChanged = false;
   private replacements = 0;
   private watchesTools = false;
   private announcesChanges = false;
   private startUpSeconds = 0;
   private rpc: RpcClient;
-  private stateless = false;
   private aborted = false;
   private useSse: boolean;
 
@@ -67,14 +66,34 @@ export class Connection {
     readonly timeoutSeconds: number,
     /** Carries the messages in place of the target's own transport. */
     private readonly via?: TransportFactory,
+    endpoint?: HttpEndpoint,
   ) {
-    this.endpoint = target.kind === 'url' ? new HttpEndpoint(target, secrets) : null;
+    this.endpoint = endpoint ?? (target.kind === 'url' ? new HttpEndpoint(target, secrets) : null);
+    this.watch = new WireWatch(secrets, target.kind === 'url');
+    this.requests = new Requests((...request) => this.send(...request), this.watch);
     this.useSse = target.kind === 'url' && target.transport === 'sse';
     this.rpc = this.start();
   }
 
   get transport(): Transport['kind'] {
     return this.rpc.transport.kind;
+  }
+
+  get stateless(): boolean {
+    return this.watch.stateless;
+  }
+
+  /** What each message of a session carries over HTTP. */
+  get sessionHeaders(): Record<string, string> {
+    return { ...this.rpc.headers, ...this.rpc.transport.session };
+  }
+
+  /** Another client of the same server. It shares our sign-in, unless it is given an endpoint of its own. */
+  sibling(endpoint: HttpEndpoint | null = this.endpoint): Connection {
+    const { target, secrets, timeoutSeconds, useSse } = this;
+    const same =
+      target.kind === 'url' ? { ...target, transport: useSse ? ('sse' as const) : ('http' as const) } : target;
+    return new Connection(same, secrets, timeoutSeconds, undefined, endpoint ?? undefined);
   }
 
   /** Rises whenever the process or the session is replaced. */
@@ -112,30 +131,34 @@ export class Connection {
     params: JsonObject,
     options: { inputSchema?: JsonObject; seconds?: number } = {},
   ): Promise<Reply> {
-    if (!this.interceptor?.handles(method)) return this.ask(method, params, options);
+    const { seconds = this.timeoutSeconds } = options;
+    if (!this.interceptor?.handles(method)) return this.requests.make(method, params, seconds, options.inputSchema);
     return this.interceptor.answer(method, params, (inner, sent, inputSchema) =>
-      this.ask(inner, sent, { ...options, inputSchema }),
+      this.requests.make(inner, sent, seconds, inputSchema),
     );
   }
 
-  private async ask(
+  /** Any reply shows that the server is alive. 2026-07-28 has no ping. */
+  ping(seconds: number = this.timeoutSeconds): Promise<Reply> {
+    const method = this.stateless ? 'server/discover' : 'ping';
+    const [params, headers] = this.stateless ? [statelessParams({}), statelessHeaders(method, {})] : [{}, {}];
+    return this.send(method, params, seconds, headers, false);
+  }
+
+  /** Sends a request just as it is given, and judges nothing of its reply. */
+  send(
     method: string,
     params: JsonObject,
-    options: { inputSchema?: JsonObject; seconds?: number },
+    seconds: number,
+    headers?: Record<string, string>,
+    isIdempotent: boolean = method !== 'tools/call',
   ): Promise<Reply> {
-    const { inputSchema, seconds = this.timeoutSeconds } = options;
-    if (!this.stateless) return this.send(method, params, seconds);
-    const headers = this.endpoint ? statelessHeaders(method, params, inputSchema) : {};
-    const reply = await this.send(method, statelessParams(params), seconds, headers);
-    if (
-      method !== 'ping' &&
-      reply.kind === 'result' &&
-      isObject(reply.result) &&
-      reply.result.resultType === undefined
-    ) {
-      this.noteMalformed(method, `lacks resultType, which ${STATELESS_VERSION} requires`);
-    }
-    return reply;
+    const attempt = (): Promise<Reply> => this.rpc.request(method, params, seconds, headers);
+    const { endpoint } = this;
+    // Signing in happens between two tries, so that a person's time is not held against the server.
+    return endpoint
+      ? this.retrier.send(() => endpoint.withSignIn(this.timeoutSeconds, attempt), isIdempotent)
+      : attempt();
   }
 
   /** Resolves to whether the process ended by itself once its stdin closed. Be `patient` if that is to be judged. */
@@ -173,9 +196,9 @@ export class Connection {
         const line = Buffer.from(whole.slice(0, MAX_STRAY_CHARS)).toString();
         if (!this.strayOutput.includes(line)) this.strayOutput.push(line);
       },
-      onMalformed: (method, fault) => this.noteMalformed(method, fault),
-      onUnasked: (method) => {
-        if (CLIENT_FEATURES.includes(method)) this.refusedRequest = { method };
+      watch: this.watch,
+      answer: (method, params) => this.requests.answerer(this.requests.offersElicitation)(method, params),
+      onNotice: (method) => {
         if (method !== 'notifications/tools/list_changed') return;
         this.toolsChanged = true;
         this.toolsHaveChanged = true;
@@ -183,41 +206,26 @@ export class Connection {
     });
   }
 
-  private noteMalformed(method: string, fault: string): void {
-    const known = this.malformed.some((seen) => seen.fault === fault);
-    if (!known && this.malformed.length < MAX_OBSERVATIONS) this.malformed.push({ method, fault });
-  }
-
   private async replace(): Promise<void> {
     this.replacements = this.sessions + 1;
     this.rpc.unsubscribe();
     await this.rpc.transport.abort();
+    this.watch.reset();
     if (!this.aborted) this.rpc = this.start();
   }
 
-  /** Signing in happens between two tries, so that a person's time is not held against the server. */
-  private async send(
-    method: string,
-    params: JsonObject,
-    seconds: number,
-    headers?: Record<string, string>,
-  ): Promise<Reply> {
-    const attempt = (): Promise<Reply> => this.rpc.request(method, params, seconds, headers);
-    const { endpoint } = this;
-    if (!endpoint) return attempt();
-    // A ping is how a caller finds out whether replies are being lost.
-    const isIdempotent = method !== 'tools/call' && method !== 'ping';
-    return this.retrier.send(() => endpoint.withSignIn(this.timeoutSeconds, attempt), isIdempotent);
-  }
-
-  private askDiscover(): Promise<Reply> {
+  private async askDiscover(): Promise<Reply> {
     const method = 'server/discover';
-    return this.send(method, statelessParams({}), this.timeoutSeconds, statelessHeaders(method, {}));
+    const ask = (): Promise<Reply> =>
+      this.send(method, statelessParams({}), this.timeoutSeconds, statelessHeaders(method, {}));
+    const reply = await ask();
+    return versionsOffered(reply)?.includes(STATELESS_VERSION) ? ask() : reply;
   }
 
   private async initialize(seconds: number = this.timeoutSeconds): Promise<Reply> {
+    const capabilities = capabilitiesFor({ elicitation: this.requests.offersElicitation, tasks: false });
     const ask = (protocolVersion: string): Promise<Reply> =>
-      this.send('initialize', { protocolVersion, capabilities: CLIENT_CAPABILITIES, clientInfo: CLIENT_INFO }, seconds);
+      this.send('initialize', { protocolVersion, capabilities, clientInfo: CLIENT_INFO }, seconds);
     let reply = await ask(HANDSHAKE_VERSIONS[0]);
     // A server should answer with a revision of its own, but some refuse the ones that they do not know.
     for (const older of HANDSHAKE_VERSIONS.slice(1)) {
@@ -229,8 +237,9 @@ export class Connection {
 
   /** Notes what came of `server/discover`, and returns whether the server is to be spoken to statelessly. */
   private settleEra(reply: Reply | undefined): boolean {
+    if (reply) requireCommonVersion(reply, this.secrets);
     const versions = reply?.kind === 'result' ? arrayOr(objectOr(reply.result).supportedVersions) : [];
-    this.stateless = versions.includes(STATELESS_VERSION);
+    this.watch.stateless = versions.includes(STATELESS_VERSION);
     if (!reply || reply.kind === 'timeout') this.discover = 'silent';
     else if (reply.kind === 'closed') this.discover = 'exited';
     else this.discover = this.stateless ? 'answered' : 'refused';
@@ -279,6 +288,8 @@ export class Connection {
 
   private async greet(reply: Reply): Promise<Greeting> {
     if (reply.kind !== 'result' || !isObject(reply.result)) throw this.failure('start', reply);
+    this.watch.result(this.stateless ? 'server/discover' : 'initialize', reply.result);
+    this.watch.capabilities = objectOr(reply.result.capabilities);
     const result = this.interceptor?.greet(reply.result) ?? reply.result;
     const protocolVersion = this.stateless ? STATELESS_VERSION : stringOr(result.protocolVersion, null);
     this.rpc.stateless = this.stateless;
@@ -286,6 +297,8 @@ export class Connection {
     if (!this.stateless) {
       this.rpc.headers = versionHeader(protocolVersion);
       await this.rpc.post({ method: 'notifications/initialized' }, this.timeoutSeconds);
+      // A question may come on the stream that belongs to no request.
+      if (this.requests.offersElicitation) void this.rpc.transport.listen?.();
     }
     return {
       protocolVersion,

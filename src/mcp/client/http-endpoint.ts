@@ -48,6 +48,10 @@ export class HttpEndpoint {
     this.url.password = '';
   }
 
+  get wasChallenged(): boolean {
+    return this.challenges.has(401);
+  }
+
   async fetch(request: Request, url: URL = this.url, redirects = 0): Promise<Response> {
     if (url.origin !== this.url.origin) throw new Error(`it points to another origin, ${url.origin}`);
     const headers = new Headers(this.headers);

@@ -1,10 +1,14 @@
 import { ServerError } from '../../base/errors.js';
 import { objectOr } from '../../base/json.js';
+import { headerParams } from '../../base/schema/header-params.js';
 import { METHOD_NOT_FOUND } from '../protocol/error-codes.js';
+import { byAudience } from '../protocol/extensions.js';
 import { namesOf, type Paged, readPages } from '../protocol/pager.js';
+import type { Tool } from '../protocol/tool.js';
+import type { Listing } from '../protocol/types.js';
 import type { Connection } from './connection.js';
 
-export type Listed = Pick<Paged, 'tools' | 'pages' | 'repeatedCursor'>;
+export type Listed = Pick<Paged, 'tools' | 'pages' | 'repeatedCursor'> & Pick<Listing, 'uiTools'>;
 
 /** Every page of the server's tools. Throws a `ServerError` if they cannot be had. */
 export async function listTools(connection: Connection): Promise<Listed> {
@@ -18,7 +22,7 @@ export async function listTools(connection: Connection): Promise<Listed> {
       `The tool list has ${connection.secrets.mask(excess)}, which is past our limit.`,
       'Check that the last page has no nextCursor, and that no definition is generated without bound.',
     );
-  return { tools, pages: Math.max(pages, 1), repeatedCursor };
+  return { ...byAudience(tools), pages: Math.max(pages, 1), repeatedCursor };
 }
 
 /** By the number of tools: enough listings that a random order passes for a fixed one less than once in 500 runs. */
@@ -37,3 +41,7 @@ export async function relist(connection: Connection, first: Listed): Promise<str
   }
   return orders;
 }
+
+/** Over HTTP, a client must leave out a tool whose headers it cannot form. */
+export const isDropped = ({ inputSchema }: Tool, { stateless, endpoint }: Connection): boolean =>
+  stateless && endpoint !== null && headerParams(inputSchema).some(({ fault }) => fault);

@@ -25,6 +25,9 @@ const QUIET = { warn: (): void => {} };
 
 const issuerOf = (found: OAuthDiscoveryState): string =>
   found.authorizationServerMetadata?.issuer ?? found.authorizationServerUrl;
+/** An `https:` address as the ID names a client ID metadata document. An issuer that takes none is registered with. */
+const isDocument = ({ clientId, clientSecret }: OAuthOptions): boolean =>
+  !clientSecret && /^https:\/\/[^/]+\/./.test(clientId ?? '');
 const withoutSlash = (url: string): string => url.replace(/\/$/, '');
 
 /** The SDK reads each answer whole. */
@@ -52,7 +55,7 @@ export class OAuthSession {
     private readonly timeoutSeconds: number,
   ) {
     const { clientId, clientSecret, issuer, port } = options;
-    if (clientId) this.client = { client_id: clientId, client_secret: clientSecret };
+    if (clientId && !isDocument(options)) this.client = { client_id: clientId, client_secret: clientSecret };
     this.port = port ?? 0;
     this.issuer = issuer;
   }
@@ -101,6 +104,10 @@ export class OAuthSession {
     if (this.issuer && withoutSlash(this.issuer) !== withoutSlash(issuer))
       throw new Error(`the server names the issuer ${issuer}, and not ${this.issuer}`);
     if (this.options.clientId) this.issuer = issuer;
+    const { client_id_metadata_document_supported: takesDocuments, registration_endpoint: registers } =
+      found.authorizationServerMetadata ?? {};
+    if (isDocument(this.options) && (takesDocuments || !registers))
+      this.client ??= { client_id: this.options.clientId as string };
     return found;
   }
 

@@ -22,6 +22,8 @@ export class Retrier {
   /** In all. It is no part of a server's latency. */
   waitedMs = 0;
   onWait: (seconds: number) => void = () => {};
+  /** Whether the latest request was last answered with 429. */
+  wasLimited = false;
   private hasGivenUp = false;
   private readonly ended = new AbortController();
 
@@ -42,7 +44,8 @@ export class Retrier {
   private async waitOut(attempt: () => Promise<Reply>): Promise<Reply> {
     for (let waits = 0; ; waits++) {
       const reply = await attempt();
-      if (statusOf(reply) !== 429 || this.hasGivenUp) return reply;
+      this.wasLimited = statusOf(reply) === 429;
+      if (!this.wasLimited || this.hasGivenUp) return reply;
       const seconds = Math.max(retryAfterOf(reply) ?? 2 ** waits, 1);
       this.hasGivenUp = waits === MAX_WAITS;
       if (this.hasGivenUp || !(await this.wait(seconds))) return reply;

@@ -11,8 +11,10 @@ import { within } from '../../base/process/wait.js';
 import { METHOD_NOT_FOUND } from '../protocol/error-codes.js';
 import { gluedStart, parseAsFinite } from '../protocol/lenient-json.js';
 import type { HttpFailure, Reply } from '../protocol/types.js';
+import type { Answerer } from './client-input.js';
 import { FloodMeter } from './flood.js';
 import type { Transport, TransportFactory } from './transport.js';
+import type { WireWatch } from './wire-watch.js';
 
 const ENVELOPE_KEYS = ['jsonrpc', 'id', 'result', 'error'];
 /** `initialize` must not be cancelled, and a server that ignores the other two has nothing to stop. */
@@ -23,9 +25,10 @@ const MAX_TIMEOUTS = 10;
 
 export interface RpcObserver {
   onStrayOutput(line: string): void;
-  onMalformed(method: string, fault: string): void;
-  /** A notification, or a request that we refused. */
-  onUnasked(method: string): void;
+  /** A notification that is no progress of a request. */
+  onNotice(method: string): void;
+  answer: Answerer;
+  watch: WireWatch;
 }
 
 interface Waiting {
@@ -53,7 +56,7 @@ export class RpcClient {
     private readonly observer: RpcObserver,
   ) {
     this.transport = createTransport({
-      onText: (text, failure) => this.receive(text, failure),
+      onText: (text, failure, isGarbled) => this.receive(text, failure, isGarbled),
       onEnd: (reply) => this.end(reply),
     });
   }
@@ -70,6 +73,7 @@ export class RpcClient {
     const sent =
       method === 'tools/call' ? { ...params, _meta: { ...objectOr(params._meta), progressToken: id } } : params;
     const reply = new Promise<Reply>((settle) => {
+      this.observer.watch.sent({ id, method });
       this.waiting.set(String(id), { method, settle, heardAt: performance.now() });
       const options = { signal: sending.signal, headers: { ...this.headers, ...headers } };
       this.transport
@@ -80,6 +84,7 @@ export class RpcClient {
     this.waiting.delete(String(id));
     if (this.transport.kind !== 'stdio') sending.abort();
     if (settled.kind !== 'timeout') return settled;
+    this.observer.watch.noteTimeout();
     if (!NEVER_CANCELLED.includes(method) && !(this.stateless && this.transport.kind === 'http')) {
       const cancel = { method: 'notifications/cancelled', params: { requestId: id, reason: 'Timed out' } };
       await within(CANCEL_SECONDS * 1000, this.post(cancel, CANCEL_SECONDS));
@@ -102,6 +107,7 @@ export class RpcClient {
   subscribe(method: string, params: JsonObject, headers: Record<string, string>): void {
     const [id, sending] = [this.nextId++, new AbortController()];
     this.subscription = { id, sending };
+    this.observer.watch.sent({ id, method });
     void this.transport.send({ jsonrpc: '2.0', id, method, params }, { signal: sending.signal, headers });
   }
 
@@ -116,6 +122,7 @@ export class RpcClient {
   /** Sends a notification, or the answer to a request of the server's. */
   async post(message: JsonObject, seconds = 5): Promise<void> {
     const options = { signal: AbortSignal.timeout(Math.ceil(seconds * 1000)), headers: this.headers };
+    this.observer.watch.sent(message);
     await this.transport.send({ jsonrpc: '2.0', ...message }, options);
   }
 
@@ -124,20 +131,20 @@ export class RpcClient {
     for (const { settle } of this.waiting.values()) settle(reply);
   }
 
-  private receive(text: string, failure?: HttpFailure): void {
+  private receive(text: string, failure?: HttpFailure, isGarbled = false): void {
     if (this.ended) return;
     const flood = this.flood.count('notifications or stray lines');
     if (flood) this.end(flood);
-    else this.read(text, failure);
+    else this.read(text, failure, isGarbled ? 'is not UTF-8' : undefined);
   }
 
-  private answer(id: string | number, method: string): void {
+  private answer(id: string | number, method: string, params: JsonObject): void {
     const flood = this.flood.count('requests');
     if (flood) this.end(flood);
     if (this.ended || this.stateless) return;
-    if (method !== 'ping') this.observer.onUnasked(method);
+    const result = method === 'ping' ? {} : this.observer.answer(method, params);
     const refusal = { error: { code: METHOD_NOT_FOUND, message: 'Method not found' } };
-    void this.post({ id, ...(method === 'ping' ? { result: {} } : refusal) });
+    void this.post({ id, ...(result ? { result } : refusal) });
   }
 
   private notice(method: string, { progressToken }: JsonObject): void {
@@ -146,12 +153,12 @@ export class RpcClient {
       typeof progressToken !== 'object' &&
       this.waiting.get(String(progressToken));
     if (request) request.heardAt = performance.now();
-    else this.observer.onUnasked(method);
+    else this.observer.onNotice(method);
   }
 
-  private read(text: string, failure?: HttpFailure): void {
+  private read(text: string, failure?: HttpFailure, fault?: string): void {
     const messages = [parseAnyDepth(text)].flat();
-    if (messages.length > 0 && messages.every((message) => this.dispatch(message, undefined, failure))) return;
+    if (messages.length > 0 && messages.every((message) => this.dispatch(message, fault, failure))) return;
     if (this.dispatch(parseAsFinite(text), 'holds NaN or Infinity, which is not JSON')) return;
     if (this.transport.kind !== 'stdio') return;
     const start = gluedStart(text);
@@ -162,11 +169,13 @@ export class RpcClient {
   /** Whether the value was a JSON-RPC message at all. */
   private dispatch(message: Json | undefined, knownFault?: string, failure?: HttpFailure): boolean {
     if (!isObject(message)) return false;
+    if (message.jsonrpc === '2.0' && !isTooDeep(message.params ?? message.error ?? null))
+      this.observer.watch.received(message);
     // The server numbers its own requests, so only `method` tells them from replies.
     if (typeof message.method === 'string') {
       if (message.jsonrpc !== '2.0') return false;
       const { id } = message;
-      if (typeof id === 'string' || typeof id === 'number') this.answer(id, message.method);
+      if (typeof id === 'string' || typeof id === 'number') this.answer(id, message.method, objectOr(message.params));
       else this.notice(message.method, objectOr(message.params));
       return true;
     }
@@ -175,7 +184,7 @@ export class RpcClient {
     if (!request || !isReply) return message.jsonrpc === '2.0';
     const fault = knownFault ?? envelopeFault(message);
     // A ping only asks whether the server is alive, so its form is not held against it.
-    if (fault && request.method !== 'ping') this.observer.onMalformed(request.method, fault);
+    if (fault && request.method !== 'ping') this.observer.watch.noteMalformed(request.method, fault);
     this.flood.reset();
     const reply = replyOf(message);
     request.settle(reply.kind === 'error' ? { ...reply, ...failure } : reply);

@@ -53,7 +53,11 @@ export class StdioTransport implements Transport {
     this.child = child;
     this.tree = child.pid === undefined ? null : new ProcessTree(child.pid, child);
 
-    const stdout = new LineReader(MAX_MESSAGE_BYTES, events.onText, () => events.onEnd(TOO_LARGE));
+    const stdout = new LineReader(
+      MAX_MESSAGE_BYTES,
+      (line, isGarbled) => events.onText(line, undefined, isGarbled),
+      () => events.onEnd(TOO_LARGE),
+    );
     const keep = (line: string): void => {
       if (this.stderrLines.push(line) > STDERR_LINES) this.stderrLines.shift();
       events.onStderr?.(line);

@@ -2,6 +2,7 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { canonicalJson, type JsonObject, objectOr, parseJson } from '../../base/json.js';
 import { INVALID_PARAMS, METHOD_NOT_FOUND } from '../protocol/error-codes.js';
 import type { Reply } from '../protocol/types.js';
+import { statelessVersionOf } from '../protocol/versions.js';
 import { isHeaderMismatch, refreshedHeaders } from './header-refresh.js';
 import { isEventStream, isTooLarge, readBody, readEvents } from './http-body.js';
 import { brokenConnection, failureOf, type HttpEndpoint, isChallenge } from './http-endpoint.js';
@@ -25,7 +26,7 @@ export class StreamableHttpTransport implements Transport {
   readonly kind = 'http';
   renewals = 0;
   private refusesPings = false;
-  private session: Record<string, string> = {};
+  session: Record<string, string> = {};
   private version: Record<string, string> = {};
   /** The client's `initialize`, with which a session that has expired is replaced. */
   private handshake: string | null = null;
@@ -53,7 +54,8 @@ export class StreamableHttpTransport implements Transport {
       if (response.status === 400)
         response = await this.mendHeaders(response, message, sent, { signal, headers: extra });
       if (opens) this.keepSession(response);
-      if (response.ok && isEventStream(response)) return await this.follow(response, signal);
+      if (response.ok && isEventStream(response))
+        return await this.follow(response, signal, statelessVersionOf(message.params) === null);
       const body = await readBody(response);
       // An HTTP error often carries a JSON-RPC error with no id, which only its status can be matched with.
       if (response.ok || (!isChallenge(response) && objectOr(parseJson(body)).id === message.id)) {
@@ -161,15 +163,15 @@ export class StreamableHttpTransport implements Transport {
     }
   }
 
-  /** Reads until the request is answered, which aborts `signal`. A server may end the stream and have us resume it. */
-  private async follow(first: Response, signal: AbortSignal): Promise<Reply> {
+  /** Reads until the request is answered, which aborts `signal`. Before 2026-07-28, a server may end the stream and have us resume it. */
+  private async follow(first: Response, signal: AbortSignal, resumes = true): Promise<Reply> {
     let lastId: string | undefined;
     let delay = RESUME_DELAY_MS;
     for (let response = first; response.ok && isEventStream(response); ) {
       await readEvents(
         response,
         ({ id, event = 'message', data }) => {
-          lastId = id ?? lastId;
+          lastId = resumes ? (id ?? lastId) : undefined;
           if (event === 'message' && data.trim() !== '') this.events.onText(data);
         },
         (retry) => {

@@ -1,3 +1,5 @@
+import { isUtf8 } from 'node:buffer';
+
 /** Splits a byte stream into lines, in time linear in its length. */
 export class LineReader {
   private parts: Buffer[] = [];
@@ -5,7 +7,7 @@ export class LineReader {
 
   constructor(
     private readonly maxBytes: number,
-    private readonly onLine: (line: string) => void,
+    private readonly onLine: (line: string, isGarbled: boolean) => void,
     private readonly onOverflow: () => void,
   ) {}
 
@@ -21,10 +23,11 @@ export class LineReader {
 
   /** Hands over what is left when the stream ends without a newline. */
   flush(): void {
-    const line = Buffer.concat(this.parts).toString('utf8').replace(/\r$/, '');
+    const bytes = Buffer.concat(this.parts);
+    const line = bytes.toString('utf8').replace(/\r$/, '');
     this.parts = [];
     this.size = 0;
-    if (line.trim() !== '') this.onLine(line);
+    if (line.trim() !== '') this.onLine(line, !isUtf8(bytes));
   }
 
   private add(part: Buffer): void {

@@ -35,6 +35,12 @@ export const GATEWAY_STATUSES: number[] = [502, 503, 504];
 /** The HTTP status of a refusal, with or without a JSON-RPC error in it. */
 export const statusOf = (reply: Reply): number | undefined => ('status' in reply ? reply.status : undefined);
 
+/** The JSON-RPC error of a reply, also one that came in an HTTP error with no ID. */
+export const errorOf = (reply: Reply): JsonObject =>
+  objectOr(reply.kind === 'error' ? reply.error : reply.kind === 'http' ? objectOr(parseJson(reply.body)).error : null);
+
+export const resultOf = (reply: Reply): JsonObject => objectOr(reply.kind === 'result' ? reply.result : null);
+
 export const rpcCodeOf = (reply: Reply): number | undefined =>
   reply.kind === 'error' ? Number(textOf(objectOr(reply.error).code)) : undefined;
 
@@ -156,4 +162,16 @@ export function plainResult(reply: Reply): ToolResult {
   const [first = null, parsed] = data;
   const isWrapper = parsed !== undefined && wrappedText(first) === text;
   return { isError: status !== 'ok', text: resultText(reply), data: isWrapper ? parsed : first };
+}
+
+/** The reply for a resource or a prompt, in the form of a tool's, so that it is read in the same way. */
+export function asToolReply(reply: Reply): Reply {
+  const { contents, messages, resultType } = resultOf(reply);
+  const content = [
+    ...arrayOr(contents).map((resource) => ({ type: 'resource', resource })),
+    ...arrayOr(messages).map((message) => objectOr(message).content ?? null),
+  ];
+  return reply.kind === 'result' && isObject(reply.result)
+    ? { kind: 'result', result: { content, resultType } }
+    : reply;
 }

@@ -12,6 +12,7 @@ export interface ToolServer {
   call(name: string, args: JsonObject): Promise<Answer | null>;
 }
 
+const NO_SUCH_METHOD: Answer = { error: { code: METHOD_NOT_FOUND, message: 'Method not found' } };
 const UNCACHED = { ttlMs: 0, cacheScope: 'private' };
 
 export const toolError = (text: string): Answer => ({ result: { content: [{ type: 'text', text }], isError: true } });
@@ -50,13 +51,13 @@ async function answerOf(server: ToolServer, method: Json, params: JsonObject): P
       return { result: { ...greeting, protocolVersion, serverInfo } };
     }
     case 'ping':
-      return { result: {} };
+      return requested ? NO_SUCH_METHOD : { result: {} };
     case 'tools/list':
       return { result: { tools, ...(requested ? UNCACHED : {}) } };
     case 'tools/call':
       return server.call(textOf(params.name), objectOr(params.arguments));
     default:
-      return { error: { code: METHOD_NOT_FOUND, message: 'Method not found' } };
+      return NO_SUCH_METHOD;
   }
 }
 

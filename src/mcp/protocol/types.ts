@@ -1,5 +1,5 @@
 import * as z from 'zod';
-import { json } from '../../base/checked.js';
+import { json, jsonObject } from '../../base/checked.js';
 
 export const listingSchema = z.object({
   protocolVersion: z.string().nullable(),
@@ -8,6 +8,12 @@ export const listingSchema = z.object({
   instructions: z.string().nullable(),
   /** Exactly as sent, broken entries included. */
   tools: z.array(json),
+  /** Tools that only the server's own pages may call. No model sees them, so they are not among `tools`. */
+  uiTools: z.array(json).optional(),
+  /** Each of these is absent when it was not asked for, or could not be listed. */
+  resources: z.array(json).optional(),
+  resourceTemplates: z.array(json).optional(),
+  prompts: z.array(json).optional(),
 });
 export type Listing = z.infer<typeof listingSchema>;
 
@@ -36,3 +42,18 @@ export const replySchema = z.discriminatedUnion('kind', [
   z.object({ kind: z.literal('oversized'), detail: z.string(), flood: z.boolean().optional() }),
 ]);
 export type Reply = z.infer<typeof replySchema>;
+
+export const breachSchema = z.object({
+  /** `unsafe` puts a secret at risk. `harmless` is against the specification, and no client is known to mind. */
+  kind: z.enum(['notification-answered', 'notification-body', 'unsafe', 'task', 'harmless']),
+  /** What the server did, as the rest of a sentence. */
+  what: z.string(),
+  seen: z.string(),
+});
+/** Something against the specification that was seen in passing. */
+export type Breach = z.infer<typeof breachSchema>;
+
+export const elicitSchema = z.union(
+  [jsonObject, z.enum(['decline', 'cancel'])],
+  'expected the answers, decline or cancel',
+);

@@ -1,6 +1,7 @@
 import { type Json, type JsonObject, objectOr, stringOr } from '../../base/json.js';
 import { VERSION } from '../../base/package.js';
 import { headerParams } from '../../base/schema/header-params.js';
+import { APP_MIME_TYPE, APPS_EXTENSION } from './extensions.js';
 
 export const STATELESS_VERSION = '2026-07-28';
 /** The revisions that open with `initialize`, newest first. */
@@ -8,14 +9,14 @@ export const HANDSHAKE_VERSIONS = ['2025-11-25', '2025-06-18', '2025-03-26', '20
 export const CLIENT_INFO: JsonObject = { name: 'mcp-assay', version: VERSION };
 
 /**
- * We declare no capability. Some servers list more tools for a client that does, and one that is offered roots may
- * work in them instead of in the folder that the user chose.
+ * Elicitation and tasks are declared only where they are needed, since some servers list more tools for a client that
+ * has them. Roots never are, since a server may work in them instead of in the folder that the user chose.
  */
-export const CLIENT_CAPABILITIES: JsonObject = {};
+export const CLIENT_CAPABILITIES: JsonObject = { extensions: { [APPS_EXTENSION]: { mimeTypes: [APP_MIME_TYPE] } } };
 
 export const SERVER_INFO_KEY = 'io.modelcontextprotocol/serverInfo';
 export const CAPABILITIES_KEY = 'io.modelcontextprotocol/clientCapabilities';
-const VERSION_KEY = 'io.modelcontextprotocol/protocolVersion';
+export const VERSION_KEY = 'io.modelcontextprotocol/protocolVersion';
 
 /** By method, the parameter that the header `Mcp-Name` repeats. */
 const NAMED_BY = new Map([
@@ -31,11 +32,11 @@ const NAMED_BY = new Map([
 export const statelessVersionOf = (params: Json | undefined): string | null =>
   stringOr(objectOr(objectOr(params)._meta)[VERSION_KEY], null);
 
-export function statelessParams(params: JsonObject): JsonObject {
+export function statelessParams(params: JsonObject, capabilities: JsonObject = CLIENT_CAPABILITIES): JsonObject {
   const _meta = {
     [VERSION_KEY]: STATELESS_VERSION,
     'io.modelcontextprotocol/clientInfo': CLIENT_INFO,
-    [CAPABILITIES_KEY]: CLIENT_CAPABILITIES,
+    [CAPABILITIES_KEY]: capabilities,
   };
   return { ...params, _meta };
 }

@@ -1,5 +1,6 @@
 import type { JsonObject } from '../../base/json.js';
 import { Secrets } from '../../base/secrets/secrets.js';
+import type { Elicit } from '../client/client-input.js';
 import { Connection } from '../client/connection.js';
 import { listTools } from '../client/listing.js';
 import { type Tool, toolsOf } from '../protocol/tool.js';
@@ -15,9 +16,11 @@ export interface ProxyClient {
 }
 
 /** Shakes hands with a server behind the proxy and lists its tools. Throws a `ServerError` if it cannot. */
-export async function connectThrough(proxy: ProxyOptions, name: string): Promise<ProxyClient> {
+export async function connectThrough(proxy: ProxyOptions, name: string, elicit?: Elicit): Promise<ProxyClient> {
   const target = { kind: 'stdio', command: name } as const;
   const connection = new Connection(target, proxy.conceal ?? new Secrets(), proxy.timeoutSeconds, throughProxy(proxy));
+  connection.requests.elicit = elicit;
+  connection.requests.offersElicitation = elicit !== undefined;
   try {
     const listing = { ...(await connection.open()), ...(await listTools(connection)) };
     return {

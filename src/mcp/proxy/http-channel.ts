@@ -1,6 +1,6 @@
 import { randomUUID } from 'node:crypto';
 import type { ServerResponse } from 'node:http';
-import { type Json, type JsonObject, objectOr } from '../../base/json.js';
+import { arrayOr, type Json, type JsonObject, objectOr } from '../../base/json.js';
 import { openEventStream, sseEvent } from '../../base/loopback.js';
 import {
   HEADER_MISMATCH,
@@ -48,6 +48,8 @@ export class HttpChannel {
   readonly relay: Relay;
   /** The revision that the server chose in the handshake. */
   version: Json | undefined;
+  /** By name, the input schemas that have passed by. */
+  readonly listed: Map<unknown, JsonObject> = new Map();
   /** By the ID that the server was sent. */
   private readonly waiters = new Map<string, Waiter>();
   /** The names of unanswered requests. The server may still use those of one that was cancelled. */
@@ -153,6 +155,7 @@ export class HttpChannel {
   }
 
   private route(text: string, message: JsonObject): void {
+    if (message.method === 'notifications/tools/list_changed') this.listed.clear();
     const waiter = this.waiterFor(message);
     if (waiter) this.routeRelated(waiter, text, message);
     else this.routeUnrelated(text, message);
@@ -205,6 +208,12 @@ export class HttpChannel {
   private conclude({ request, sent, response }: Waiter, body: string, message: JsonObject): void {
     this.waiters.delete(idKey(sent.id));
     if (request.method === 'initialize') this.version = objectOr(message.result).protocolVersion;
+    if (request.method === 'initialize' && message.error && !response.headersSent)
+      response.removeHeader('mcp-session-id');
+    for (const { name, inputSchema } of request.method === 'tools/list'
+      ? arrayOr(objectOr(message.result).tools).map(objectOr)
+      : [])
+      this.listed.set(name, objectOr(inputSchema));
     const isAlone = !response.headersSent && isReply(message);
     if (isAlone)
       response.writeHead(httpStatusFor(request, message), {

@@ -43,6 +43,11 @@ class Sessions {
     return this.channels.get(STATELESS) ?? this.open(STATELESS, 'shared');
   }
 
+  /** The input schema of a call's tool, as the stateless clients were last shown it. */
+  schemaFor({ method, params }: JsonObject): JsonObject | undefined {
+    return method === 'tools/call' ? this.channels.get(STATELESS)?.listed.get(objectOr(params).name) : undefined;
+  }
+
   find(id: unknown): HttpChannel {
     if (typeof id !== 'string' || id === STATELESS)
       throw new HttpError(400, 'Send initialize first, and then its session ID.');
@@ -67,7 +72,7 @@ class Sessions {
 function postStateless(sessions: Sessions, text: string, message: JsonObject, response: ServerResponse): void {
   // All clients share the server, so one must not cancel a request by its ID. Hanging up does that.
   if (message.method === 'notifications/cancelled') return void response.writeHead(202).end();
-  const refusal = isRequest(message) && statelessRefusal(response.req.headers, message);
+  const refusal = isRequest(message) && statelessRefusal(response.req.headers, message, sessions.schemaFor(message));
   if (refusal) return void sendJson(response, 400, refusal);
   const channel = sessions.stateless();
   channel.post(text, message, response);

@@ -6,7 +6,7 @@ import type { HttpEndpoint } from '../client/http-endpoint.js';
 import { mayBeSse, SseTransport } from '../client/sse.js';
 import { StreamableHttpTransport } from '../client/streamable-http.js';
 import type { SendOptions, TransportEvents } from '../client/transport.js';
-import { readReply } from '../protocol/reply.js';
+import { readReply, statusOf } from '../protocol/reply.js';
 import type { Reply } from '../protocol/types.js';
 import { statelessHeaders, statelessVersionOf, versionHeader } from '../protocol/versions.js';
 import type { UrlTarget } from '../target/target.js';
@@ -108,7 +108,8 @@ export class HttpLink implements Link {
     const { error } = objectOr(failure.kind === 'http' ? parseJson(failure.body) : null);
     if (isObject(error) && typeof error.code === 'number') return { jsonrpc: '2.0', id, error };
     const reason = excerpt(this.destination.secrets.mask(readReply(failure).text), 300);
-    return noReplyError(id, reason);
+    const cure = statusOf(failure) === 401 ? ' The server wants a sign-in: give serve --oauth or --header.' : '';
+    return noReplyError(id, reason + cure);
   }
 
   private receive(text: string): void {

@@ -20,7 +20,7 @@ import { abridged } from './large-replies.js';
 
 /** How long a server that has done nothing yet gets to show that it answers pings at all. */
 const FIRST_PING_SECONDS = 1;
-/** How long a request gets that only helps to find values. */
+/** How long a request gets that is no call of a tool. */
 const ASIDE_SECONDS = 5;
 
 export interface CallRequest {
@@ -66,6 +66,8 @@ export class Caller implements Lane {
   permits: (tool: Tool) => Promise<boolean> = async () => true;
   /** How many calls may be in flight. It falls to 1 once the server shows that it cannot take more. */
   concurrency = 1;
+  /** Whether the user lets calls overlap at all. */
+  mayOverlap = false;
   private readonly abandoned = new Set<string>();
   /** The tools that the running process has served, the latest last. */
   private served: string[] = [];
@@ -116,14 +118,25 @@ export class Caller implements Lane {
     return this.deadline.within(async () => (await this.revive()) && this.permits(tool));
   }
 
-  /** The result of a request that is no call of a tool. Nothing that comes of it is held against the server. */
-  async ask(method: string, params: JsonObject): Promise<JsonObject | null> {
+  /** Makes a request that is no call of a tool. */
+  async request(method: string, params: JsonObject): Promise<Reply> {
     const { connection } = this;
     const seconds = Math.min(ASIDE_SECONDS, connection.timeoutSeconds);
-    if (!(await this.revive())) return null;
+    if (!(await this.revive())) return { kind: 'timeout', seconds };
     const reply = await this.deadline.within(() => connection.request(method, params, { seconds }));
     this.stale ||= reply.kind === 'closed' || reply.kind === 'oversized';
+    return reply;
+  }
+
+  /** Its result, for a request of which nothing is held against the server. */
+  async ask(method: string, params: JsonObject): Promise<JsonObject | null> {
+    const reply = await this.request(method, params);
     return reply.kind === 'result' ? objectOr(reply.result) : null;
+  }
+
+  /** Has the server restarted before the next call. */
+  markStale(): void {
+    this.stale = true;
   }
 
   /** Repeats a failure by itself, on a fresh process if it ended the last. Only a failure that lasts takes the first one's place. */
@@ -162,13 +175,14 @@ export class Caller implements Lane {
     this.onCall(tool.name);
     const { connection } = this;
     const { arguments: args, inputs, valid } = draft;
-    const refused = connection.refusedRequest;
+    const before = connection.requests.refused;
     const clock = (): number => performance.now() - connection.retrier.waitedMs;
     const started = clock();
     const reply = await this.deadline.within(() =>
       connection.request('tools/call', { name: tool.name, arguments: args }, { inputSchema: tool.inputSchema }),
     );
     if (this.served.at(-1) !== tool.name) this.served.push(tool.name);
+    const { refused } = connection.requests;
     const call: Call = {
       tool: tool.name,
       purpose,
@@ -179,7 +193,8 @@ export class Caller implements Lane {
       reply,
       milliseconds: round(Math.max(clock() - started, 0), 1),
       leaks: [],
-      ...(connection.refusedRequest === refused ? {} : { asked: connection.refusedRequest?.method }),
+      ...(refused &&
+        refused !== before && { asked: refused.method, ...(refused.offered && { offered: true as const }) }),
       ...(repeatable && purpose !== 'unknown-tool' && classify(tool).kind !== 'read' && { reads: true as const }),
     };
     // In a table, only its heading says that a value is a password.
@@ -211,7 +226,7 @@ export class Caller implements Lane {
   }
 
   private async answersPing(): Promise<boolean> {
-    const reply = await this.deadline.within(() => this.connection.request('ping', {}));
+    const reply = await this.deadline.within(() => this.connection.ping());
     return !isBroken(reply) && !isLostOnTheWay(reply);
   }
 
@@ -228,8 +243,8 @@ export class Caller implements Lane {
     if (this.stale || this.answersPings === false || connection.transport !== 'stdio') return;
     const after = this.served.at(-1);
     if (after === undefined && this.answersPings) return;
-    const patience = after === undefined ? { seconds: FIRST_PING_SECONDS } : {};
-    const reply = await this.deadline.within(() => connection.request('ping', {}, patience));
+    const patience = after === undefined ? FIRST_PING_SECONDS : undefined;
+    const reply = await this.deadline.within(() => connection.ping(patience));
     this.answersPings ??= !isBroken(reply);
     this.stale = after === undefined ? reply.kind === 'closed' : isBroken(reply);
     if (this.stale && after !== undefined) {

@@ -1,9 +1,9 @@
-import type { JsonObject } from '../../../base/json.js';
 import { groupBy } from '../../../base/lists.js';
 import { readingFormOf } from '../../../mcp/effects/reading-calls.js';
 import { classify, readsFeed } from '../../../mcp/effects/tool-class.js';
 import { isListTool } from '../../../mcp/effects/verbs.js';
 import type { Tool } from '../../../mcp/protocol/tool.js';
+import type { Listing } from '../../../mcp/protocol/types.js';
 import { inputsFor } from '../../infer/model/inputs.js';
 import { nullCase } from '../arguments/variations.js';
 import type { Knowledge } from '../values/knowledge.js';
@@ -42,13 +42,13 @@ export class ReadCalls {
   }
 
   /** Real values come first, then what resources name, and only then examples and inventions. */
-  async callValid(capabilities: JsonObject): Promise<void> {
+  async callValid(listing?: Listing): Promise<void> {
     await this.wave(this.readings, async (reads) => {
       await reads.callDefault();
       await reads.callExamples();
     });
     await this.followRealValues(MAX_FURTHER_LISTS);
-    if (this.lacking().length > 0) this.knowledge.facts.add(await resourceFacts(this.caller, capabilities));
+    if (listing && this.lacking().length > 0) this.knowledge.facts.add(await resourceFacts(this.caller, listing));
     await this.followRealValues(0);
     await this.wave(this.lacking(), (reads) => reads.search(true));
     await this.followRealValues(MAX_FURTHER_LISTS);

@@ -1,6 +1,7 @@
 import { arrayOr, type Json, type JsonObject, objectOr, stringOr } from '../../../base/json.js';
 import { escapeRegExp } from '../../../base/text.js';
 import { toolOf } from '../../../mcp/protocol/tool.js';
+import type { Listing } from '../../../mcp/protocol/types.js';
 import { type Fact, factsOfData } from '../../infer/replies/facts.js';
 import type { Caller } from './caller.js';
 
@@ -20,14 +21,10 @@ function variablesIn(uri: string, template: string): JsonObject[] {
 }
 
 /** The values that a server names outside its tools: in its resources, and in what it offers to complete. */
-export async function resourceFacts(caller: Caller, capabilities: JsonObject): Promise<Fact[]> {
-  const list = async (feature: string, method: string, key: string): Promise<JsonObject[]> =>
-    capabilities[feature] ? arrayOr((await caller.ask(method, {}))?.[key]).map(objectOr) : [];
-  const resources = await list('resources', 'resources/list', 'resources');
-  const templates = (await list('resources', 'resources/templates/list', 'resourceTemplates')).map(({ uriTemplate }) =>
-    stringOr(uriTemplate, ''),
-  );
-  const prompts = capabilities.completions ? await list('prompts', 'prompts/list', 'prompts') : [];
+export async function resourceFacts(caller: Caller, listing: Listing): Promise<Fact[]> {
+  const capabilities = objectOr(listing.capabilities);
+  const [resources, prompts] = [arrayOr(listing.resources).map(objectOr), arrayOr(listing.prompts).map(objectOr)];
+  const templates = arrayOr(listing.resourceTemplates).map((one) => stringOr(objectOr(one).uriTemplate, ''));
   const named = resources
     .slice(0, 100)
     .flatMap(({ uri, name }) => [

@@ -1,4 +1,3 @@
-import { objectOr } from '../../../base/json.js';
 import { uniqueBy } from '../../../base/lists.js';
 import { shellLine } from '../../../base/text.js';
 import { readingFormOf } from '../../../mcp/effects/reading-calls.js';
@@ -19,6 +18,8 @@ export interface Permissions {
   skip?: string[];
   /** The same, but a name that the server does not list is no error. */
   skipIfListed?: string[];
+  /** @internal Tools that no client may call over this transport. */
+  dropped?: string[];
 }
 
 export interface ChosenTool {
@@ -58,7 +59,7 @@ export function decideAll(tools: Tool[], permissions: Permissions, knowledge: Kn
 function decide(
   tool: Tool,
   tools: Tool[],
-  { allowWrites, allow = [], skip = [], skipIfListed = [] }: Permissions,
+  { allowWrites, allow = [], skip = [], skipIfListed = [], dropped = [] }: Permissions,
   { given, isMetered }: Knowledge,
 ): ChosenTool | Skipped {
   if ([...skip, ...skipIfListed].includes(tool.name))
@@ -71,7 +72,7 @@ function decide(
   });
   if (!hasName(tool)) return hold('it has no name');
   if (!describesInput(tool)) return hold('it has no input schema to build a call from');
-  if (objectOr(objectOr(tool.raw).execution).taskSupport === 'required') return hold('it runs only as a task');
+  if (dropped.includes(tool.name)) return hold('its x-mcp-header is invalid, so clients drop it');
 
   const { kind, reason } = classOfName(tool.name, tools);
   const named = allow.includes(tool.name);

@@ -19,6 +19,9 @@ const COMMAND_SECONDS = 300;
 /** A shorter ID could be in a reply by chance. */
 const SHORTEST_MASKED = 6;
 
+/** A step with its references filled. */
+export type Asked = Pick<ToolStep, 'kind' | 'tool' | 'elicit'> & { arguments: JsonObject };
+
 export interface StepMeans {
   /** The path of the tests file. */
   path: string;
@@ -28,7 +31,7 @@ export interface StepMeans {
   updatesSnapshots: boolean;
   /** Takes each command, so that what it leaves running is ended with the run. */
   started: ShellCommand[];
-  send(tool: string, args: JsonObject): Promise<Call>;
+  send(step: Asked): Promise<Call>;
   /** Told of each call that went through, and was as expected. */
   onPassed?(call: Call): void;
 }
@@ -90,9 +93,10 @@ export class Steps {
   private async call(step: ToolStep, at: number): Promise<Failure | null> {
     const { secrets, send, onPassed } = this.means;
     const { tool, lineOf } = step;
-    let [args, expected]: [JsonObject, Expectation] = [{}, {}];
+    let [asked, expected]: [Asked, Expectation] = [{ kind: step.kind, tool, arguments: {} }, {}];
     try {
-      [args, expected] = [objectOr(this.fill(step.arguments)), objectOr(this.fill(step.expect as Json))];
+      asked = this.fill({ ...asked, arguments: step.arguments ?? {}, elicit: step.elicit }) as Asked;
+      expected = objectOr(this.fill(step.expect as Json));
     } catch (error) {
       if (!(error instanceof NothingThere)) throw error;
       const earlier = objectOr(this.scope[error.message.split('.')[0] ?? '']).text;
@@ -103,11 +107,11 @@ export class Steps {
         diff,
       };
     }
-    addArguments(secrets, args);
-    const call = await send(tool, args);
+    addArguments(secrets, asked.arguments);
+    const call = await send(asked);
     const failure =
       failureOf(call, expected, lineOf, secrets) ?? this.capture(step, call) ?? this.snapshot(step, at, call);
-    if (!failure && !expected.error) onPassed?.(call);
+    if (!failure && !expected.error && step.kind === 'tool') onPassed?.(call);
     return failure;
   }
 

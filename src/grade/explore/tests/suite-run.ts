@@ -45,7 +45,7 @@ export class SuiteRun {
       const [variable] = variablesOf(step);
       if (!isCall(step) || variable)
         return `it ${variable ? `uses $${variable}` : 'runs a command'}, ${NOT_OWN} Name the file with --tests`;
-      if (!allowWrites && !(await onlyReads(step, tools)))
+      if (!allowWrites && (step.elicit || (step.kind === 'tool' && !(await onlyReads(step, tools)))))
         return `${step.tool} is not a read, ${NOT_OWN} Add --allow-writes, or name the file with --tests`;
     }
     return null;

@@ -1,9 +1,11 @@
 import { ServerError, UsageError } from '../../../base/errors.js';
-import { type JsonObject, objectOr } from '../../../base/json.js';
+import { objectOr, textOf } from '../../../base/json.js';
 import type { ShellCommand } from '../../../base/process/shell.js';
 import type { Secrets } from '../../../base/secrets/secrets.js';
 import { didYouMean } from '../../../base/text.js';
+import type { Features } from '../../../mcp/client/features.js';
 import { listTools } from '../../../mcp/client/listing.js';
+import { asToolReply } from '../../../mcp/protocol/reply.js';
 import { type Tool, toolOf } from '../../../mcp/protocol/tool.js';
 import type { Listing } from '../../../mcp/protocol/types.js';
 import type { Call, TestResult } from '../../evidence/types.js';
@@ -12,10 +14,12 @@ import { loadSuite } from '../../suite/load.js';
 import { Snapshots } from '../../suite/snapshots.js';
 import { isCall, type Suite, stepsOf, type TestsSource, variablesOf } from '../../suite/types.js';
 import { exampleDraft } from '../arguments/example-draft.js';
+import type { CallRequest } from '../calls/caller.js';
 import { Caller } from '../calls/caller.js';
 import { Deadline, type Limits, RunStopped } from '../calls/deadline.js';
 import type { Permissions } from '../calls/selection.js';
 import { type Knowledge, learnExample } from '../values/knowledge.js';
+import type { Asked } from './steps.js';
 import { type SharedMeans, SuiteRun } from './suite-run.js';
 
 export interface SuiteOptions {
@@ -60,6 +64,7 @@ function picked(suites: Suite[], names: string[]): Suite[] {
 /** The user's own tests, from the commands before the server starts to those after it has ended. */
 export class TestRun {
   private tools: Tool[] = [];
+  private features: Features = {};
   private readonly started: ShellCommand[] = [];
 
   private constructor(
@@ -78,6 +83,11 @@ export class TestRun {
     const chosen = picked(suites, options.testNames ?? []);
     const runs = files.map(({ snapshots }, at) => new SuiteRun(chosen[at] as Suite, snapshots, options));
     return new TestRun(runs, options, secrets);
+  }
+
+  /** Whether a step answers a question of the server's, so that the handshake must offer that. */
+  get answersQuestions(): boolean {
+    return this.runs.some(({ suite }) => stepsOf(suite).some((step) => isCall(step) && step.elicit !== undefined));
   }
 
   results(): TestResult[] {
@@ -112,13 +122,13 @@ export class TestRun {
     for (const run of this.runs.filter(({ blocked }) => !blocked)) {
       const { suite } = run;
       const steps = mayGrow && suite.setup.some(isCall) ? suite.setup : stepsOf(suite);
-      if (!suite.isTrusted && !isAbout(suite, tools)) {
+      if (!suite.isTrusted && !isAbout(suite, tools, this.features)) {
         run.blocked = 'its file names no tool that this server lists';
         continue;
       }
       try {
         if (suite.mistake) throw suite.mistake;
-        requireListed(suite.path, steps, tools);
+        requireListed(suite.path, steps, tools, this.features);
       } catch (error) {
         if (suite.isTrusted || !(error instanceof UsageError)) throw error;
         run.refuse(error);
@@ -128,7 +138,11 @@ export class TestRun {
   }
 
   /** What would be run, and why not. */
-  async planned(tools: Tool[]): Promise<{ name: string; steps: string[]; skipped: string | null }[]> {
+  async planned(
+    tools: Tool[],
+    features: Features,
+  ): Promise<{ name: string; steps: string[]; skipped: string | null }[]> {
+    this.features = features;
     await this.check(tools, true);
     const all = [];
     for (const run of this.runs) {
@@ -152,6 +166,7 @@ export class TestRun {
   async run(caller: Caller, listing: Listing, tools: Tool[], knowledge: Knowledge): Promise<void> {
     const { connection } = caller;
     connection.secrets.include(this.secrets);
+    this.features = listing;
     await this.check(tools, objectOr(objectOr(listing.capabilities).tools).listChanged === true);
     const passed: Call[] = [];
     const means: SharedMeans = {
@@ -171,7 +186,7 @@ export class TestRun {
       const again = {
         ...means,
         onPassed: undefined,
-        send: (tool: string, args: JsonObject) => caller.exchange(this.request(tool, args)),
+        send: (step: Asked) => this.ask(caller, step, (request) => caller.exchange(request)),
       };
       for (const run of this.runs) if (!(await run.setUp(again))) return false;
       return true;
@@ -198,9 +213,37 @@ export class TestRun {
     return this.tools.find((tool) => tool.name === name) ?? toolOf({ name });
   }
 
-  private request(name: string, args: JsonObject): Parameters<Caller['exchange']>[0] {
-    const tool = this.toolNamed(name);
-    return { tool, purpose: 'test-other', draft: exampleDraft(tool, args), repeatable: false };
+  private async ask(caller: Caller, step: Asked, call: (request: CallRequest) => Promise<Call>): Promise<Call> {
+    const { connection, deadline } = caller;
+    const { kind, tool: name, arguments: args } = step;
+    const [tool, started] = [this.toolNamed(name), performance.now()];
+    connection.requests.elicit = step.elicit;
+    try {
+      if (kind === 'tool')
+        return await call({ tool, purpose: 'test-other', draft: exampleDraft(tool, args), repeatable: false });
+      // A prompt takes only texts.
+      const texts = Object.fromEntries(Object.entries(args).map(([key, value]) => [key, textOf(value)]));
+      const reply = await deadline.within(() =>
+        kind === 'resource'
+          ? connection.request('resources/read', { uri: name })
+          : connection.request('prompts/get', { name, arguments: texts }),
+      );
+      const leaks = connection.secrets.leaksIn(reply);
+      const milliseconds = performance.now() - started;
+      return {
+        tool: name,
+        purpose: 'test-other',
+        arguments: args,
+        valid: true,
+        inputs: [],
+        varied: null,
+        reply: asToolReply(reply),
+        milliseconds,
+        leaks,
+      };
+    } finally {
+      connection.requests.elicit = undefined;
+    }
   }
 
   private means(caller: Caller | null, deadline: Deadline): SharedMeans {
@@ -209,9 +252,10 @@ export class TestRun {
       deadline,
       started: this.started,
       updatesSnapshots: this.options.updateSnapshots ?? false,
-      send: async (tool, args) => {
-        await caller?.revive();
-        return (caller as Caller).send(this.request(tool, args));
+      send: async (step) => {
+        const live = caller as Caller;
+        await live.revive();
+        return this.ask(live, step, (request) => live.send(request));
       },
     };
   }

@@ -1,5 +1,6 @@
 import { memoize } from '../../../base/lists.js';
 import { NAMES_A_LOG } from '../../../lexicon/answers.js';
+import { ELICITATION } from '../../../mcp/client/client-input.js';
 import { isKeyRole } from '../../../mcp/effects/roles.js';
 import { type ReplyContent, readReply } from '../../../mcp/protocol/reply.js';
 import type { Tool } from '../../../mcp/protocol/tool.js';
@@ -47,7 +48,10 @@ function failedQuietly(call: Call, reading: ReplyContent): boolean {
 /** Whether a valid call did its work, as opposed to being turned away with or without `isError`. */
 export const succeeded: (call: Call) => boolean = memoize((call: Call): boolean => {
   const reading = readReply(call.reply);
-  return reading.status === 'ok' && !asksForSignIn(reading) && !failedQuietly(call, reading);
+  // What a tool says once its question is declined is no answer.
+  return (
+    reading.status === 'ok' && call.asked !== ELICITATION && !asksForSignIn(reading) && !failedQuietly(call, reading)
+  );
 });
 
 /** The paths of the optional inputs that a call left out and that its error names. */

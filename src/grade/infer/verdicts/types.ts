@@ -30,8 +30,8 @@ export const LACKS = {
   network: { reason: 'it cannot reach something that it needs', cure: 'Run it where it can.' },
   'set-up': { reason: 'something around it is missing', cure: 'Run it where that is set up.' },
   client: {
-    reason: 'it asks the client for input, which mcp-assay does not give',
-    cure: 'Try it in an app, and leave it out here with --skip.',
+    reason: 'it asks the client for input, which mcp-assay declines',
+    cure: 'Answer a question with elicit in a test. Otherwise try it in an app, and leave it out here with --skip.',
   },
 } as const;
 export type Lack = keyof typeof LACKS;

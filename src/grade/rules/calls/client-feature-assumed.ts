@@ -7,14 +7,14 @@ export const clientFeatureAssumed = defineRule({
   needs: 'calls',
   part: 'calls',
   summary:
-    'A tool asked for elicitation, sampling or roots, which the client had not declared, and failed when it was refused. ' +
+    'A tool asked for elicitation, sampling or roots, which the client had not declared, and gave no answer without it. ' +
     'It works only in apps that have that feature.',
   fix: "Check the client's capabilities first. Without the feature, take the answer as an input or use a default.",
   check: eachCall(({ call, reading, invalid, verdict }) =>
-    call.asked && !invalid && verdict.outcome === 'inconclusive' && verdict.lacks === 'client'
+    call.asked && !call.offered && !invalid && verdict.outcome === 'inconclusive' && verdict.lacks === 'client'
       ? {
           cause: call.asked,
-          message: `sends ${call.asked} to a client that has not offered it, and then fails.`,
+          message: `sends ${call.asked} to a client that has not offered it.`,
           evidence: quote(reading.text),
         }
       : null,

@@ -1,5 +1,5 @@
 import type { Tool } from '../../../mcp/protocol/tool.js';
-import type { Call, Evidence, ProtocolEvidence } from '../../evidence/types.js';
+import type { Call, Evidence, ProtocolEvidence, Subject } from '../../evidence/types.js';
 import { type JudgedCall, judgeCalls } from '../../infer/verdicts/index.js';
 import type { Fault } from '../../infer/verdicts/types.js';
 import type { Settings } from './settings.js';
@@ -18,6 +18,8 @@ export interface RuleContext extends Settings {
 export interface Hit {
   /** `null` for the server as a whole. */
   tool: string | null;
+  /** The resource or the prompt that it is about, where `tool` is `null`. */
+  subject?: Subject;
   /** For a tool, the rest of a sentence that starts with its name. For the server, a whole sentence. */
   message: string;
   /** Where in the definition or the result. */

@@ -36,13 +36,13 @@ export const DEFAULT_BUDGETS: Readonly<Budgets> = {
   selfNoise: 0,
 };
 
-export const PROFILES = ['gemini'] as const;
+export const PROFILES = ['gemini', 'claude-directory', 'chatgpt'] as const;
 export type Profile = (typeof PROFILES)[number];
 export const LISTING_MODES = ['upfront', 'search'] as const;
 
 export interface Settings {
   budgets: Budgets;
-  /** Model APIs whose stricter rules count as warnings instead of notes. */
+  /** Model APIs and directories whose stricter rules count as warnings. */
   profiles: Profile[];
   /** Whether the apps in use send every definition up front, or let the model search for tools. */
   listingMode: (typeof LISTING_MODES)[number];

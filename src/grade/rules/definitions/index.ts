@@ -5,6 +5,8 @@ export { defaultInvalid } from './default-invalid.js';
 export { definitionsUnused } from './definitions-unused.js';
 export { descriptionCut } from './description-cut.js';
 export { descriptionMissing } from './description-missing.js';
+export { directoryDemand } from './directory-demand.js';
+export { directoryUnchecked } from './directory-unchecked.js';
 export { geminiConstruct } from './gemini-construct.js';
 export { headerParamInvalid } from './header-param-invalid.js';
 export { hiddenInstruction } from './hidden-instruction.js';

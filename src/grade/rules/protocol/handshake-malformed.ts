@@ -1,6 +1,10 @@
 import { objectOr } from '../../../base/json.js';
 import { excerpt } from '../../../base/text.js';
+import { HANDSHAKE_VERSIONS } from '../../../mcp/protocol/versions.js';
 import { defineRule, liveServer, type ToolHit } from '../core/rule.js';
+
+/** The official clients also take the draft before the first revision. */
+const KNOWN_VERSIONS: string[] = [...HANDSHAKE_VERSIONS, '2024-10-07'];
 
 export const handshakeMalformed = defineRule({
   id: 'handshake-malformed',
@@ -8,14 +12,14 @@ export const handshakeMalformed = defineRule({
   needs: 'protocol',
   part: 'definitions',
   summary:
-    "The reply to `initialize` lacks a dated protocol version, or the server's name and version. Clients that validate it do not connect.",
+    "The reply to `initialize` lacks a protocol version that MCP defines, or the server's name and version. Clients that validate it do not connect.",
   fix: 'Answer initialize with a protocolVersion that MCP defines, and a serverInfo with a name and a version.',
   clients: ['apps built on the official SDKs'],
   check: liveServer(({ discover }, { evidence: { listing } }) => {
     if (discover === 'answered') return null;
     const hits: ToolHit[] = [];
     const { name, version } = objectOr(listing.serverInfo);
-    if (!/^\d{4}-\d\d-\d\d$/.test(listing.protocolVersion ?? '')) {
+    if (!KNOWN_VERSIONS.includes(listing.protocolVersion ?? '')) {
       hits.push({
         path: 'protocolVersion',
         message: 'The server names no real protocol version.',

@@ -1,0 +1,12 @@
+export { cancellationCheck } from './cancellation.js';
+export { capabilitiesCheck } from './capabilities.js';
+export { headersCheck } from './headers.js';
+export { originCheck } from './origin.js';
+export { overlapCheck } from './overlap.js';
+export { promptsCheck } from './prompts.js';
+export { resourcesCheck } from './resources.js';
+export { responsivenessCheck } from './responsiveness.js';
+export { sessionsCheck } from './sessions.js';
+export { signInCheck } from './sign-in.js';
+export { uiCheck } from './ui.js';
+export { versionsCheck } from './versions.js';
