@@ -27,7 +27,7 @@ export function headerParams(root: JsonObject): HeaderParam[] {
     const value = node.schema['x-mcp-header'];
     const header = textOf(value);
     const keys = propertyChain(node);
-    const types = ownTypes(node.schema).filter((type) => type !== 'null');
+    const types = ownTypes(node.schema).filter((type, _, all) => type !== 'null' || all.length === 1);
     let fault: string | null = null;
     if (typeof value !== 'string' || !HTTP_TOKEN.test(header)) fault = 'is not a valid header name';
     else if (seen.has(header.toLowerCase())) fault = 'is used twice';

@@ -1,3 +1,4 @@
+import { once } from 'node:events';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { canonicalJson, type JsonObject, objectOr, parseJson } from '../../base/json.js';
 import { INVALID_PARAMS, METHOD_NOT_FOUND } from '../protocol/error-codes.js';
@@ -54,8 +55,14 @@ export class StreamableHttpTransport implements Transport {
       if (response.status === 400)
         response = await this.mendHeaders(response, message, sent, { signal, headers: extra });
       if (opens) this.keepSession(response);
-      if (response.ok && isEventStream(response))
-        return await this.follow(response, signal, statelessVersionOf(message.params) === null);
+      if (response.ok && isEventStream(response)) {
+        // On Node 20 a read never ends if it is aborted just as its stream does.
+        const aborted = once(signal, 'abort').then(() => brokenConnection(signal.reason));
+        return await Promise.race([
+          this.follow(response, signal, statelessVersionOf(message.params) === null),
+          aborted,
+        ]);
+      }
       const body = await readBody(response);
       // An HTTP error often carries a JSON-RPC error with no id, which only its status can be matched with.
       if (response.ok || (!isChallenge(response) && objectOr(parseJson(body)).id === message.id)) {
