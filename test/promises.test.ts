@@ -187,6 +187,18 @@ describe('what format 1 stored', () => {
     expect((await loadConfig(stored('config-1-tools.yaml'))).config.tools.list_notes.effect).toBe('read');
   });
 
+  it('opens as tests with a snapshot, and as evidence, a report and a lock of the whole server', async () => {
+    const names = ['notes.tests.yaml', 'notes.tests.snap.yaml'];
+    const cwd = folder(Object.fromEntries(names.map((name) => [name, readFileSync(stored(`tests-1/${name}`))])));
+    const { json } = await cli(['test', '--sample', '--tests', names[0], '--json'], { cwd, env: { CI: 'true' } });
+    const report = await loadReport(stored('report-1-tests.json'));
+    expect(json().tests.map(({ outcome }) => outcome)).toEqual(['pass', 'pass', 'skipped']);
+    expect((await judge(await loadEvidence(stored('evidence-1-tests.json')))).tests).toEqual(report.tests);
+    expect(report.serverChecks.length).toBeGreaterThan(0);
+    const lock = stored('lock-1-features.json');
+    expect((await cli(['diff', lock, lock, '--json'])).json().changes).toEqual([]);
+  });
+
   it('opens as evidence, whose tools get their states', async () => {
     const { tools } = await judge(await loadEvidence(stored('evidence-1.json')));
     expect(tools.map(({ state }) => state)).toContain('proved');

@@ -4,10 +4,15 @@ import { createServer } from 'node:http';
 import { createMcpHandler, fromJsonSchema, McpServer } from '@modelcontextprotocol/server';
 import { onTestFinished } from 'vitest';
 
+/** The status with which a sound server refuses these headers, if it does. */
+export const refusalOf = (headers) =>
+  headers.origin ? 403 : !headers['mcp-method'] && headers['mcp-protocol-version'] < '2024' ? 400 : null;
+
 /** Serves a fetch-style handler on loopback until the test ends. Resolves to its origin. */
-export async function listen(handle) {
+export async function listen(handle, refuse = refusalOf) {
   const server = createServer(async (incoming, outgoing) => {
     const { method, headers, url } = incoming;
+    if (refuse(headers)) return outgoing.writeHead(refuse(headers)).end();
     const body = method === 'POST' ? Buffer.concat(await incoming.toArray()) : undefined;
     const response = await handle(new Request(`http://${headers.host}${url}`, { method, headers, body }));
     outgoing.writeHead(response.status, Object.fromEntries(response.headers));

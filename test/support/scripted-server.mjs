@@ -55,9 +55,12 @@ export function serve(spec, log) {
   createInterface({ input: process.stdin }).on('line', async (line) => {
     appendFileSync(log, `${line}\n`);
     const request = JSON.parse(line);
+    if (request.id === undefined) spec.onNotification?.(request);
+    if (!request.method) state.onAnswer?.(request);
     if (request.id === undefined || !request.method || spec.intercept?.(request, state)) return;
     const body = await (methods[request.method] ?? (() => ({ error: { code: -32601, message: 'Method not found' } })))(
       request.params ?? {},
+      state,
     );
     if (body) send({ jsonrpc: '2.0', id: request.id, ...body });
   });

@@ -167,7 +167,7 @@ describe('when the server says that its tools have changed', () => {
       return made;
     });
     await test(`${await listen((request) => handler.fetch(request))}/mcp`);
-    expect(called).toEqual(['list_hives']);
+    expect(new Set(called)).toEqual(new Set(['list_hives']));
   });
 });
 

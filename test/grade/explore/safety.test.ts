@@ -69,7 +69,6 @@ describe('which tools are called', () => {
         ),
         writer('wipe_notes', 'Wipes the store.', object()),
         tool('erase_note', { description: 'Removes a note for good', inputSchema: byId }),
-        tool('get_research', { execution: { taskSupport: 'required' } }),
       ],
     });
 

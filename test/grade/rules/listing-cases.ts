@@ -22,6 +22,21 @@ const hinted = (name, description, annotations) => [writer(name, description, by
  * A listing is an array of tools, or an object that holds them.
  */
 export const LISTING_CASES = {
+  'directory-demand': {
+    faulty: [
+      [
+        [tool('list_hives')],
+        { message: /has no title/, evidence: /^https:.*read on 20/ },
+        { profiles: ['claude-directory'] },
+      ],
+      [[tool('list_hives')], { message: /destructiveHint or openWorldHint/ }, { profiles: ['chatgpt'] }],
+    ],
+    correct: [[tool('list_hives')]],
+  },
+  'directory-unchecked': {
+    faulty: [[[tool('list_hives')], { severity: 'note', message: /a person must check/ }, { profiles: ['chatgpt'] }]],
+    correct: [[tool('list_hives')]],
+  },
   'tool-malformed': {
     faulty: [
       [[{ description: 'Returns the tide.', inputSchema: object() }], { severity: 'error', tools: ['#1'] }],

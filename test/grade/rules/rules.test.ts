@@ -4,6 +4,7 @@ import { judge, lint, test } from '../../../src/index.js';
 import { findingOf, listing, rulesOf, server } from '../../support/fixtures.js';
 import { LIBRARY_CASES, PROBE_CASES, TABLE_CASES } from '../explore/probes/cases.js';
 import { APP_CASES, appEvidence } from './app-cases.js';
+import { HTTP_CASES, httpTarget } from './http-cases.js';
 import { LISTING_CASES } from './listing-cases.js';
 import { SERVER_CASES } from './server-cases.js';
 
@@ -18,7 +19,7 @@ const lintCase = (spec, options) => lint(Array.isArray(spec) ? listing(spec) : l
 const testCase = (spec, options) => test({ ...server(spec), env: spec.env }, options);
 
 it('has a faulty case and a correct twin for every rule', () => {
-  const cases = Object.entries({ ...LISTING_CASES, ...SERVER_CASES, ...APP_CASES }).filter(
+  const cases = Object.entries({ ...LISTING_CASES, ...SERVER_CASES, ...HTTP_CASES, ...APP_CASES }).filter(
     ([, { faulty, correct }]) => faulty.length > 0 && correct.length > 0,
   );
   const probed = new Set([...PROBE_CASES, ...LIBRARY_CASES, ...TABLE_CASES].map(([, , id]) => id));
@@ -28,8 +29,10 @@ it('has a faulty case and a correct twin for every rule', () => {
 for (const [cases, assess] of [
   [LISTING_CASES, lintCase],
   [SERVER_CASES, testCase],
+  [HTTP_CASES, async (spec) => test(await httpTarget(spec))],
   [APP_CASES, (spec) => judge(appEvidence(spec))],
 ]) {
+  const isLive = cases === SERVER_CASES || cases === HTTP_CASES;
   describe.each(Object.entries(cases))('%s', (id, { faulty, correct }) => {
     it.for(faulty.map((row, index) => [index + 1, row]))('finds fault %i', async ([, [spec, expected, options]]) => {
       const report = await assess(spec, options);
@@ -39,13 +42,13 @@ for (const [cases, assess] of [
       ]);
       expect(report.unchecked).toEqual([]);
       // One fault in a live server must not be reported as several.
-      if (cases === SERVER_CASES) expect(rulesOf(report).filter((rule) => rule !== id)).toEqual([]);
+      if (isLive) expect(rulesOf(report).filter((rule) => rule !== id)).toEqual([]);
     });
 
     it.for(correct.map((spec, index) => [index + 1, spec]))('passes twin %i', async ([, spec]) => {
       const report = await assess(spec);
       expect(findingOf(report, id)).toBeUndefined();
-      expect(rulesOf(report, cases === SERVER_CASES ? ['error', 'warning'] : ['error'])).toEqual([]);
+      expect(rulesOf(report, isLive ? ['error', 'warning'] : ['error'])).toEqual([]);
       expect(report.unchecked).toEqual([]);
     });
   });

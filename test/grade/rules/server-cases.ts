@@ -1,4 +1,5 @@
 import { integer, object, string, tool } from '../../support/fixtures.js';
+import { CHECK_CASES } from './check-cases.js';
 
 const byId = object({ id: string() }, ['id']);
 const byQuery = object({ query: string() }, ['query']);
@@ -14,6 +15,7 @@ const TOKEN = { env: { SHOP_TOKEN: 'tok-4f9a8b7c6d5e' } };
  * A server is an array of tools, or a spec for the scripted server. Its `env` goes to the target.
  */
 export const SERVER_CASES = {
+  ...CHECK_CASES,
   'ordinary-value-refused': {
     faulty: [
       [
@@ -195,7 +197,7 @@ export const SERVER_CASES = {
         { severity: 'error', evidence: /more/ },
       ],
     ],
-    correct: [{ tools: plain, list: (_, tools) => ({ tools, nextCursor: null }) }],
+    correct: [plain],
   },
   'listing-paged': {
     faulty: [
@@ -352,7 +354,13 @@ export const SERVER_CASES = {
     faulty: [
       [
         one({
-          run: () => send({ jsonrpc: '2.0', id: 'q', method: 'elicitation/create' }) && refuse('Method not found'),
+          run: () =>
+            send({
+              jsonrpc: '2.0',
+              id: 'q',
+              method: 'elicitation/create',
+              params: { message: 'Which?', requestedSchema: {} },
+            }) && refuse('Method not found'),
         }),
         { severity: 'warning', message: /elicitation\/create/ },
       ],
@@ -534,7 +542,14 @@ export const SERVER_CASES = {
   'reply-malformed': {
     faulty: [
       [one({ run: () => ({ total: 3 }) }), { severity: 'error', message: /no "content"/ }],
-      [one({ run: () => text({ total: 3 }) }), { message: /"text" is not a string/ }],
+      [one({ run: () => text({ total: 3 }) }), { message: /content.0.text is not of type string/ }],
+      [one({ run: () => ({ content: [{ type: 'resource' }] }) }), { message: /content.0.resource is missing/ }],
+      [
+        one({
+          run: () => ({ content: [{ type: 'image', data: 'data:image/png;base64,AA==', mimeType: 'image/png' }] }),
+        }),
+        { message: /is not base64/ },
+      ],
     ],
     correct: [one({ run: () => ({ content: [{ type: 'image', data: 'AA==', mimeType: 'image/png' }] }) })],
   },

@@ -7,6 +7,7 @@ import { fit } from '../../../src/base/schema/fit.js';
 import { headerParams } from '../../../src/base/schema/header-params.js';
 import { placeholderFor } from '../../../src/base/schema/placeholder.js';
 import { buildArguments, nearestNumber, sized } from '../../../src/base/schema/sample.js';
+import { Secrets } from '../../../src/base/secrets/secrets.js';
 import { formatTranscript } from '../../../src/eval/formats/transcript.js';
 import { readTranscript, transcriptPath } from '../../../src/eval/store/runs.js';
 import { evidenceOfListing } from '../../../src/grade/evidence/builders.js';
@@ -14,6 +15,7 @@ import { formatReport } from '../../../src/grade/formats/terminal.js';
 import { reportOf } from '../../../src/grade/score/judge.js';
 import { readEvents } from '../../../src/mcp/client/http-body.js';
 import { RpcClient } from '../../../src/mcp/client/rpc.js';
+import { WireWatch } from '../../../src/mcp/client/wire-watch.js';
 import { LineReader } from '../../../src/mcp/protocol/lines.js';
 import { folder, tool } from '../../support/fixtures.js';
 
@@ -113,11 +115,12 @@ it('finds its reply after any other output', () => {
         events = given;
         return { kind: 'stdio', send: async () => {} };
       };
-      const reply = new RpcClient(create, { onStrayOutput() {}, onMalformed() {}, onUnasked() {} }).request(
-        'tools/list',
-        {},
-        30,
-      );
+      const reply = new RpcClient(create, {
+        onStrayOutput() {},
+        onNotice() {},
+        answer: () => null,
+        watch: new WireWatch(new Secrets(), false),
+      }).request('tools/list', {}, 30);
       for (const line of [...lines, '{"jsonrpc":"2.0","id":1,"result":{}}']) events.onText(line);
       expect((await reply).kind).toMatch(/result|error/);
     }),

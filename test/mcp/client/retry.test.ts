@@ -1,9 +1,11 @@
 // What the network or a limit does to a call is not held against the server.
+
 import { once } from 'node:events';
 import { createServer } from 'node:http';
 import { describe, expect, it, onTestFinished } from 'vitest';
 import { callTool, test } from '../../../src/index.js';
 import { object, rulesOf, server, string, tool } from '../../support/fixtures.js';
+import { refusalOf } from '../../support/http.js';
 
 const TOOLS = ['ants', 'bees', 'moths'].map((name) =>
   tool(`list_${name}`, { inputSchema: object({ size: string({ enum: ['s', 'm'] }) }) }),
@@ -17,6 +19,8 @@ async function overHttp(trouble) {
     const answer = (status, body, headers) =>
       response.writeHead(status, { 'content-type': 'application/json', ...headers }).end(JSON.stringify(body));
     const session = request.headers['mcp-session-id'];
+    if (refusalOf(request.headers)) return answer(refusalOf(request.headers), {});
+    if (request.method === 'GET') return answer(405, {});
     seen.requests++;
     seen.calls += Number(method === 'tools/call');
     seen.sessions.set(session, (seen.sessions.get(session) ?? 0) + 1);

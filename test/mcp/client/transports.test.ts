@@ -57,16 +57,16 @@ function rawHttp(tools, override = () => undefined) {
 
 describe('over HTTP', () => {
   it.each([
-    ['streamableHttp', '/mcp', 'http'],
-    ['sse', '/sse', 'sse'],
-  ])('finds the transport of the everything server in %s mode', async (mode, path, transport) => {
+    ['streamableHttp', '/mcp', 'http', ['origin-unchecked', 'session-not-renewable']],
+    ['sse', '/sse', 'sse', []],
+  ])('finds the transport of the everything server in %s mode', async (mode, path, transport, errors) => {
     let source;
     const report = await test(`${await everythingOver(mode)}${path}`, {
       onEvidence: (evidence) => (source = evidence.source),
     });
     expect(source.transport).toBe(transport);
-    expect(report).toMatchObject({ grade: 'A', server: { protocolVersion: '2025-11-25' }, coverage: { proved: 8 } });
-    expect(rulesOf(report)).toEqual(['output-schema-draft-07']);
+    expect(report).toMatchObject({ server: { protocolVersion: '2025-11-25' }, coverage: { proved: 8 } });
+    expect(rulesOf(report)).toEqual([...errors, 'output-schema-draft-07']);
   });
 
   it('speaks 2026-07-28 to the official SDK, with inputs mirrored into headers', async () => {

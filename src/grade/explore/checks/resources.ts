@@ -3,7 +3,9 @@ import { excerpt, formatNumber } from '../../../base/text.js';
 import { countTokens } from '../../../base/tokens/tokenizer.js';
 import { INVALID_PARAMS } from '../../../mcp/protocol/error-codes.js';
 import { asToolReply, errorOf, readReply, resultOf } from '../../../mcp/protocol/reply.js';
+import { says } from '../../infer/replies/error-words.js';
 import { type CheckContext, defineCheck, fail, type Outcome, pass, shown, unknown } from './core/define.js';
+import type { Source } from './core/values.js';
 import { fetchOne, sampleOf, valuesFor } from './core/values.js';
 
 export const resourcesCheck = defineCheck({
@@ -15,7 +17,7 @@ export const resourcesCheck = defineCheck({
       id: 'resource-unreadable',
       severity: 'error',
       summary:
-        'A listed resource cannot be read, or comes in a form that the official client refuses. For a template that was filled with learned values, a failure is a warning.',
+        'A listed resource cannot be read, or comes in a form that the official client refuses. A template that fails with values that the server offered gets a warning.',
       fix: 'Answer resources/read for each URI that you list, with contents: [{ uri, mimeType, text or blob }].',
     },
     {
@@ -39,12 +41,7 @@ const MAX_TOKENS = 25_000;
 const EXPRESSION = /\{([+#./;?&]?)([^}]*)\}/g;
 
 /** `source` says how sure it is that the address exists. */
-async function read(
-  context: CheckContext,
-  uri: string,
-  source: 'listed' | 'learned' | 'guessed',
-  name = uri,
-): Promise<Found> {
+async function read(context: CheckContext, uri: string, source: 'listed' | Source, name = uri): Promise<Found> {
   const { connection } = context;
   const [subject, title] = [
     { kind: 'resource' as const, name },
@@ -53,8 +50,8 @@ async function read(
   const { reply, state, fault } = await fetchOne(context, 'resources/read', { uri });
   const seen = (): string => shown(connection, reply);
   if (state === 'malformed') return fail('resource-unreadable', `${title} comes as ${fault}.`, seen(), { subject });
-  const isFair =
-    source === 'guessed' || (source === 'learned' && [INVALID_PARAMS, -32002].includes(Number(errorOf(reply).code)));
+  // A value that a tool gave may be of another kind, so only a sign of a bug counts against it.
+  const isFair = source === 'guessed' || (source === 'learned' && !says(readReply(reply).text, 'bug'));
   if (state === 'outside' || (state === 'failed' && isFair && reply.kind !== 'closed'))
     return unknown(`${title} was not read: ${seen()}`, subject);
   if (state === 'failed')
@@ -86,7 +83,7 @@ async function readTemplate(context: CheckContext, template: string): Promise<Fo
   );
   const thing = /(\w+)\W*\{/.exec(template)?.[1] ?? 'resource';
   const owner = { name: thing, ref: { type: 'ref/resource', uri: template } };
-  const { values, areReal } = await valuesFor(
+  const { values, source } = await valuesFor(
     context,
     owner,
     variables.map((name) => ({ name })),
@@ -97,7 +94,7 @@ async function readTemplate(context: CheckContext, template: string): Promise<Fo
       .map((value) => (/[./]/.test(operator) ? operator + value : value))
       .join(/[./]/.test(operator) ? '' : ','),
   );
-  return read(context, uri, areReal ? 'learned' : 'guessed', template);
+  return read(context, uri, source, template);
 }
 
 async function checkResources(context: CheckContext): Promise<Found[]> {

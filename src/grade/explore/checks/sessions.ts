@@ -77,17 +77,19 @@ async function checkSessions(context: CheckContext): Promise<Found[]> {
   const { connection, listing } = context;
   const { endpoint, transport } = connection;
   if (!endpoint) return [];
-  const isUp = async (): Promise<boolean> =>
-    transport === 'sse'
-      ? ['result', 'error'].includes((await connection.ping()).kind)
-      : isServed(await exchange(endpoint, usualRequest(connection)));
+  /** `null` when the answer was lost on the way. */
+  const isUp = async (): Promise<boolean | null> => {
+    if (transport === 'sse') return ['result', 'error'].includes((await connection.ping()).kind);
+    const answer = await exchange(endpoint, usualRequest(connection));
+    return answer && isServed(answer);
+  };
   if (!(await isUp())) return [unknown('A second client was not tried, since the first got no answer to a ping.')];
   const broken = (message: string, seen: string): Found[] => [fail('second-client-fails', message, seen)];
   let [ended, isOusted]: [string | undefined, boolean] = [undefined, false];
   const beside = (): Promise<string | null> =>
     visit(connection, async (other, names) => {
       ended = other.sessionHeaders[SESSION];
-      isOusted = !(await isUp());
+      isOusted = (await isUp()) === false;
       const ours = [...namesOf(listing.tools), ...namesOf(listing.prompts ?? [])];
       if (
         connection.stateless &&
@@ -100,7 +102,7 @@ async function checkSessions(context: CheckContext): Promise<Found[]> {
   const refusal = (await beside()) && (await beside());
   if (refusal) return broken('A second client cannot connect while the first is there.', refusal);
   if (isOusted)
-    return broken('A second client ends the session of the first.', 'the first one got no answer to a ping');
+    return broken('A second client ends the session of the first.', 'a ping of the first one was then refused');
   const later = (): Promise<string | null> => visit(connection, async () => {});
   const afterwards = (await later()) && (await later());
   if (afterwards) return broken('A client cannot connect after another has left.', afterwards);

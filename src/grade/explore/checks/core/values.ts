@@ -8,6 +8,9 @@ import { isOutside, topicsOf } from '../../../infer/replies/error-words.js';
 import { draftRead } from '../../arguments/read-draft.js';
 import type { CheckContext } from './define.js';
 
+/** Where the least certain of some values came from. */
+export type Source = 'completed' | 'learned' | 'guessed';
+
 export interface Variable {
   name: string;
   description?: string;
@@ -18,13 +21,14 @@ export async function valuesFor(
   { caller, listing, knowledge }: CheckContext,
   owner: { name: string; ref: JsonObject },
   variables: Variable[],
-): Promise<{ values: Record<string, string>; areReal: boolean }> {
+): Promise<{ values: Record<string, string>; source: Source }> {
   const properties = Object.fromEntries(
     variables.map(({ name, description }) => [name, { type: 'string', description }]),
   );
   const inputSchema = { type: 'object', properties, required: Object.keys(properties) };
   const draft = draftRead(toolOf({ name: `get_${owner.name}`, inputSchema }), knowledge);
-  const [values, guessed]: [Record<string, string>, string[]] = [{}, []];
+  const values: Record<string, string> = {};
+  let source: Source = 'completed';
   for (const { name } of variables) {
     const question = { ref: owner.ref, argument: { name, value: '' }, context: { arguments: { ...values } } };
     const result = objectOr(listing.capabilities).completions
@@ -32,10 +36,11 @@ export async function valuesFor(
       : null;
     const [offered] = arrayOr(objectOr(result?.completion).values);
     values[name] = textOf(offered ?? draft.arguments[name] ?? 'example');
-    if (offered === undefined && !draft.inputs.some((input) => input.path === name && !isMadeUp(input)))
-      guessed.push(name);
+    const isLearned: boolean =
+      source !== 'guessed' && draft.inputs.some((input) => input.path === name && !isMadeUp(input));
+    if (offered === undefined) source = isLearned ? 'learned' : 'guessed';
   }
-  return { values, areReal: guessed.length === 0 };
+  return { values, source };
 }
 
 export interface Fetched {
