@@ -1,6 +1,8 @@
 // Resources, templates and prompts in a lock.
+
 import { arrayOr, canonicalJson, type Json, type JsonObject, objectOr, textOf } from '../base/json.js';
 import { listOf } from '../base/text.js';
+import { withoutChanging } from '../grade/suite/steady.js';
 import type { Features } from '../mcp/client/features.js';
 import type { Change } from './types.js';
 
@@ -18,10 +20,19 @@ function steady(entry: Json): Json {
   return JSON.parse(canonicalJson(rest));
 }
 
+/** Whether a resource comes and goes with the data: it fills a template, or its address holds a generated ID or a time. */
+function isData(resource: Json, { resourceTemplates = [] }: Features): boolean {
+  const uri = textOf(objectOr(resource).uri);
+  const starts = resourceTemplates.map((one) => textOf(objectOr(one).uriTemplate).split('{')[0] ?? '');
+  return withoutChanging(uri) !== uri || starts.some((start) => start !== '' && uri.startsWith(start));
+}
+
 export function lockedFeatures(listing: Features): Features {
+  if (KINDS.every(({ key }) => !listing[key])) return {};
   const held = KINDS.flatMap(({ key, id }) => {
-    const entries = listing[key];
-    if (!entries || (key === 'resources' && entries.length > MAX_RESOURCES)) return [];
+    // A list that fails offers nothing, but resources may also be absent for their number.
+    const entries = (listing[key] ?? []).filter((entry) => key !== 'resources' || !isData(entry, listing));
+    if (key === 'resources' && (!listing.resources || entries.length > MAX_RESOURCES)) return [];
     return [[key, entries.map(steady).sort((a, b) => (textOf(objectOr(a)[id]) < textOf(objectOr(b)[id]) ? -1 : 1))]];
   });
   return Object.fromEntries(held);

@@ -6,6 +6,7 @@ import { cli } from '../support/cli.js';
 import { file, findingOf, folder, rulesOf, server, tool } from '../support/fixtures.js';
 import { listen } from '../support/http.js';
 import { official } from '../support/official.js';
+import { evalIn } from '../support/runs.js';
 import { httpTarget } from './rules/http-cases.js';
 
 const ANSWER = { content: [{ type: 'text', text: 'h1, h2' }] };
@@ -198,6 +199,18 @@ describe('a server with no tools', () => {
       [false, 'The resource farm://manual is new.'],
     ]);
   });
+});
+
+it('lets a job answer a question through the proxy', async () => {
+  const run = (_, state) =>
+    new Promise((done) => {
+      state.onAnswer = ({ result }) => done(json(result));
+      send({ jsonrpc: '2.0', id: 'q', method: 'elicitation/create', params: { message: 'Who?', requestedSchema: {} } });
+    });
+  const job = { prompt: 'Ask me.', first: 'get_name', elicit: { name: 'Ada' }, answer: 'Ada' };
+  const target = server([tool('get_name', { run })]).line;
+  const cwd = folder({ 'ask.jobs.yaml': { target, harness: 'fake', runs: 1, jobs: [job] } });
+  expect((await evalIn(cwd)).attempts).toMatchObject([{ outcome: 'pass' }]);
 });
 
 it('judges the sign-in of a server that turns us away, and still exits 3', async () => {

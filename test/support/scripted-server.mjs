@@ -43,6 +43,7 @@ export function serve(spec, log) {
         ...spec.greeting,
       },
     }),
+    ping: () => ({ result: {} }),
     'tools/list': (params) => ({ result: spec.list ? spec.list(params, tools, state) : { tools } }),
     'tools/call': (params) => {
       state.calls.push(params.name);

@@ -16,10 +16,15 @@ export async function run(operands: Operands, flags: TargetFlags & { lock?: stri
   const counts = [...new Set(all)]
     .sort()
     .map((capability) => `${all.filter((one) => one === capability).length} ${capability}`);
+  const others = Object.entries({
+    resource: lock.resources,
+    template: lock.resourceTemplates,
+    prompt: lock.prompts,
+  }).flatMap(([noun, entries]) => (entries?.length ? plural(entries.length, noun) : []));
   if (flags.json) printJson(lock);
   else
     process.stdout.write(
-      `Pinned ${plural(lock.tools.length, 'tool')} in ${visible(path)}: ${listOf(counts, 5)}.\nCommit it, and run diff before a release.\n`,
+      `Pinned ${plural(lock.tools.length, 'tool')} in ${visible(path)}: ${listOf(counts, 5) || 'none'}.${others.length > 0 ? ` Also ${listOf(others)}.` : ''}\nCommit it, and run diff before a release.\n`,
     );
   return EXIT.done;
 }

@@ -60,7 +60,7 @@ function visitWith(tests: TestRun | null, target: ServerTarget, options: GatherO
     const { secrets } = connection;
     connection.requests.offersElicitation = tests?.answersQuestions ?? false;
     const opening = connection.open().catch(async (error) => {
-      const isTurnedAway = options.calls && error instanceof ServerError && connection.endpoint?.wasChallenged;
+      const isTurnedAway = options.calls && error instanceof ServerError && connection.endpoint?.challenge;
       throw isTurnedAway
         ? await (await import('./turned-away.js')).withSignInChecked(error, connection, target)
         : error;

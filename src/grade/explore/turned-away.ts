@@ -19,7 +19,7 @@ export async function withSignInChecked(
 ): Promise<TurnedAway> {
   const { secrets } = connection;
   const learned = {};
-  const outcomes = await checkSignIn({ connection, reads: [], learned });
+  const outcomes = await checkSignIn({ connection, learned });
   const listing = { protocolVersion: null, serverInfo: null, capabilities: null, instructions: null, tools: [] };
   const serverChecks = secrets.maskAll(outcomes.map((outcome) => ({ check: signInCheck.name, ...outcome })));
   return Object.assign(error, {

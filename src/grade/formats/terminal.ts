@@ -1,4 +1,5 @@
 import type { Problem } from '../../base/errors.js';
+import { groupBy } from '../../base/lists.js';
 import { bold, dim, type FormatOptions, Page, type Style, type TableCell } from '../../base/output/page.js';
 import { excerpt, formatNumber, percent } from '../../base/text.js';
 import type { ToolState } from '../infer/states.js';
@@ -49,10 +50,7 @@ export function formatReport(report: Report, options: FormatOptions = {}): strin
   else if (!report.problem && withOutcome(report.tests, 'fail').length === 0) page.line(allClearText(report));
   writeOpenEnds(page, report, verbose);
   writeOtherTests(page, report.tests, verbose);
-  const unchecked = (verbose && report.serverChecks?.filter(({ verdict }) => verdict === 'unknown')) || [];
-  if (unchecked.length > 0) page.gap();
-  for (const { subject, message } of unchecked)
-    page.wrap(label('Unknown'), subject?.kind === 'tool' ? `${subject.name} ${message}` : message);
+  if (verbose) writeServerChecks(page, report);
   writeProbes(page, report, verbose);
   if (verbose && report.tools.length > 0) {
     page.gap();
@@ -60,6 +58,16 @@ export function formatReport(report: Report, options: FormatOptions = {}): strin
   }
   if (report.tools.length > 0 && (verbose || report.tools.length <= SMALL_SERVER)) writeTools(page, report);
   return page.toString();
+}
+
+function writeServerChecks(page: Page, { serverChecks = [] }: Report): void {
+  const passed = [...groupBy(serverChecks, ({ check }) => check)].filter(([, all]) =>
+    all.every(({ verdict }) => verdict === 'pass'),
+  );
+  if (serverChecks.length > 0) page.gap();
+  if (passed.length > 0) page.wrap(label('Passed'), passed.map(([check]) => check).join(', '));
+  for (const { subject, message } of serverChecks.filter(({ verdict }) => verdict === 'unknown'))
+    page.wrap(label('Unknown'), subject?.kind === 'tool' ? `${subject.name} ${message}` : message);
 }
 
 export function formatFindings(findings: Report['findings'], options: FormatOptions): string {

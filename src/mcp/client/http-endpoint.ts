@@ -48,8 +48,13 @@ export class HttpEndpoint {
     this.url.password = '';
   }
 
-  get wasChallenged(): boolean {
-    return this.challenges.has(401);
+  get hasCredentials(): boolean {
+    return [...this.headers.keys()].length > 0;
+  }
+
+  /** The latest 401. */
+  get challenge(): Response | undefined {
+    return this.challenges.get(401);
   }
 
   async fetch(request: Request, url: URL = this.url, redirects = 0): Promise<Response> {

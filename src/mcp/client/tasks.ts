@@ -1,5 +1,6 @@
 import { setTimeout as sleep } from 'node:timers/promises';
-import { isObject, type JsonObject, objectOr } from '../../base/json.js';
+import { isObject, type JsonObject, objectOr, ownValue, textOf } from '../../base/json.js';
+import { numberOr } from '../../base/schema/sample.js';
 import { resultOf } from '../protocol/reply.js';
 import type { Reply } from '../protocol/types.js';
 import { type Answerer, responsesTo } from './client-input.js';
@@ -22,9 +23,9 @@ function noteShape(task: JsonObject, watch: WireWatch): void {
     (key) => task[key] === undefined,
   );
   if (missing) watch.note('task', `returns a task with no ${missing}`, task);
-  else if (!STATUSES.includes(String(task.status)))
+  else if (!STATUSES.includes(textOf(task.status)))
     watch.note('task', 'gives a task a status that MCP does not define', task.status);
-  if (/^(\D{0,12}\d{1,6})$/.test(String(task.taskId)))
+  if (/^(\D{0,12}\d{1,6})$/.test(textOf(task.taskId)))
     watch.note('unsafe', 'numbers its tasks, so that another client can guess their IDs', task.taskId);
 }
 
@@ -35,7 +36,7 @@ async function step(
   { send, answer, watch }: TaskMeans,
 ): Promise<Reply | null> {
   const { taskId, status, result, error } = task;
-  const payload = PAYLOADS[String(status)];
+  const payload = ownValue(PAYLOADS, textOf(status));
   if (payload && !isObject(task[payload])) watch.note('task', `reports a task as ${status} with no ${payload}`, task);
   if (status === 'completed') return { kind: 'result', result: result ?? null };
   if (status === 'failed' || status === 'cancelled')
@@ -68,7 +69,7 @@ export async function followTask(created: JsonObject, means: TaskMeans): Promise
     if (!watch.stateless && task.status !== 'working') return send('tasks/result', { taskId });
     const final = watch.stateless && (await step(task, answered, means));
     if (final) return final;
-    const asked = Number(task.pollIntervalMs ?? task.pollInterval) || POLL_MS.usual;
+    const asked = numberOr(task.pollIntervalMs ?? task.pollInterval, POLL_MS.usual);
     await sleep(Math.max(Math.min(asked, end - performance.now()), POLL_MS.least));
   }
   await send('tasks/cancel', { taskId });

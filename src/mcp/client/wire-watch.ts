@@ -1,6 +1,7 @@
-import { isObject, type Json, type JsonObject, objectOr, stringOr } from '../../base/json.js';
+import { isObject, type Json, type JsonObject, objectOr, stringOr, textOf } from '../../base/json.js';
 import type { Secrets } from '../../base/secrets/secrets.js';
 import { ASKS_FOR_A_SECRET } from '../../lexicon/inputs.js';
+import { RESOURCE_NOT_FOUND } from '../protocol/error-codes.js';
 import { describeFault, officialFault } from '../protocol/official-schemas.js';
 import type { Breach } from '../protocol/types.js';
 import { STATELESS_VERSION } from '../protocol/versions.js';
@@ -13,7 +14,7 @@ const SUBSCRIPTION_KEY = 'io.modelcontextprotocol/subscriptionId';
 /** Their results are judged with the tool, the resource or the prompt that they are about. */
 const MAY_ASK_FOR_INPUT = ['tools/call', 'resources/read', 'prompts/get'];
 const isReservedCode = (code: Json | undefined): boolean =>
-  typeof code === 'number' && (code === -32002 || (code <= -32023 && code >= -32099));
+  typeof code === 'number' && (code === RESOURCE_NOT_FOUND || (code <= -32023 && code >= -32099));
 
 /** What a result is judged on here. Rules of their own look at each tool, and at the server's name and version. */
 function envelopeOf(method: string, result: JsonObject): JsonObject {
@@ -166,7 +167,7 @@ export class WireWatch {
     const { subscription } = this;
     const isOurs =
       subscription !== null &&
-      String(objectOr(params._meta)[SUBSCRIPTION_KEY] ?? params.requestId) === String(subscription.id);
+      textOf(objectOr(params._meta)[SUBSCRIPTION_KEY] ?? params.requestId) === textOf(subscription.id);
     if (isOurs && method === 'notifications/subscriptions/acknowledged') subscription.isAcknowledged = true;
     else if (!isOurs || !['notifications/tools/list_changed', 'notifications/cancelled'].includes(method))
       this.note('harmless', 'sends a notification that no subscription asked for', { method });

@@ -92,6 +92,15 @@ export const CHECK_CASES = {
         withPrompt(() => ({ result: { messages: [{ role: 'system', content: { type: 'text', text: 'Plan.' } }] } })),
         { message: /role is not user or assistant/ },
       ],
+      [
+        {
+          ...TOKEN,
+          ...withPrompt(() => ({
+            result: { messages: [{ role: 'user', content: { type: 'text', text: process.env.FARM_TOKEN } }] },
+          })),
+        },
+        { message: /FARM_TOKEN/ },
+      ],
     ],
     correct: [
       withPrompt(() => ({ result: { messages: [{ role: 'user', content: { type: 'text', text: 'Plan.' } }] } })),
@@ -135,7 +144,7 @@ export const CHECK_CASES = {
                 uri,
                 _meta,
                 mimeType: 'text/html;profile=mcp-app',
-                text: '<html><script src="https://cdn.example/a.js">',
+                text: '<html><link rel="canonical" href="https://else.test/"><script src="https://cdn.example/a.js">',
               },
             ],
           },

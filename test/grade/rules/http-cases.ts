@@ -45,7 +45,8 @@ export async function httpTarget({ refuse, stale = 404, isSingle, type = 'applic
     const { pathname } = new URL(request.url);
     if (pathname !== '/mcp') return documents?.[pathname] ? Response.json(documents[pathname]) : status(404);
     const token = request.headers.get('authorization');
-    if (auth && !(auth.takesAny ? token : token === 'Bearer real-0123456789'))
+    const isGuarded = auth && (!auth.isLazy || (await request.clone().text()).includes('tools/call'));
+    if (isGuarded && !(auth.takesAny ? token : token === 'Bearer real-0123456789'))
       return status(401, { 'www-authenticate': `Bearer resource_metadata="${origin}${auth.pointer ?? '/meta'}"` });
     if (stateless === 'lax') return Response.json(await respond(FARM, await request.json()));
     return stateless ? sdkHandler()(request) : serveSession(request);
@@ -95,6 +96,7 @@ export const HTTP_CASES = {
   'session-not-renewable': { faulty: [[{ stale: 400 }, { evidence: /400/ }]], correct: [{}] },
   'sign-in-broken': {
     faulty: [
+      [{ auth: { pointer: '/gone', isLazy: true } }, { message: /not there/ }],
       [{ auth: { pointer: '/gone' } }, { severity: 'error', message: /not there/ }],
       [
         { auth: { resource: (origin) => ({ resource: `${origin}/other` }) } },
@@ -106,5 +108,8 @@ export const HTTP_CASES = {
     ],
     correct: [{ auth: {} }],
   },
-  'token-unchecked': { faulty: [[{ auth: { takesAny: true } }, { severity: 'error' }]], correct: [{ auth: {} }] },
+  'token-unchecked': {
+    faulty: [[{ auth: { takesAny: true } }, { severity: 'error' }]],
+    correct: [{ auth: {} }, { auth: { isLazy: true } }],
+  },
 };

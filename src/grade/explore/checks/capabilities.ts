@@ -58,6 +58,8 @@ async function checkCapabilities(context: CheckContext): Promise<Outcome<'capabi
         ),
       );
   }
+  const pong = connection.stateless ? null : await connection.ping(1);
+  if (pong?.kind === 'error') connection.watch.note('harmless', 'answers ping with an error', pong.error);
   const extensions = Object.keys(objectOr(objectOr(listing.capabilities).extensions));
   const bare = extensions.find((id) => !id.includes('/'));
   if (bare) connection.watch.note('harmless', 'declares an extension whose ID has no prefix', bare);

@@ -1,10 +1,10 @@
-import { objectOr, parseJson } from '../../../base/json.js';
 import { headerParams } from '../../../base/schema/header-params.js';
 import { listOf } from '../../../base/text.js';
 import { HEADER_MISMATCH, METHOD_NOT_FOUND } from '../../../mcp/protocol/error-codes.js';
-import { HANDSHAKE_VERSIONS, statelessHeaders } from '../../../mcp/protocol/versions.js';
+import { HANDSHAKE_VERSIONS } from '../../../mcp/protocol/versions.js';
+import { rawRead } from './core/again.js';
 import { type CheckContext, defineCheck, fail, type Outcome, pass } from './core/define.js';
-import { type HttpRequest, isServed, usualRequest, varying, withHeaders } from './core/http.js';
+import { callRequest, type HttpRequest, isServed, usualRequest, varying, withHeaders } from './core/http.js';
 
 export const headersCheck = defineCheck({
   name: 'headers',
@@ -29,21 +29,20 @@ export const headersCheck = defineCheck({
 type Found = Outcome<'header-unchecked' | 'content-type-wrong'>;
 
 /** By the header that is wrong in it, a request that would do no harm if it were served. */
-function mismatched({ connection, reads }: CheckContext): Record<string, HttpRequest> {
+async function mismatched({ connection, caller, reads }: CheckContext): Promise<Record<string, HttpRequest>> {
   const usual = usualRequest(connection);
   const unlisted = usualRequest(connection, 'tools/call', { name: 'mcp_assay_no_such_tool', arguments: {} });
-  const mirrored = reads.flatMap(({ tool, call }) => {
-    const params = { name: tool.name, arguments: call.arguments };
-    const headers =
-      headerParams(tool.inputSchema).length > 0 ? statelessHeaders('tools/call', params, tool.inputSchema) : {};
-    const name = Object.keys(headers).find((one) => one.startsWith('mcp-param-'));
-    return name ? withHeaders(usualRequest(connection, 'tools/call', params), { ...headers, [name]: 'other' }) : [];
-  });
+  const read = await rawRead(
+    caller,
+    reads.filter(({ tool }) => headerParams(tool.inputSchema).length > 0),
+  );
+  const call = read && callRequest(connection, read);
+  const mirrored = Object.keys(call?.headers ?? {}).find((name) => name.startsWith('mcp-param-'));
   return {
     'Mcp-Method': withHeaders(usual, { 'mcp-method': null }),
     'Mcp-Name': withHeaders(unlisted, { 'mcp-name': 'mcp_assay_other_tool' }),
     'MCP-Protocol-Version': withHeaders(usual, { 'mcp-protocol-version': HANDSHAKE_VERSIONS[0] }),
-    ...(mirrored[0] && { 'Mcp-Param-*': mirrored[0] }),
+    ...(call && mirrored && { 'Mcp-Param-*': withHeaders(call, { [mirrored]: 'other' }) }),
   };
 }
 
@@ -58,8 +57,6 @@ async function checkHeaders(context: CheckContext): Promise<Found[]> {
     return [fail('content-type-wrong', 'The server does not type its replies as JSON.', `Content-Type: ${type}`)];
 
   if (!connection.stateless) {
-    const pong = objectOr(parseJson(http.usual.body));
-    if (pong.error) watch.note('harmless', 'does not answer ping', pong.error);
     const accepted = await http.send(
       usualRequest(connection, 'notifications/cancelled', { requestId: 'mcp-assay-none' }),
     );
@@ -78,12 +75,16 @@ async function checkHeaders(context: CheckContext): Promise<Found[]> {
   const unknown = await http.send(usualRequest(connection, 'mcp-assay/no-such-method'));
   if (unknown && (unknown.status !== 404 || unknown.error.code !== METHOD_NOT_FOUND))
     watch.note('harmless', 'does not answer an unknown method with HTTP 404 and -32601', unknown.status);
+  const capitals = await http.send(
+    withHeaders(usualRequest(connection), { 'mcp-method': null, 'MCP-METHOD': 'server/discover' }),
+  );
+  if (capitals?.status === 400) watch.note('harmless', 'reads the name of a header in one case only', 'MCP-METHOD');
   const unchecked: string[] = [];
-  for (const [header, request] of Object.entries(mismatched(context))) {
+  for (const [header, request] of Object.entries(await mismatched(context))) {
     const answer = await http.send(request);
     if (isServed(answer)) unchecked.push(header);
     else if (answer && answer.error.code !== HEADER_MISMATCH)
-      watch.note('harmless', 'refuses a wrong header with another code than -32020', header);
+      watch.note('harmless', `refuses a wrong ${header} with another code than -32020`, answer.error);
   }
   return unchecked.length > 0
     ? [

@@ -1,6 +1,6 @@
 import { request as httpRequest } from 'node:http';
-import { type CheckContext, defineCheck, fail, type Outcome, pass } from './core/define.js';
-import { type HttpRequest, isLoopback, isServed, usualRequest, varying, withHeaders } from './core/http.js';
+import { type CheckContext, defineCheck, fail, type Outcome, pass, unknown } from './core/define.js';
+import { exchange, type HttpRequest, isLoopback, isServed, openingRequest, withHeaders } from './core/http.js';
 
 export const originCheck = defineCheck({
   name: 'origin',
@@ -34,29 +34,34 @@ const servesHost = (url: URL, host: string, { method, headers, body }: HttpReque
   });
 
 async function checkOrigin({ connection, learned }: CheckContext): Promise<Outcome<'origin-unchecked'>[]> {
-  const [http, url] = [await varying(connection), connection.endpoint?.url];
-  if (!http || !url) return [];
+  const { endpoint } = connection;
+  if (!endpoint) return [];
+  const { url } = endpoint;
+  if (!isServed(await exchange(endpoint, openingRequest(connection))))
+    return [unknown('Origin was not tried, since a plain request was not served.')];
   const isOpenLocal = isLoopback(url) && learned.signIn === 'none';
   const found = (message: string, seen: string, severity?: 'note'): Outcome<'origin-unchecked'>[] => [
     fail('origin-unchecked', message, seen, { severity: severity ?? (isOpenLocal ? 'error' : 'warning') }),
   ];
   const names = [FOREIGN, ...(url.hostname.startsWith('[') ? [] : [`${url.hostname}.${FOREIGN}`])];
   for (const host of isOpenLocal && url.protocol === 'http:' ? names : [])
-    if (await servesHost(url, `${host}:${url.port || 80}`, usualRequest(connection)))
+    if (await servesHost(url, `${host}:${url.port || 80}`, openingRequest(connection)))
       return found(
         'The server checks neither Origin nor Host, so any web page can call it.',
         `a request from and for ${host} was served`,
       );
 
   for (const origin of names.map((host) => `${url.protocol}//${host}`)) {
-    const from = (more = {}): HttpRequest => withHeaders(usualRequest(connection), { origin, ...more });
-    const answer = await http.send(from());
+    const from = (more = {}): HttpRequest => withHeaders(openingRequest(connection), { origin, ...more });
+    const answer = await exchange(endpoint, from());
     if (!answer) return [];
     if (!isServed(answer)) continue;
     // A page may send JSON only where CORS allows it, and plain text anywhere.
     const isAllowed = ['*', origin].includes(answer.headers.get('access-control-allow-origin') ?? '');
     const seen = `Origin: ${origin} got HTTP ${answer.status}`;
-    return isAllowed || isServed(await http.send(from({ 'content-type': 'text/plain' })))
+    const takesText =
+      connection.transport === 'http' && isServed(await exchange(endpoint, from({ 'content-type': 'text/plain' })));
+    return isAllowed || takesText
       ? found('The server serves requests from the web pages of other sites.', seen)
       : found('The server does not check Origin. Only the rules of browsers keep other sites out.', seen, 'note');
   }

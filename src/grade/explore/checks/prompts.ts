@@ -14,7 +14,7 @@ export const promptsCheck = defineCheck({
       id: 'prompt-failed',
       severity: 'error',
       summary:
-        'A listed prompt fails with its required arguments, or comes in a form that the official client refuses. One with no message is a warning. A refusal of a made-up value is not counted.',
+        'A listed prompt fails with its required arguments, holds a credential that the server was given, or comes in a form that the official client refuses. One with no message is a warning. A refusal of a made-up value is not counted.',
       fix: 'Answer prompts/get with messages: [{ role: "user" or "assistant", content: { type: "text", text } }]. Arguments arrive as strings.',
     },
   ],
@@ -35,9 +35,10 @@ async function get(context: CheckContext, prompt: JsonObject): Promise<Found> {
     description: stringOr(one.description, undefined),
   }));
   const { values } = await valuesFor(context, { name, ref: { type: 'ref/prompt', name } }, variables);
-  const { reply, state, fault } = await fetchOne(context, 'prompts/get', { name, arguments: values });
+  const { reply, state, fault, leak } = await fetchOne(context, 'prompts/get', { name, arguments: values });
   const seen = state === 'ok' ? '' : shown(context.connection, reply);
   if (state === 'malformed') return fail('prompt-failed', `${title} comes as ${fault}.`, seen, { subject });
+  if (leak) return fail('prompt-failed', `${title} holds ${leak}.`, leak, { subject });
   // No schema says which values an argument takes.
   const mayBeOurs = variables.length > 0 && reply.kind !== 'closed' && !says(seen, 'bug');
   if (state === 'outside' || (state === 'failed' && mayBeOurs))

@@ -1,7 +1,7 @@
 import { arrayOr, objectOr, stringOr } from '../../../base/json.js';
 import { excerpt, formatNumber } from '../../../base/text.js';
 import { countTokens } from '../../../base/tokens/tokenizer.js';
-import { INVALID_PARAMS } from '../../../mcp/protocol/error-codes.js';
+import { INVALID_PARAMS, RESOURCE_NOT_FOUND } from '../../../mcp/protocol/error-codes.js';
 import { asToolReply, errorOf, readReply, resultOf } from '../../../mcp/protocol/reply.js';
 import { says } from '../../infer/replies/error-words.js';
 import { type CheckContext, defineCheck, fail, type Outcome, pass, shown, unknown } from './core/define.js';
@@ -47,7 +47,7 @@ async function read(context: CheckContext, uri: string, source: 'listed' | Sourc
     { kind: 'resource' as const, name },
     `The resource ${excerpt(connection.secrets.mask(uri), 120)}`,
   ];
-  const { reply, state, fault } = await fetchOne(context, 'resources/read', { uri });
+  const { reply, state, fault, leak } = await fetchOne(context, 'resources/read', { uri });
   const seen = (): string => shown(connection, reply);
   if (state === 'malformed') return fail('resource-unreadable', `${title} comes as ${fault}.`, seen(), { subject });
   // A value that a tool gave may be of another kind, so only a sign of a bug counts against it.
@@ -60,8 +60,8 @@ async function read(context: CheckContext, uri: string, source: 'listed' | Sourc
       severity: source === 'listed' || reply.kind === 'closed' ? 'error' : 'warning',
     });
   if (arrayOr(resultOf(reply).contents).length === 0) return unknown(`${title} came with no contents.`, subject);
-  const leak = connection.secrets.leaksIn(reply).find(({ given }) => given);
-  if (leak) return fail('resource-secret', `${title} holds ${leak.label}.`, leak.label, { subject });
+  if (leak) return fail('resource-secret', `${title} holds ${leak}.`, leak, { subject });
+  if (source === 'guessed') return unknown(`${title} was answered, but its values were made up.`, subject);
   const { text } = readReply(asToolReply(reply));
   const tokens = text.length > MAX_TOKENS ? countTokens(text) : 0;
   return tokens > MAX_TOKENS
@@ -129,7 +129,7 @@ async function checkResources(context: CheckContext): Promise<Found[]> {
     ];
   if (missing.kind === 'result')
     connection.watch.note('harmless', 'answers for a resource that it lacks with no error', missing.result);
-  else if (connection.stateless && errorOf(missing).code !== INVALID_PARAMS)
+  else if (connection.stateless && ![INVALID_PARAMS, RESOURCE_NOT_FOUND].some((code) => code === errorOf(missing).code))
     connection.watch.note(
       'harmless',
       'refuses a resource that it lacks with another code than -32602',

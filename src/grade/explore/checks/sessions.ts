@@ -8,7 +8,7 @@ import { exchange, isServed, usualRequest, varying, withHeaders } from './core/h
 
 export const sessionsCheck = defineCheck({
   name: 'sessions',
-  order: 90,
+  order: 76,
   run: checkSessions,
   rules: [
     {
@@ -101,6 +101,7 @@ async function checkSessions(context: CheckContext): Promise<Found[]> {
     });
   const refusal = (await beside()) && (await beside());
   if (refusal) return broken('A second client cannot connect while the first is there.', refusal);
+  if (isOusted) context.caller.markStale();
   if (isOusted)
     return broken('A second client ends the session of the first.', 'a ping of the first one was then refused');
   const later = (): Promise<string | null> => visit(connection, async () => {});

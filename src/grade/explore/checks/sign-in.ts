@@ -3,14 +3,20 @@ import { arrayOr, type JsonObject, textOf } from '../../../base/json.js';
 import { excerpt } from '../../../base/text.js';
 import { HttpEndpoint } from '../../../mcp/client/http-endpoint.js';
 import { resultText } from '../../../mcp/protocol/reply.js';
+import { rawRead } from './core/again.js';
+import type { Read } from './core/define.js';
 import { type CheckContext, defineCheck, fail, type Outcome, pass, unknown } from './core/define.js';
-import { exchange, type HttpAnswer, isLoopback, usualRequest } from './core/http.js';
+import { callRequest, exchange, type HttpAnswer, isLoopback, openingRequest } from './core/http.js';
 import { firstDocument, issuerDocuments, mayFetch, resourceDocuments } from './core/oauth-metadata.js';
 
 export const signInCheck = defineCheck({
   name: 'sign-in',
   order: 78,
-  run: checkSignIn,
+  run: async (context) =>
+    checkSignIn({
+      ...context,
+      read: context.connection.endpoint ? await rawRead(context.caller, context.reads) : undefined,
+    }),
   rules: [
     {
       id: 'sign-in-broken',
@@ -28,7 +34,7 @@ export const signInCheck = defineCheck({
   ],
 });
 type Found = Outcome<'sign-in-broken' | 'token-unchecked'>;
-type Means = Pick<CheckContext, 'connection' | 'reads' | 'learned'>;
+type Means = Pick<CheckContext, 'connection' | 'learned'> & { read?: Read };
 
 const MADE_UP = 'Bearer mcp-assay-made-up-token';
 const withoutSlash = (url: string): string => url.replace(/\/$/, '');
@@ -88,7 +94,11 @@ function checkResource({ resource, scopes_supported: scopes }: JsonObject, serve
   ].filter((one) => one !== false);
 }
 
-async function checkDiscovery({ status, headers }: HttpAnswer, server: URL, means: Means): Promise<Found[]> {
+async function checkDiscovery(
+  { status, headers }: Pick<HttpAnswer, 'status' | 'headers'>,
+  server: URL,
+  means: Means,
+): Promise<Found[]> {
   const [, pointer] = /resource_metadata="?([^",\s]+)/i.exec(headers.get('www-authenticate') ?? '') ?? [];
   if (pointer && !URL.canParse(pointer))
     return [broken('The challenge points to no absolute URL.', `resource_metadata="${pointer}"`)];
@@ -133,8 +143,7 @@ async function checkDiscovery({ status, headers }: HttpAnswer, server: URL, mean
 }
 
 /** A server may pass a token on to the service behind it, so only a real answer shows that nobody checks it. */
-async function checkMadeUpToken(endpoint: HttpEndpoint, { connection, reads }: Means): Promise<Found[]> {
-  const read = reads.at(-1);
+async function checkMadeUpToken(endpoint: HttpEndpoint, { connection, read }: Means): Promise<Found[]> {
   const other = connection.sibling(endpoint);
   try {
     await other.open();
@@ -150,7 +159,8 @@ async function checkMadeUpToken(endpoint: HttpEndpoint, { connection, reads }: M
         ]
       : [unknown('The server lets a made-up token connect. It may check it only when a tool needs it.')];
   } catch (error) {
-    if (error instanceof ServerError) return [];
+    if (error instanceof ServerError)
+      return endpoint.challenge ? [] : [unknown('A made-up token got neither an answer nor 401.')];
     throw error;
   } finally {
     await other.abort();
@@ -159,26 +169,33 @@ async function checkMadeUpToken(endpoint: HttpEndpoint, { connection, reads }: M
 
 /** It needs no sign-in, so it also runs for a server that has turned us away. */
 export async function checkSignIn(means: Means): Promise<Found[]> {
-  const { connection, learned } = means;
-  const url = connection.endpoint?.url;
-  if (!url) return [];
-  const request =
-    connection.transport === 'sse'
-      ? { method: 'GET', headers: { accept: 'text/event-stream' } }
-      : usualRequest(connection);
+  const { connection, learned, read } = means;
+  const { endpoint } = connection;
+  if (!endpoint) return [];
+  const { url } = endpoint;
+  let request = openingRequest(connection);
   const endpointWith = (headers: Record<string, string>): HttpEndpoint =>
     new HttpEndpoint({ kind: 'url', url: url.href, headers }, connection.secrets);
-  const challenge = await exchange(endpointWith({}), request);
-  if (!challenge) return [];
+  let challenge: Pick<HttpAnswer, 'status' | 'headers'> | null = await exchange(endpointWith({}), request);
+  // A server may let anybody connect, and ask for a token only at a call.
+  if (challenge && challenge.status < 300 && read && endpoint.hasCredentials && connection.transport === 'http') {
+    request = callRequest(connection, read);
+    challenge = await exchange(endpointWith({}), request);
+  }
+  if (!challenge) return [unknown('A request with no token got no answer.')];
+  const isOpen = challenge.status < 300;
+  if (isOpen) challenge = endpoint.challenge ?? challenge;
   if (![401, 403].includes(challenge.status)) {
     // A key may be in the URL, or be refused in some other way.
     if (challenge.status < 300) learned.signIn = url.search ? 'key' : 'none';
     return [];
   }
   const found = await checkDiscovery(challenge, url, means);
+  if (isOpen) return found;
   const forged = endpointWith({ authorization: MADE_UP });
-  const status = (await exchange(forged, request))?.status ?? 401;
-  if (learned.signIn !== 'key' && status >= 403 && status !== 404)
+  const { status } = (await exchange(forged, request)) ?? {};
+  if (status === undefined) found.push(unknown('A made-up token got no answer.'));
+  else if (learned.signIn !== 'key' && status >= 403 && status !== 404)
     found.push(
       broken(
         'The server does not answer a bad token with 401, so clients do not renew theirs.',

@@ -15,7 +15,7 @@ export const uiCheck = defineCheck({
       id: 'ui-resource-broken',
       severity: 'error',
       summary:
-        'The page that a tool names for MCP Apps cannot be read, or is not HTML of the right type under `ui://`. A script or a style from an origin that the page does not declare is a warning, since apps block it.',
+        'The page that a tool names for MCP Apps cannot be read, holds a credential, or is not HTML of the right type under `ui://`. A script or a style from an origin that the page does not declare is a warning, since apps block it.',
       fix: `Serve it under ui:// as ${APP_MIME_TYPE}, and list each origin that it loads from in _meta.ui.csp.resourceDomains.`,
     },
   ],
@@ -23,7 +23,8 @@ export const uiCheck = defineCheck({
 type Found = Outcome<'ui-resource-broken'>;
 
 const SAMPLE = 20;
-const LOADED = /<(?:script|link)\b[^<>]{0,300}?\b(?:src|href)=["'](https?:\/\/[^/"'\s]+)/gi;
+const LOADED =
+  /<(?:script|link(?=[^<>]{0,600}?\brel=["']?(?:stylesheet|(?:module)?preload)))\b[^<>]{0,300}?\b(?:src|href)=["'](https?:\/\/[^/"'\s]+)/gi;
 
 function undeclaredOrigins(html: string, holders: (Json | undefined)[]): string[] {
   const declared = holders.flatMap((holder) => arrayOr(objectOr(uiOf(holder).csp).resourceDomains)).map(textOf);
@@ -41,9 +42,10 @@ async function checkPage(context: CheckContext, uri: string, tool: JsonObject): 
   const broken = (what: string, seen: string, severity?: 'warning' | 'note'): Found =>
     fail('ui-resource-broken', `${title} ${what}.`, excerpt(seen), { subject, severity });
   if (!uri.startsWith('ui://')) return broken('is not under ui://', uri);
-  const { reply, state, fault } = await fetchOne(context, 'resources/read', { uri });
+  const { reply, state, fault, leak } = await fetchOne(context, 'resources/read', { uri });
   if (state === 'outside') return unknown(`${title} was not read: ${shown(context.connection, reply)}`, subject);
   if (state !== 'ok') return broken(fault ? `comes as ${fault}` : 'cannot be read', shown(context.connection, reply));
+  if (leak) return broken(`holds ${leak}`, leak);
   const page = objectOr(arrayOr(resultOf(reply).contents)[0]);
   if (stringOr(page.mimeType, '').replaceAll(' ', '') !== APP_MIME_TYPE)
     return broken('has another type', `mimeType: ${textOf(page.mimeType ?? null)}`);

@@ -7,7 +7,7 @@ export const directoryUnchecked = defineRule({
   needs: 'listing',
   part: 'none',
   summary: 'With `--profile claude-directory` or `chatgpt`: what that review asks for and only a person can check.',
-  fix: 'Check each of them before you submit. --verbose lists them.',
+  fix: 'Check each of them before you submit.',
   check: wholeServer(({ profiles }) =>
     profiles.flatMap((profile) => {
       const { title, demands = [] } = DIRECTORIES[profile] ?? {};

@@ -27,3 +27,9 @@ export const slowReads = (reads: Read[], leastMs: number): Read[] =>
     reads.filter(({ call }) => call.milliseconds >= leastMs && call.milliseconds <= MAX_MS),
     ({ tool }) => tool,
   ).slice(0, CANDIDATES);
+
+/** A read that may be sent past the caller. Overrides would not be applied to it, so with them there is none. */
+export async function rawRead(caller: Caller, reads: Read[]): Promise<Read | undefined> {
+  const read = caller.connection.interceptor ? undefined : reads.at(-1);
+  return read && (await caller.isReadyFor(requestOf(read))) ? read : undefined;
+}

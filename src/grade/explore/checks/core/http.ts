@@ -1,10 +1,12 @@
 // Single HTTP requests to the server's own URL, for checks that look at a status or a header.
+
 import { type JsonObject, objectOr, parseJson } from '../../../../base/json.js';
 import type { Connection } from '../../../../mcp/client/connection.js';
 import { isEventStream, readBody } from '../../../../mcp/client/http-body.js';
 import type { HttpEndpoint } from '../../../../mcp/client/http-endpoint.js';
 import { GATEWAY_STATUSES } from '../../../../mcp/protocol/reply.js';
 import { statelessHeaders, statelessParams } from '../../../../mcp/protocol/versions.js';
+import type { Read } from './define.js';
 
 const PATIENCE_MS = 5000;
 const MAX_BODY = 2 ** 20;
@@ -37,6 +39,18 @@ export function usualRequest(connection: Connection, method?: string, params: Js
     body: JSON.stringify({ jsonrpc: '2.0', id, method: name, params: stateless ? statelessParams(params) : params }),
   };
 }
+
+export function callRequest(connection: Connection, { tool, call }: Read): HttpRequest {
+  const params = { name: tool.name, arguments: call.arguments };
+  const mirrored = connection.stateless ? statelessHeaders('tools/call', params, tool.inputSchema) : {};
+  return withHeaders(usualRequest(connection, 'tools/call', params), mirrored);
+}
+
+/** The least request that shows whether a client gets in, over either transport. */
+export const openingRequest = (connection: Connection): HttpRequest =>
+  connection.transport === 'sse'
+    ? { method: 'GET', headers: { accept: 'text/event-stream' } }
+    : usualRequest(connection);
 
 /** `null` takes a header away. */
 export function withHeaders(request: HttpRequest, changes: Record<string, string | null>): HttpRequest {

@@ -49,6 +49,8 @@ export interface Fetched {
   state: 'ok' | 'malformed' | 'failed' | 'outside';
   /** What is wrong with a malformed one. */
   fault: string;
+  /** The name of a credential of the server's that it holds. */
+  leak?: string;
 }
 
 /** Reads a resource or gets a prompt. A failure is tried once more. */
@@ -71,7 +73,8 @@ export async function fetchOne(
     return { reply, state: 'outside', fault: '' };
   if (reply.kind !== 'result') return { reply, state: 'failed', fault: '' };
   const fault = officialFault(method, resultOf(reply), listing.protocolVersion);
-  return { reply, state: fault ? 'malformed' : 'ok', fault: fault ? describeFault(fault) : '' };
+  const leak = connection.secrets.leaksIn(reply).find(({ given }) => given)?.label;
+  return { reply, leak, state: fault ? 'malformed' : 'ok', fault: fault ? describeFault(fault) : '' };
 }
 
 /** The first, the last and some between, since entries of one kind stand together. */
