@@ -6,7 +6,7 @@ import { onTestFinished } from 'vitest';
 
 /** The status with which a sound server refuses these headers, if it does. */
 export const refusalOf = (headers) =>
-  headers.origin ? 403 : !headers['mcp-method'] && headers['mcp-protocol-version'] < '2024' ? 400 : null;
+  headers.origin ? 403 : !headers['mcp-method'] && headers['mcp-protocol-version'] > '2090' ? 400 : null;
 
 /** Serves a fetch-style handler on loopback until the test ends. Resolves to its origin. */
 export async function listen(handle, refuse = refusalOf) {

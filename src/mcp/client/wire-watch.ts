@@ -32,7 +32,9 @@ export class WireWatch {
   private readonly noted: Breach[] = [];
   /** By token, the last progress of each call that is under way. */
   private readonly progress = new Map<Json | undefined, number>();
-  private readonly cancelled = new Set<Json | undefined>();
+  /** By the ID of a cancelled request, the last ID that was sent before its cancellation. */
+  private readonly cancelled = new Map<Json | undefined, number>();
+  private last = { sent: 0, answered: 0 };
   private subscription: { id: Json | undefined; isAcknowledged: boolean } | null = null;
   private hasNotified = false;
   private hasLostReply = false;
@@ -65,13 +67,15 @@ export class WireWatch {
   reset(): void {
     this.progress.clear();
     this.cancelled.clear();
+    this.last = { sent: 0, answered: 0 };
     [this.subscription, this.hasNotified] = [null, false];
   }
 
   sent({ id, method, params }: JsonObject): void {
     this.hasNotified ||= id === undefined;
     if (method === 'tools/call') this.progress.set(id, -Infinity);
-    if (method === 'notifications/cancelled') this.cancelled.add(objectOr(params).requestId);
+    if (method !== undefined && typeof id === 'number') this.last.sent = id;
+    if (method === 'notifications/cancelled') this.cancelled.set(objectOr(params).requestId, this.last.sent);
     if (method === 'subscriptions/listen') this.subscription = { id, isAcknowledged: false };
   }
 
@@ -86,8 +90,11 @@ export class WireWatch {
     if ((id ?? null) === null && this.hasNotified)
       this.note(this.isHttp ? 'notification-body' : 'notification-answered', 'answers a notification', message);
     if (!this.stateless) return;
-    if (this.cancelled.has(id) && id !== this.subscription?.id)
-      this.note('harmless', 'answers a request that was cancelled', { id });
+    // Only an answer to a later request shows that the server had read the cancellation.
+    const wasTold = this.last.answered > (this.cancelled.get(id) ?? Infinity);
+    if (typeof id === 'number') this.last.answered = Math.max(this.last.answered, id);
+    if (wasTold && id !== this.subscription?.id)
+      this.note('harmless', 'answers a request that was cancelled', error ?? 'a result');
     if (isReservedCode(objectOr(error).code)) this.note('harmless', 'uses an error code that MCP reserves', error);
   }
 

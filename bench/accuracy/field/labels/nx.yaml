@@ -47,3 +47,6 @@ findings:
     tools: [nx_workspace]
     correct: true
     why: Any filter fails for want of a module.
+  - rule: capability-unserved
+    correct: true
+    why: It declares resources in its handshake, and answers resources/list with -32601.

@@ -33,7 +33,7 @@ async function afterCancelling({ caller, connection }: CheckContext, read: Read)
     seconds: SLOW_MS / 2000,
   });
   if (reply.kind !== 'timeout') return null;
-  await sleep(call.milliseconds + SETTLING_MS);
+  await Promise.all([connection.ping(), sleep(call.milliseconds + SETTLING_MS)]);
   const pong = await connection.ping();
   if (isBroken(pong)) caller.markStale();
   return pong;

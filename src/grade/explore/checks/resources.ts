@@ -4,6 +4,7 @@ import { countTokens } from '../../../base/tokens/tokenizer.js';
 import { INVALID_PARAMS, RESOURCE_NOT_FOUND } from '../../../mcp/protocol/error-codes.js';
 import { asToolReply, errorOf, readReply, resultOf } from '../../../mcp/protocol/reply.js';
 import { says } from '../../infer/replies/error-words.js';
+import { withoutChanging } from '../../suite/steady.js';
 import { type CheckContext, defineCheck, fail, type Outcome, pass, shown, unknown } from './core/define.js';
 import type { Source } from './core/values.js';
 import { fetchOne, sampleOf, valuesFor } from './core/values.js';
@@ -23,7 +24,8 @@ export const resourcesCheck = defineCheck({
     {
       id: 'resource-too-large',
       severity: 'warning',
-      summary: 'A resource has more than 25,000 tokens of text. A client cannot ask for a part of it.',
+      summary:
+        'A resource has more than 25,000 tokens of text. A client cannot ask for a part of it. One under a generated ID, such as an export, gets a note.',
       fix: 'Split it, or offer a template that takes a range.',
     },
     {
@@ -63,13 +65,14 @@ async function read(context: CheckContext, uri: string, source: 'listed' | Sourc
   if (leak) return fail('resource-secret', `${title} holds ${leak}.`, leak, { subject });
   if (source === 'guessed') return unknown(`${title} was answered, but its values were made up.`, subject);
   const { text } = readReply(asToolReply(reply));
-  const tokens = text.length > MAX_TOKENS ? countTokens(text) : 0;
+  // A page is shown to the user, and never to a model.
+  const tokens = text.length > MAX_TOKENS && !uri.startsWith('ui://') ? countTokens(text) : 0;
   return tokens > MAX_TOKENS
     ? fail(
         'resource-too-large',
         `${title} has ${formatNumber(tokens)} tokens.`,
         `the limit is ${formatNumber(MAX_TOKENS)}`,
-        { subject },
+        { subject, severity: withoutChanging(uri) === uri ? undefined : 'note' },
       )
     : pass(`${title} was read.`, subject);
 }

@@ -22,7 +22,8 @@ export const versionsCheck = defineCheck({
 });
 type Found = Outcome<'version-unchecked'>;
 
-const UNKNOWN = '1999-01-01';
+/** A later one, since a server may take any earlier date for the era of the handshake. */
+const UNKNOWN = '2099-01-01';
 const FIRST_WITH_HEADER = '2025-06-18';
 const PATIENCE_SECONDS = 5;
 

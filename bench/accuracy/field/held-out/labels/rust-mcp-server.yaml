@@ -24,3 +24,6 @@ findings:
     says: "null"
     correct: true
     why: Optional inputs have the default null, and a type without null.
+  - rule: message-malformed
+    correct: true
+    why: It offers 2026-07-28 and leaves ttlMs out of tools/list, which the official client refuses in that revision.
