@@ -1,4 +1,5 @@
 // Compiles the official client's own result schemas into validators, which load in a few milliseconds where the SDK takes a hundred.
+
 import { readdirSync, readFileSync } from 'node:fs';
 import { createRequire } from 'node:module';
 import { dirname, join } from 'node:path';
@@ -6,10 +7,9 @@ import { Ajv2020 } from 'ajv/dist/2020.js';
 import standalone from 'ajv/dist/standalone/index.js';
 import { build } from 'esbuild';
 import * as z from 'zod';
+import { VALIDATED_METHODS } from '../src/mcp/protocol/official-schemas.js';
 
 const require = createRequire(import.meta.url);
-const LISTS = ['tools/list', 'resources/list', 'resources/templates/list', 'prompts/list'];
-const SHARED = [...LISTS, 'tools/call', 'resources/read', 'prompts/get', 'completion/complete'];
 
 interface Internals {
   getResultSchema(method: string): z.ZodType;
@@ -62,7 +62,7 @@ function discriminated(
     : node;
 }
 
-function compiled(methods: string[], schemaOf: (method: string) => z.ZodType): string {
+function compiled(schema: z.ZodType): string {
   const ajv = new Ajv2020({
     strict: false,
     validateFormats: false,
@@ -70,19 +70,17 @@ function compiled(methods: string[], schemaOf: (method: string) => z.ZodType): s
     messages: false,
     code: { source: true },
   });
-  for (const method of methods)
-    ajv.addSchema(
-      JSON.parse(JSON.stringify(toJsonSchema(schemaOf(method))), discriminated),
-      method.replaceAll('/', '_'),
-    );
-  return standalone.default(ajv, Object.fromEntries(methods.map((method) => [method, method.replaceAll('/', '_')])));
+  return standalone.default(ajv, ajv.compile(JSON.parse(JSON.stringify(toJsonSchema(schema)), discriminated)));
 }
 
-/** By era, the source of a module that exports a validator for each method. */
-export async function officialValidators(): Promise<Record<string, string>> {
+/** The name and the source of a validator for each era and method. A run loads only those that it needs. */
+export async function officialValidators(): Promise<[name: string, source: string][]> {
   const { getResultSchema, getWireResultSchemas } = await internals();
-  return {
-    handshake: compiled([...SHARED, 'initialize'], getResultSchema),
-    stateless: compiled([...SHARED, 'server/discover'], (method) => getWireResultSchemas()[method] as z.ZodType),
-  };
+  const schemas = [
+    ...[...VALIDATED_METHODS, 'initialize'].map((method) => [`handshake/${method}`, getResultSchema(method)] as const),
+    ...[...VALIDATED_METHODS, 'server/discover'].map(
+      (method) => [`stateless/${method}`, getWireResultSchemas()[method]] as const,
+    ),
+  ];
+  return schemas.map(([name, schema]) => [`official/${name}`, compiled(schema as z.ZodType)]);
 }

@@ -21,7 +21,7 @@ export async function writePrebuiltFiles(): Promise<Metafile[]> {
   );
   const sources = [
     ...META_SCHEMAS.map(([dialect, ajv, id]) => [`meta-schema-${dialect}`, standalone.default(ajv, ajv.getSchema(id))]),
-    ...Object.entries(await officialValidators()).map(([era, source]) => [`official-${era}`, source]),
+    ...(await officialValidators()),
   ];
   const bundles = sources.map(([name, contents = '']) =>
     build({

@@ -3,7 +3,6 @@ import type { LintOptions } from '../../grade/assess.js';
 import { judge } from '../../grade/assess.js';
 import { saveEvidence } from '../../grade/evidence/stored.js';
 import type { Evidence } from '../../grade/evidence/types.js';
-import { isTurnedAway } from '../../grade/explore/turned-away.js';
 import { formatBrief } from '../../grade/formats/brief.js';
 import { formatFindings, formatReport } from '../../grade/formats/terminal.js';
 import { formatTool, narrowToTool } from '../../grade/formats/tool.js';
@@ -70,6 +69,7 @@ export async function runAssessment(
   };
   const assessed = await withProgress((onProgress) => assess({ ...options, onProgress })).catch(async (error) => {
     if (error instanceof ServerError || error instanceof AppError) {
+      const { isTurnedAway } = await import('../../grade/explore/turned-away.js');
       const findings = isTurnedAway(error) ? (await judge(error.evidence, options)).findings : [];
       const report = { ...emptyReport(problemOf(error), { ...DEFAULT_BUDGETS, ...config.budgets }), findings };
       await publish(report, flags.json === true);

@@ -3,6 +3,7 @@ import { type ConnectOptions, withConnection } from '../../mcp/client/connect.js
 import type { Connection } from '../../mcp/client/connection.js';
 import { hasFeatures, listFeatures } from '../../mcp/client/features.js';
 import { listTools, relist } from '../../mcp/client/listing.js';
+import { preloadValidators } from '../../mcp/protocol/official-schemas.js';
 import { requireTools } from '../../mcp/protocol/require.js';
 import { toolsOf } from '../../mcp/protocol/tool.js';
 import type { FileTarget, ServerTarget, Target } from '../../mcp/target/target.js';
@@ -65,6 +66,7 @@ function visitWith(tests: TestRun | null, target: ServerTarget, options: GatherO
         ? await (await import('./turned-away.js')).withSignInChecked(error, connection, target)
         : error;
     });
+    if (target.kind === 'stdio') preloadValidators();
     const [greeting, calling] = await Promise.all([opening, options.calls && import('./make-calls.js')]);
     addArguments(secrets, options.calls?.args ?? {});
 

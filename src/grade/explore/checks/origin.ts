@@ -1,4 +1,3 @@
-import { request as httpRequest } from 'node:http';
 import { type CheckContext, defineCheck, fail, type Outcome, pass, unknown } from './core/define.js';
 import { exchange, type HttpRequest, isLoopback, isServed, openingRequest, withHeaders } from './core/http.js';
 
@@ -21,17 +20,19 @@ const FOREIGN = 'mcp-assay.example';
 const PATIENCE_MS = 5000;
 
 /** `fetch` sets Host by itself. The request still goes to the server's own address. */
-const servesHost = (url: URL, host: string, { method, headers, body }: HttpRequest): Promise<boolean> =>
-  new Promise((resolve) => {
-    const options = {
-      method,
-      headers: { ...headers, host, origin: `http://${host}` },
-      signal: AbortSignal.timeout(PATIENCE_MS),
-    };
-    httpRequest(url, options, (response) => resolve((response.destroy().statusCode ?? 500) < 300))
+async function servesHost(url: URL, host: string, { method, headers, body }: HttpRequest): Promise<boolean> {
+  const { request } = await import('node:http');
+  const options = {
+    method,
+    headers: { ...headers, host, origin: `http://${host}` },
+    signal: AbortSignal.timeout(PATIENCE_MS),
+  };
+  return new Promise((resolve) => {
+    request(url, options, (response) => resolve((response.destroy().statusCode ?? 500) < 300))
       .on('error', () => resolve(false))
       .end(body);
   });
+}
 
 async function checkOrigin({ connection, learned }: CheckContext): Promise<Outcome<'origin-unchecked'>[]> {
   const { endpoint } = connection;
