@@ -27,6 +27,9 @@ const ON_DEMAND = [
   ...['postgresql', 'mysql', 'sqlite', 'transactsql'].map((dialect) => `node-sql-parser/build/${dialect}.js`),
 ];
 
+/** Of those, the ones that a module which is always loaded imports. */
+const ON_FIRST_USE = ['yaml'];
+
 /** Parts of Node that take milliseconds to load, and that grading a stdio server never needs. */
 const SLOW_BUILT_INS = ['node:http', 'node:https', 'node:http2', 'node:tls', 'node:dns/promises', 'node:zlib'];
 
@@ -50,9 +53,14 @@ const onDemand: Plugin = {
     bundler.onResolve({ filter: /^[@\w]/ }, ({ path }) =>
       [...ON_DEMAND, ...SLOW_BUILT_INS].includes(path) ? { path, namespace: 'on-demand' } : undefined,
     );
-    bundler.onLoad({ filter: /./, namespace: 'on-demand' }, ({ path }) => ({
-      contents: `module.exports = require('${SLOW_BUILT_INS.includes(path) ? path : `./${vendorFile(path)}`}');`,
-    }));
+    bundler.onLoad({ filter: /./, namespace: 'on-demand' }, async ({ path }) => {
+      const loaded = `require('${SLOW_BUILT_INS.includes(path) ? path : `./${vendorFile(path)}`}')`;
+      if (!ON_FIRST_USE.includes(path)) return { contents: `module.exports = ${loaded};` };
+      const getters = Object.keys(await import(path)).map(
+        (name) => `get ${name}() { return (it ??= ${loaded}).${name}; }`,
+      );
+      return { contents: `let it; module.exports = { ${getters.join(', ')} };` };
+    });
   },
 };
 

@@ -5,7 +5,6 @@ import { toolOf } from '../../../../mcp/protocol/tool.js';
 import type { Reply } from '../../../../mcp/protocol/types.js';
 import { isMadeUp } from '../../../evidence/trust.js';
 import { isOutside, topicsOf } from '../../../infer/replies/error-words.js';
-import { draftRead } from '../../arguments/read-draft.js';
 import type { CheckContext } from './define.js';
 
 /** Where the least certain of some values came from. */
@@ -26,6 +25,8 @@ export async function valuesFor(
     variables.map(({ name, description }) => [name, { type: 'string', description }]),
   );
   const inputSchema = { type: 'object', properties, required: Object.keys(properties) };
+  // Loaded late, since lint reads the checks for their rules alone.
+  const { draftRead } = await import('../../arguments/read-draft.js');
   const draft = draftRead(toolOf({ name: `get_${owner.name}`, inputSchema }), knowledge);
   const values: Record<string, string> = {};
   let source: Source = 'completed';
