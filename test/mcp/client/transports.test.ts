@@ -58,7 +58,7 @@ function rawHttp(tools, override = () => undefined) {
 describe('over HTTP', () => {
   it.each([
     ['streamableHttp', '/mcp', 'http', ['origin-unchecked', 'session-not-renewable']],
-    ['sse', '/sse', 'sse', []],
+    ['sse', '/sse', 'sse', ['origin-unchecked']],
   ])('finds the transport of the everything server in %s mode', async (mode, path, transport, errors) => {
     let source;
     const report = await test(`${await everythingOver(mode)}${path}`, {
