@@ -242,6 +242,7 @@ export const SERVER_CASES = {
   },
   'handshake-malformed': {
     faulty: [
+      [{ tools: plain, greeting: { protocolVersion: '2025-01-01' } }, { evidence: /2025-01-01/ }],
       [
         { tools: plain, greeting: { serverInfo: { name: 'hives' } } },
         { severity: 'error', path: 'serverInfo' },
