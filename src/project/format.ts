@@ -34,7 +34,7 @@ export function formatScorecard(card: Scorecard, options: FormatOptions = {}): s
   );
   if (card.coverage?.calls) page.wrap('', `${coverageText(card.coverage)}. ${card.incomplete ?? ''}`);
   const dated = Object.entries(sources).flatMap(([kind, at]) =>
-    at ? `${kind} ${at.slice(0, 16).replace('T', ' ')}` : [],
+    at ? `${kind === 'test' && !card.coverage?.calls ? 'lint' : kind} ${at.slice(0, 16).replace('T', ' ')}` : [],
   );
   page.wrap(
     '',

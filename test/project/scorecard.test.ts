@@ -10,3 +10,9 @@ it('passes over a later run that measured nothing', async () => {
   expect((await evalIn(cwd, ['--harness', 'haiku'])).summary.cells).toMatchObject([{ total: 0 }]);
   expect((await cli(['scorecard', '--json'], { cwd })).json().sources.eval).toBe(summary.startedAt);
 });
+
+it('does not say that test was run after lint alone', async () => {
+  const cwd = folder();
+  await cli(['lint', '--sample'], { cwd });
+  expect((await cli(['scorecard'], { cwd })).stdout).toMatch(/^From lint 20/m);
+});
