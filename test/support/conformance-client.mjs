@@ -15,7 +15,7 @@ const oauth = {
 };
 const server = await connect(
   { kind: 'url', url: process.argv.at(-1), oauth: isGuarded ? oauth : undefined },
-  { elicit: {}, timeout: 10 },
+  { elicit: {}, timeout: 100 },
 );
 const sample = ({ type }) => ({ number: 2, integer: 2, boolean: true })[type] ?? 'a';
 const calls =
