@@ -102,3 +102,5 @@ export function shellQuote(word: string): string {
 export function shellLine(words: string[]): string {
   return words.map(shellQuote).join(' ');
 }
+
+export const withoutSlash = (url: string): string => url.replace(/\/$/, '');

@@ -16,7 +16,7 @@ import { broughtData } from '../infer/replies/answers.js';
 import { isBuiltToFail, isTestStep } from '../infer/replies/outcome.js';
 import { draftRead } from './arguments/read-draft.js';
 import { type CallOptions, type CallPlan, planCalls, runOptionsOf } from './call-plan.js';
-import { Caller } from './calls/caller.js';
+import { Caller, UNKNOWN_TOOL } from './calls/caller.js';
 import { Deadline, RunStopped } from './calls/deadline.js';
 import { unmarkedRecords, watchFiles } from './calls/left-behind.js';
 import { LiveListing } from './calls/live-listing.js';
@@ -28,7 +28,6 @@ import { Probes } from './run-probes.js';
 import type { TestRun } from './tests/test-run.js';
 import { workingFolderOf } from './values/working-folder.js';
 
-const UNKNOWN_TOOL = 'mcp_assay_no_such_tool';
 /** How often tools that a call has added may in turn add more. */
 const MAX_LATE_ROUNDS = 3;
 const DEFAULT_CONCURRENCY = 4;

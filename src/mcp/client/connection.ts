@@ -140,9 +140,7 @@ export class Connection {
 
   /** Any reply shows that the server is alive. 2026-07-28 has no ping. */
   ping(seconds: number = this.timeoutSeconds): Promise<Reply> {
-    const method = this.stateless ? 'server/discover' : 'ping';
-    const [params, headers] = this.stateless ? [statelessParams({}), statelessHeaders(method, {})] : [{}, {}];
-    return this.send(method, params, seconds, headers, false);
+    return this.stateless ? this.sendDiscover(seconds, false) : this.send('ping', {}, seconds, {}, false);
   }
 
   /** Sends a request just as it is given, and judges nothing of its reply. */
@@ -214,12 +212,14 @@ export class Connection {
     if (!this.aborted) this.rpc = this.start();
   }
 
-  private async askDiscover(): Promise<Reply> {
+  private sendDiscover(seconds: number = this.timeoutSeconds, isIdempotent = true): Promise<Reply> {
     const method = 'server/discover';
-    const ask = (): Promise<Reply> =>
-      this.send(method, statelessParams({}), this.timeoutSeconds, statelessHeaders(method, {}));
-    const reply = await ask();
-    return versionsOffered(reply)?.includes(STATELESS_VERSION) ? ask() : reply;
+    return this.send(method, statelessParams({}), seconds, statelessHeaders(method, {}), isIdempotent);
+  }
+
+  private async askDiscover(): Promise<Reply> {
+    const reply = await this.sendDiscover();
+    return versionsOffered(reply)?.includes(STATELESS_VERSION) ? this.sendDiscover() : reply;
   }
 
   private async initialize(seconds: number = this.timeoutSeconds): Promise<Reply> {

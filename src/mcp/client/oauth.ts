@@ -15,7 +15,7 @@ import {
 import { messageOf, ServerError } from '../../base/errors.js';
 import { patientFetch } from '../../base/patient-fetch.js';
 import type { Secrets } from '../../base/secrets/secrets.js';
-import { excerpt } from '../../base/text.js';
+import { excerpt, withoutSlash } from '../../base/text.js';
 import type { OAuthOptions } from '../target/target.js';
 import { readBody } from './http-body.js';
 import { listenForRedirect, showSignIn } from './oauth-browser.js';
@@ -28,7 +28,6 @@ const issuerOf = (found: OAuthDiscoveryState): string =>
 /** An `https:` address as the ID names a client ID metadata document. An issuer that takes none is registered with. */
 const isDocument = ({ clientId, clientSecret }: OAuthOptions): boolean =>
   !clientSecret && /^https:\/\/[^/]+\/./.test(clientId ?? '');
-const withoutSlash = (url: string): string => url.replace(/\/$/, '');
 
 /** The SDK reads each answer whole. */
 async function boundedFetch(url: string | URL, init: RequestInit | undefined, seconds: number): Promise<Response> {

@@ -1,6 +1,7 @@
 import { type Json, type JsonObject, objectOr, stringOr } from '../../base/json.js';
 import { formatNumber } from '../../base/text.js';
 import { ListingMeter } from './listing-limits.js';
+import { resultOf } from './reply.js';
 import type { Reply } from './types.js';
 
 const MAX_PAGES = 2000;
@@ -32,7 +33,7 @@ export async function readPages(
     const reply = await ask(cursor === undefined ? {} : { cursor });
     // "" is a cursor by the specification, but some servers mean "no more" by it.
     if (cursor === '' && reply.kind === 'error') return paged;
-    const result = objectOr(reply.kind === 'result' ? reply.result : null);
+    const result = resultOf(reply);
     const { tools, nextCursor } = result;
     if (!Array.isArray(tools)) return { ...paged, failure: reply };
 

@@ -23,6 +23,9 @@ const FIRST_PING_SECONDS = 1;
 /** How long a request gets that is no call of a tool. */
 const ASIDE_SECONDS = 5;
 
+/** A name that no server lists. */
+export const UNKNOWN_TOOL = 'mcp_assay_no_such_tool';
+
 export interface CallRequest {
   tool: Tool;
   purpose: CallPurpose;

@@ -2,6 +2,7 @@ import { headerParams } from '../../../base/schema/header-params.js';
 import { listOf } from '../../../base/text.js';
 import { HEADER_MISMATCH, METHOD_NOT_FOUND } from '../../../mcp/protocol/error-codes.js';
 import { HANDSHAKE_VERSIONS } from '../../../mcp/protocol/versions.js';
+import { UNKNOWN_TOOL } from '../calls/caller.js';
 import { rawRead } from './core/again.js';
 import { type CheckContext, defineCheck, fail, type Outcome, pass } from './core/define.js';
 import { callRequest, type HttpRequest, isServed, usualRequest, varying, withHeaders } from './core/http.js';
@@ -31,7 +32,7 @@ type Found = Outcome<'header-unchecked' | 'content-type-wrong'>;
 /** By the header that is wrong in it, a request that would do no harm if it were served. */
 async function mismatched({ connection, caller, reads }: CheckContext): Promise<Record<string, HttpRequest>> {
   const usual = usualRequest(connection);
-  const unlisted = usualRequest(connection, 'tools/call', { name: 'mcp_assay_no_such_tool', arguments: {} });
+  const unlisted = usualRequest(connection, 'tools/call', { name: UNKNOWN_TOOL, arguments: {} });
   const read = await rawRead(
     caller,
     reads.filter(({ tool }) => headerParams(tool.inputSchema).length > 0),

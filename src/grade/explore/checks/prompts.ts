@@ -3,7 +3,8 @@ import { excerpt } from '../../../base/text.js';
 import { resultOf } from '../../../mcp/protocol/reply.js';
 import { says } from '../../infer/replies/error-words.js';
 import { type CheckContext, defineCheck, fail, type Outcome, pass, shown, unknown } from './core/define.js';
-import { fetchOne, sampleOf, valuesFor } from './core/values.js';
+import { fetchOne, sampleOf } from './core/fetch-one.js';
+import { valuesFor } from './core/values.js';
 
 export const promptsCheck = defineCheck({
   name: 'prompts',

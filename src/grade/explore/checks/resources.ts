@@ -6,8 +6,9 @@ import { asToolReply, errorOf, readReply, resultOf } from '../../../mcp/protocol
 import { says } from '../../infer/replies/error-words.js';
 import { withoutChanging } from '../../suite/steady.js';
 import { type CheckContext, defineCheck, fail, type Outcome, pass, shown, unknown } from './core/define.js';
+import { fetchOne, sampleOf } from './core/fetch-one.js';
 import type { Source } from './core/values.js';
-import { fetchOne, sampleOf, valuesFor } from './core/values.js';
+import { valuesFor } from './core/values.js';
 
 export const resourcesCheck = defineCheck({
   name: 'resources',

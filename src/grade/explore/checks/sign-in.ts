@@ -1,6 +1,6 @@
 import { ServerError } from '../../../base/errors.js';
 import { arrayOr, type JsonObject, textOf } from '../../../base/json.js';
-import { excerpt } from '../../../base/text.js';
+import { excerpt, withoutSlash } from '../../../base/text.js';
 import { HttpEndpoint } from '../../../mcp/client/http-endpoint.js';
 import { resultText } from '../../../mcp/protocol/reply.js';
 import { rawRead } from './core/again.js';
@@ -37,7 +37,6 @@ type Found = Outcome<'sign-in-broken' | 'token-unchecked'>;
 type Means = Pick<CheckContext, 'connection' | 'learned'> & { read?: Read };
 
 const MADE_UP = 'Bearer mcp-assay-made-up-token';
-const withoutSlash = (url: string): string => url.replace(/\/$/, '');
 const broken = (message: string, seen: string, severity?: 'warning' | 'note'): Found =>
   fail('sign-in-broken', message, excerpt(seen), { severity });
 

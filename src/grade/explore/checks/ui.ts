@@ -4,7 +4,7 @@ import { excerpt, listOf } from '../../../base/text.js';
 import { APP_MIME_TYPE, uiOf, uiResourceOf } from '../../../mcp/protocol/extensions.js';
 import { resultOf } from '../../../mcp/protocol/reply.js';
 import { type CheckContext, defineCheck, fail, type Outcome, pass, shown, unknown } from './core/define.js';
-import { fetchOne, sampleOf } from './core/values.js';
+import { fetchOne, sampleOf } from './core/fetch-one.js';
 
 export const uiCheck = defineCheck({
   name: 'ui',

@@ -1,5 +1,7 @@
 // The public documents by which a client finds out how to sign in. They are fetched with no credentials.
+
 import { isObject, type JsonObject, parseJson } from '../../../../base/json.js';
+import { withoutSlash } from '../../../../base/text.js';
 import { readBody } from '../../../../mcp/client/http-body.js';
 import { isLoopback } from './http.js';
 
@@ -31,7 +33,7 @@ export async function firstDocument(urls: URL[]): Promise<JsonObject | 'missing'
   return result;
 }
 
-const pathOf = ({ pathname }: URL): string => pathname.replace(/\/$/, '');
+const pathOf = ({ pathname }: URL): string => withoutSlash(pathname);
 const wellKnown = (url: URL, name: string, path = pathOf(url)): URL =>
   new URL(`${url.origin}/.well-known/${name}${path}`);
 
