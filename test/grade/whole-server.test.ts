@@ -223,3 +223,24 @@ it('judges the sign-in of a server that turns us away, and still exits 3', async
   ]);
   expect((await cli(['test', url])).stdout).toContain('PKCE');
 });
+
+it.each([
+  [400, true],
+  [200, false],
+])('under 2025-03-26, when a batch gets %i, a note is %s', async (status, isNoted) => {
+  const farm = {
+    serverInfo: { name: 'farm', version: '1' },
+    instructions: null,
+    tools: [tool('list_hives')],
+    call: async () => ({ result: ANSWER }),
+  };
+  const url = await listen(async (request) => {
+    if (request.method !== 'POST') return new Response(null, { status: 405 });
+    const message = await request.json();
+    if (Array.isArray(message)) return Response.json([await respond(farm, message[0])], { status });
+    if (message.method === 'server/discover') return new Response(null, { status: 400 });
+    const reply = await respond(farm, { ...message, params: { ...message.params, protocolVersion: '2025-03-26' } });
+    return reply ? Response.json(reply) : new Response(null, { status: 202 });
+  });
+  expect(/refuses a batch/.test(JSON.stringify((await test(url)).findings))).toBe(isNoted);
+});

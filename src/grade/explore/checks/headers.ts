@@ -29,6 +29,8 @@ export const headersCheck = defineCheck({
 });
 type Found = Outcome<'header-unchecked' | 'content-type-wrong'>;
 
+const WITH_BATCHES = '2025-03-26';
+
 /** By the header that is wrong in it, a request that would do no harm if it were served. */
 async function mismatched({ connection, caller, reads }: CheckContext): Promise<Record<string, HttpRequest>> {
   const usual = usualRequest(connection);
@@ -70,6 +72,11 @@ async function checkHeaders(context: CheckContext): Promise<Found[]> {
     // 409 says that our own stream is open already.
     if (stream && ![405, 409].includes(stream.status) && !(isServed(stream) && stream.body === ''))
       watch.note('harmless', 'answers GET with neither a stream nor HTTP 405', stream.status);
+    const ping = usualRequest(connection);
+    const batch =
+      context.listing.protocolVersion === WITH_BATCHES && (await http.send({ ...ping, body: `[${ping.body}]` }));
+    if (batch && !isServed(batch))
+      watch.note('harmless', `refuses a batch, which ${WITH_BATCHES} allows`, batch.status);
     return [pass('Its replies have the right type.')];
   }
 
