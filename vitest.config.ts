@@ -7,6 +7,8 @@ export default defineConfig({
   test: {
     // Most tests start real processes, which a busy machine makes slow.
     testTimeout: 60_000,
+    // Removing a folder with its own node_modules is slow there too.
+    hookTimeout: 120_000,
     // Much of that time is spent waiting, so even two cores have room for more files at once.
     maxWorkers: 4,
     projects: [
