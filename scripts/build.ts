@@ -13,6 +13,7 @@ const ON_DEMAND = [
   'badge-maker',
   'semver',
   'node-forge',
+  'undici',
   'ai',
   '@ai-sdk/anthropic',
   '@ai-sdk/google',
@@ -128,7 +129,9 @@ const bundles = await Promise.all([
     build({
       ...COMMON,
       stdin: {
-        contents: name === 'node-forge' ? `module.exports = require('${name}');` : `export * from '${name}';`,
+        contents: ['node-forge', 'undici'].includes(name)
+          ? `module.exports = require('${name}');`
+          : `export * from '${name}';`,
         resolveDir: '.',
       },
       outfile: `dist/${vendorFile(name)}`,

@@ -22,6 +22,7 @@ export {
   testWithApps as test,
 } from './apps/assess.js';
 export { formatApps } from './apps/format.js';
+export type { SearchJob } from './apps/search.js';
 export { formatShown, type Shown, shownOf } from './apps/shown.js';
 export type { AppOptions } from './apps/view-apps.js';
 export type { Problem } from './base/errors.js';

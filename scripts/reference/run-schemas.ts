@@ -18,7 +18,12 @@ const format = z.literal(1);
 const interval = z.tuple([z.number(), z.number()]).nullable().describe('At 95%.');
 const rate = z.object({ passed: count, total: count, interval });
 const place = { harness: text, environment: text };
-const habit = z.object({ habit: z.enum(HABITS), failures: count, tools: texts });
+const habit = z.object({
+  habit: z.enum(HABITS),
+  failures: count,
+  tools: texts,
+  passedOver: z.array(z.object({ eval: text, tool: text })).default([]),
+});
 const effects = z.array(z.object({ ...place, against: maybeText, lift: figure, interval, verdict: z.enum(EFFECTS) }));
 
 export const runSchema: z.ZodType<RunSummary> = z.object({
@@ -29,6 +34,7 @@ export const runSchema: z.ZodType<RunSummary> = z.object({
   planned: count,
   finished: count,
   spent: figure.describe('In US dollars.'),
+  uncounted: texts.default([]).describe('The harnesses whose cost is not known, and so is not in spent.'),
   maxCost: figure,
   servers: z.array(testedServerSchema),
   cells: z.array(
@@ -45,6 +51,7 @@ export const runSchema: z.ZodType<RunSummary> = z.object({
       overturned: count,
       refusedWrites: count,
       metrics: z.object({
+        upFrontTokens: added(z.number()),
         discovery: rate,
         rightFirstCall: rate,
         unusableResults: rate,
@@ -67,6 +74,7 @@ export const runSchema: z.ZodType<RunSummary> = z.object({
   effects,
   since: effects.nullable(),
   setupFailures: z.array(z.object({ harness: text, reason: text, attempts: count })),
+  teardownFailures: texts.default([]),
   gateFailures: texts,
 });
 
@@ -88,7 +96,11 @@ const measure = z.object({
   value: z.number(),
   rate: rate.nullable(),
   met: z.boolean().nullable(),
+  portion: z.object({ count, total: count }).optional(),
+  before: z.number().optional().describe('In the run before, of the same jobs.'),
+  detail: text.optional(),
 });
+const suspect = findingSchema.pick({ key: true, message: true, fix: true });
 export const scorecardSchema: z.ZodType<Scorecard> = z.object({
   format,
   server: z.object({ name: maybeText, version: maybeText, protocolVersion: maybeText }).nullable(),
@@ -115,7 +127,11 @@ export const scorecardSchema: z.ZodType<Scorecard> = z.object({
       failed: count,
       total: count,
       causes: z.array(
-        habit.extend({ finding: findingSchema.pick({ key: true, message: true, fix: true }).nullable() }),
+        habit.extend({
+          finding: suspect.nullable(),
+          passedOverFinding: added(suspect),
+          searches: z.array(z.object({ tool: text, text })).default([]),
+        }),
       ),
     }),
   ),

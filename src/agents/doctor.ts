@@ -5,7 +5,7 @@ import { AppError, type Problem, problemOf, UsageError } from '../base/errors.js
 import { exitOf } from '../base/process/child.js';
 import { LOCAL_VARIABLES, readVariables } from '../base/variables.js';
 import { APPS } from './apps/index.js';
-import { KEY_VARIABLES } from './gateway/providers.js';
+import { BEARER_VARIABLES, KEY_VARIABLES } from './gateway/providers.js';
 import { dockerfile } from './install/image.js';
 import { locate } from './install/locate.js';
 import { inWorkspace } from './sandbox/workspace.js';
@@ -46,7 +46,11 @@ export async function doctor(folder = '.'): Promise<Diagnosis> {
     );
     return checkOf('app', harness.name, found);
   });
-  const keys = KEY_VARIABLES.map((name) => {
+  const tokens = [
+    ...BEARER_VARIABLES,
+    ...Object.values(APPS).flatMap(({ subscription }) => subscription?.variable ?? []),
+  ];
+  const keys = [...KEY_VARIABLES, ...tokens.filter((name) => variables[name])].map((name) => {
     const unset = { message: 'It is not set.', cure: `Set it in the environment or ${LOCAL_VARIABLES}.`, stderr: [] };
     return checkOf(
       'key',

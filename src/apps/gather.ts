@@ -26,7 +26,10 @@ async function fromFile(target: FileTarget, { tool, onProgress }: GatherOptions,
     // An excerpt would show an app a smaller result than the server's.
     calls: (evidence.calls ?? []).map((call) => (call.whole ? { ...call, purpose: 'probe' as const } : call)),
   };
-  return { ...evidence, apps: await viewApps(await prepareApps(apps, onProgress), evidence, source, onProgress) };
+  return {
+    ...evidence,
+    apps: await viewApps(await prepareApps(apps, onProgress), evidence, source, apps.jobs, onProgress),
+  };
 }
 
 async function fromServer(target: ServerTarget, options: GatherOptions, apps: AppOptions): Promise<Evidence> {
@@ -38,5 +41,5 @@ async function fromServer(target: ServerTarget, options: GatherOptions, apps: Ap
   const reached = target.kind === 'url' && transport === 'sse' ? { ...target, transport } : target;
   const upstream = withOverlay(liveUpstream(reached, secrets, timeoutSeconds, endpoint), target, secrets);
   const source = { upstream, secrets, timeoutSeconds, calls };
-  return { ...evidence, apps: await viewApps(prepared, evidence, source, options.onProgress) };
+  return { ...evidence, apps: await viewApps(prepared, evidence, source, apps.jobs, options.onProgress) };
 }

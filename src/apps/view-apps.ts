@@ -9,8 +9,11 @@ import type { Progress } from '../mcp/client/connect.js';
 import { toolsOf } from '../mcp/protocol/tool.js';
 import type { Upstream } from '../mcp/proxy/link.js';
 import { readOnly } from '../mcp/proxy/policy.js';
+import { savedUpstream } from '../mcp/proxy/upstream.js';
 import { replaysOf } from './replays.js';
 import type { AppUnderTest } from './run-app.js';
+import type { SearchJob } from './search.js';
+import { searchThrough } from './search.js';
 import { baselineOf, unmeasured, viewThrough } from './view.js';
 
 export interface AppOptions {
@@ -20,6 +23,8 @@ export interface AppOptions {
   install?: boolean;
   /** By app, the name of the model to ask for. Some apps present tools differently to each. */
   models?: Record<string, string>;
+  /** Sent through each app's own search for tools, to see where the tool of each ranks. */
+  jobs?: SearchJob[];
 }
 
 /** An app that is ready to run, or the view of one that could not be had. */
@@ -71,6 +76,7 @@ export async function viewApps(
   prepared: Prepared[],
   evidence: Evidence,
   source: ServerAccess,
+  jobs: SearchJob[] = [],
   onProgress?: OnProgress,
 ): Promise<AppView[]> {
   const { upstream, secrets, timeoutSeconds, calls } = source;
@@ -83,6 +89,8 @@ export async function viewApps(
     tools,
     replays: replaysOf(calls, tools, evidence.protocol?.breakdowns.map(({ after }) => after) ?? []),
   };
+  const saved = { ...server, proxy: { upstream: savedUpstream(evidence), timeoutSeconds } };
+  const listedJobs = secrets.maskAll(jobs).filter((job) => tools.some(({ name }) => name === job.tool));
   // The runs with no server need no turn, so they go on beside the others.
   let lane: Promise<number | AppError> = Promise.resolve(0);
   const baselines = prepared.map((app) => {
@@ -92,7 +100,13 @@ export async function viewApps(
   const views: AppView[] = [];
   for (const [index, app] of prepared.entries()) {
     if ('copy' in app) onProgress?.({ stage: 'viewing', app: APP_TITLES[app.copy.harness.name] });
-    views.push('copy' in app ? await viewThrough(app, server, baselines[index] ?? lane) : app);
+    const view = 'copy' in app ? await viewThrough(app, server, baselines[index] ?? lane) : app;
+    if ('copy' in app && listedJobs.length > 0 && !view.problem && view.exposure && view.exposure !== 'upfront') {
+      const search = await searchThrough(app, saved, listedJobs).catch(asAppError);
+      if (search instanceof AppError) view.problem = problemOf(search);
+      else if (search) view.search = search;
+    }
+    views.push(view);
   }
   return views.map((view) => masked(view, secrets));
 }

@@ -1,3 +1,7 @@
+import { getProxyForUrl } from 'proxy-from-env';
+
+export const isLoopback = ({ hostname }: URL): boolean => /^(127(\.\d+){3}|localhost|\[::1\])$/.test(hostname);
+
 // undici's own Agent could lift the time limits too, but it would pass by a proxy that the user has set for `fetch`.
 interface Dispatcher {
   dispatch(options: object, handler: object): boolean;
@@ -10,10 +14,24 @@ function globalDispatcher(handler: object): Dispatcher {
   return ('onRequestStart' in handler && ofVersion(2)) || ofVersion(1);
 }
 
-const dispatcher: Dispatcher = {
+const patient = (dispatcherFor: (handler: object) => Dispatcher): Dispatcher => ({
   dispatch: (options, handler) =>
-    globalDispatcher(handler).dispatch({ ...options, headersTimeout: 0, bodyTimeout: 0 }, handler),
-};
+    dispatcherFor(handler).dispatch({ ...options, headersTimeout: 0, bodyTimeout: 0 }, handler),
+});
 
-/** Node's `fetch` gives up after 300 seconds of silence. This one waits until the request's signal aborts. */
-export const patientFetch: typeof fetch = (url, init) => fetch(url, { ...init, dispatcher } as RequestInit);
+const proxyAgents = new Map<string, Dispatcher>();
+
+/**
+ * Node's `fetch` gives up after 300 seconds of silence, and ignores HTTPS_PROXY and its kin. This one waits until the
+ * request's signal aborts, and uses the proxy for any other machine.
+ */
+export const patientFetch: typeof fetch = async (input, init) => {
+  const url = new URL(String(input));
+  const uri = isLoopback(url) ? '' : getProxyForUrl(url.href);
+  if (!uri) return fetch(url, { ...init, dispatcher: patient(globalDispatcher) } as RequestInit);
+  const undici = await import('undici');
+  const agent = proxyAgents.get(uri) ?? new undici.ProxyAgent({ uri, proxyTunnel: false });
+  proxyAgents.set(uri, agent);
+  // An agent works only with the `fetch` of its own version.
+  return (undici.fetch as unknown as typeof fetch)(url, { ...init, dispatcher: patient(() => agent) } as RequestInit);
+};

@@ -1,5 +1,6 @@
 import { type Command, InvalidArgumentError, Option } from 'commander';
 import { MODES } from '../agents/specs/environment.js';
+import { type GivenPrice, MODEL_APIS } from '../agents/specs/harnesses.js';
 import { type Define, withTarget } from './define.js';
 import { addTargetFlags, addValueFlags, addVersionFlags, collect, numberFlag } from './options/flags.js';
 
@@ -16,6 +17,23 @@ function parseShard(text: string): { index: number; of: number } {
   return { index, of };
 }
 
+function parsePrice(text: string, earlier: GivenPrice[] = []): GivenPrice[] {
+  const [, name, input, output] = /^(?:(.+)=)?\s*\$?(\d*\.?\d+)\s*[,/]\s*\$?(\d*\.?\d+)\s*$/.exec(text) ?? [];
+  if (!output)
+    throw new InvalidArgumentError('Write IN,OUT in dollars for a million tokens, such as 3,15 or claude-code=5,25.');
+  return [...earlier, { input: Number(input), output: Number(output), ...(name && { for: name }) }];
+}
+
+function addModelFlags(command: Command): Command {
+  return command
+    .optionsGroup('Model:')
+    .option('--base-url <url>', 'where the model is served, such as http://localhost:11434/v1')
+    .addOption(new Option('--api <api>', 'the API that it speaks (default: chat, with --base-url)').choices(MODEL_APIS))
+    .option('--api-key-env <variable>', 'the variable that holds its key')
+    .option('--model-header <header>', "a header for it, such as 'api-key: ${AZURE_KEY}' (repeatable)", collect)
+    .option('--price <[harness=]in,out>', 'dollars for a million tokens, where none is known (repeatable)', parsePrice);
+}
+
 function addRunOutputFlags(command: Command): Command {
   return command
     .optionsGroup('Results:')
@@ -30,13 +48,13 @@ function addRunOutputFlags(command: Command): Command {
 
 /** The commands that run jobs, and those that read the runs. */
 export function defineEvalCommands(program: Command, define: Define): void {
-  const evaluate = define('eval', 'run jobs through real agents; needs a key unless the harness is fake')
+  const evaluate = define('eval', 'run jobs through real agents; needs a key or a local model')
     .alias('run')
     .argument('[filters...]', "files of evals, parts of an eval's name, or names of environments")
     .optionsGroup('Run:')
     .option(
       '--harness <name[@version][:model]>',
-      'who does the jobs, such as claude-code, opencode:sonnet, haiku or fake (repeatable)',
+      'who does the jobs, such as claude-code, opencode:sonnet, direct:MODEL or fake (repeatable)',
       collect,
     )
     .option('--target <target>', 'the server, in place of the one that the files name')
@@ -44,13 +62,17 @@ export function defineEvalCommands(program: Command, define: Define): void {
     .addOption(new Option('--mode <mode>', 'what reaches the server (default: read-only)').choices(MODES))
     .addOption(new Option('--sandbox <name>', 'where agents run').choices(['bubblewrap', 'container', 'local']))
     .option('--dry-run', 'print the plan, and start nothing')
-    .option('--concurrency <number>', 'attempts at a time (default: 4)', whole)
+    .option(
+      '--concurrency <number>',
+      'attempts at a time (default: 4, or 1 for a local model or jobs with steps)',
+      whole,
+    )
     .option('--attempt-timeout <seconds>', 'how long an attempt may take (default: 600)', positive)
     .option('--max-cost <dollars>', 'stop once this much is spent', positive)
     .option('--resume [run]', 'go on with the latest run, or with this one')
     .option('--shard <i/n>', 'run only this share of the plan', parseShard)
     .addOption(new Option('--output-logs <which>', "print the attempts' logs").choices(['none', 'failed', 'full']));
-  addTargetFlags(addVersionFlags(addRunOutputFlags(evaluate)));
+  addTargetFlags(addVersionFlags(addRunOutputFlags(addModelFlags(evaluate))));
 
   const init = withTarget(define('eval init', 'write a starter file of jobs; needs no model', evaluate)).option(
     '--out <file>',

@@ -28,6 +28,8 @@ export const harness: z.ZodType<HarnessChoice> = z.union(
         .string()
         .regex(/^[A-Za-z_]\w{0,63}$/, "expected a variable's name, and not the key itself")
         .optional(),
+      bearer: z.boolean().optional(),
+      headers: texts.optional(),
       price: keyed({
         input: dollars,
         output: dollars,

@@ -40,12 +40,19 @@ export interface RunOptions extends Selection {
   /** Stops the run, and keeps what has finished. */
   signal?: AbortSignal;
   onEvent?: (event: RunEvent) => void;
+  /** @internal From now on, only `signal` stops the run cleanly. */
+  onTeardownDue?: () => void;
 }
 
 const SELECTING = [
   'filters',
   'config',
   'harness',
+  'baseUrl',
+  'api',
+  'apiKeyEnv',
+  'modelHeaders',
+  'prices',
   'runs',
   'mode',
   'sandbox',
@@ -78,7 +85,12 @@ async function suiteOf(
   const { config } = suite.project;
   const maxCost = options.maxCost ?? before?.maxCost ?? config.maxCost ?? null;
   requireFeasible(suite, maxCost);
-  return { ...suite, maxCost, concurrency: options.concurrency ?? config.concurrency ?? DEFAULT_CONCURRENCY };
+  // Attempts would see each other's data, or time out while they queue for one local model.
+  const takesTurns = suite.evals.some(
+    ({ steps, cells }) => steps || cells.some(({ agent }) => agent.provider?.isLocal),
+  );
+  const concurrency = options.concurrency ?? config.concurrency ?? (takesTurns ? 1 : DEFAULT_CONCURRENCY);
+  return { ...suite, maxCost, concurrency };
 }
 
 /** With `out`, a job that a scheduler starts again goes on where it was, or begins if there is nothing yet. */
@@ -160,11 +172,13 @@ export async function runEvals(options: RunOptions = {}): Promise<RunSummary> {
   const { project, plan, selection, concurrency, maxCost } = suite;
   const { targetsDigest } = await import('./plan/plan.js');
   const { preflight } = await import('./run/preflight.js');
-  const { runSlots } = await import('./run/runner.js');
+  const { prepareAgents, runSlots } = await import('./run/runner.js');
   const timeoutSeconds = selection.timeout ?? project.config.timeout ?? DEFAULT_TIMEOUT_SECONDS;
   const [shards, targets] = [shardsOf(options, before), targetsDigest(suite)];
   if (before && resumed) requireSamePlan(before, { hash: plan.hash, shards, targets }, resumed);
-  const { tested, broken } = await preflight(suite, timeoutSeconds);
+  if (suite.evals.some(({ steps }) => steps)) options.onTeardownDue?.();
+  const { tested, broken } = await preflight(suite, timeoutSeconds, signal);
+  const ready = await prepareAgents(suite, maxCost, onEvent);
   const manifest: RunManifest = {
     ...plan,
     kind: 'run',
@@ -197,7 +211,7 @@ export async function runEvals(options: RunOptions = {}): Promise<RunSummary> {
       if (signal?.aborted) stop();
       const [planned, slots] = [slotsOf(plan, shards).length, slotsLeft(plan, shards, directory)];
       onEvent({ type: 'begun', directory, planned, done: planned - slots.length });
-      await runSlots(suite, { broken, directory, slots, budget, concurrency, timeoutSeconds, onEvent });
+      await runSlots(suite, { broken, ready, directory, slots, budget, concurrency, timeoutSeconds, onEvent });
       const summary = concludeRun(directory, since);
       if (budget.fault) throw budget.fault;
       return summary;

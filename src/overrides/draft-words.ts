@@ -1,3 +1,4 @@
+import { accessTo, variablesOf } from '../agents/gateway/credentials.js';
 import type { HarnessChoice } from '../agents/specs/harnesses.js';
 import { UsageError } from '../base/errors.js';
 import { LOCAL_VARIABLES, readVariables } from '../base/variables.js';
@@ -28,13 +29,14 @@ export async function draftWords(
   const { kind, provider, model, label } = agentOf(choice, variables);
   if (kind !== 'model' || !provider || !model)
     throw new UsageError(`${label} is not a model.`, 'Name one such as haiku, or direct:MODEL.');
-  const key = provider.keyVariable === null ? null : variables[provider.keyVariable];
-  if (key === undefined)
+  const unset = variablesOf(provider).find((name) => variables[name] === undefined);
+  if (unset)
     throw new UsageError(
-      `${label} needs ${provider.keyVariable}, which isn't set.`,
+      `${label} needs ${unset}, which isn't set.`,
       `Set it in the environment or ${LOCAL_VARIABLES}.`,
     );
-  const gateway = await forwardingGateway(provider, key, { onRequest() {}, onReply() {}, onFailure() {} });
+  const tap = { onRequest() {}, onReply() {}, onFailure() {} };
+  const gateway = await forwardingGateway(await accessTo(provider, variables), tap);
   const answers: string[] = [];
   try {
     for (const { tool, text: wanted, current } of questions) {

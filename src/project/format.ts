@@ -3,15 +3,15 @@ import { bold, dim, type FormatOptions, Page, type TableCell } from '../base/out
 import { listOf, percent, plural } from '../base/text.js';
 import { coverageText, gradeLabel } from '../grade/formats/grade.js';
 import { serverTitle } from '../grade/formats/problem.js';
-import { LAYER_TITLES, measureText } from './metric-text.js';
+import { causeTexts, LAYER_TITLES, measureNote, measureText } from './metric-text.js';
 import type { Measure, Reading, Scorecard } from './metrics.js';
 
 function writeReading(page: Page, { subject, failed, total, causes }: Reading): void {
   page.wrap('', `${subject} failed ${failed} of ${plural(total, 'attempt')}.`);
   if (causes.length === 0) page.wrap('  ', 'Its calls show no cause. Read the answers with mcp-assay review.');
-  for (const { habit, failures, tools, finding } of causes) {
-    page.wrap(dim('  because  '), `in ${failures} of them it ${habit}${tools.length > 0 ? ` (${listOf(tools)})` : ''}`);
-    if (finding) page.wrap(dim('    likely because  '), `${finding.message} (${finding.key}) Fix: ${finding.fix}`);
+  for (const [deed, ...likely] of causes.map(causeTexts)) {
+    page.wrap(dim('  because  '), deed);
+    for (const text of likely) page.wrap(dim('    likely because  '), text);
   }
 }
 
@@ -51,7 +51,7 @@ export function formatScorecard(card: Scorecard, options: FormatOptions = {}): s
       return measures.map((measure, index) => [
         ...(index === 0 ? lead : ['', '', '']),
         valueCell(measure),
-        [measure.subject, measure.met === false && '(missed)'].filter(Boolean).join(' '),
+        [measureNote(measure), measure.met === false && '(missed)'].filter(Boolean).join(' '),
       ]);
     }),
   ]);

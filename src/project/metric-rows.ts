@@ -7,21 +7,43 @@ import { appCosts, cellLabel, type Measure, type MetricRow } from './metrics.js'
 
 type Entry = [name: string, target: string, measures: Measure[], command: string];
 
+/** Each cell as it was in the run before. */
+type Earlier = Map<CellSummary, CellSummary>;
+
 const TEST = 'mcp-assay test';
 const EVAL = 'mcp-assay eval';
 
-type Figure = Exclude<keyof Metrics, 'heaviestTools'>;
+type Figure = Exclude<keyof Metrics, 'heaviestTools' | 'details'>;
 type Bound = [side: 'at most' | 'at least', value: number];
+
+/** What stands behind each figure. */
+function detailsOf({ heaviestTools, details }: Metrics): Partial<Record<Figure, Pick<Measure, 'portion' | 'detail'>>> {
+  const heaviest = heaviestTools.map(({ name, tokens }) => `${name} ${formatNumber(tokens)}`).join(', ');
+  const ofListing = { toolListTokens: { detail: heaviest ? `heaviest: ${heaviest}` : undefined } };
+  if (!details) return ofListing;
+  const { fix, retry, ask, none } = details.errors;
+  const sorted = `${fix} say to fix the call, ${retry} to retry, ${ask} to ask the user${none > 0 ? `, ${none} nothing` : ''}`;
+  return {
+    ...ofListing,
+    defaultResponseTokens: { detail: `from ${details.largestResponse}` },
+    errorTokens: { detail: `from ${details.largestError}` },
+    duplicatePayload: { portion: details.duplicatePayload, detail: 'read tools send their data twice' },
+    errorGuidance: { portion: details.errorGuidance, detail: sorted },
+    annotationAccuracy: { portion: details.annotationAccuracy, detail: 'tools have annotations that hold' },
+    selfNoise: { portion: details.selfNoise, detail: 'entries are our own calls' },
+  };
+}
 
 function serverEntries(report: Report | null): Entry[] {
   const { metrics, budgets = DEFAULT_BUDGETS } = report ?? {};
+  const details = metrics ? detailsOf(metrics) : {};
   const most = (budget: keyof Budgets): Bound => ['at most', budgets[budget]];
   const least = (budget: keyof Budgets): Bound => ['at least', budgets[budget]];
   const entry = (name: string, unit: Measure['unit'], figure: Figure, bound: Bound | null, advice = ''): Entry => {
     const value = metrics?.[figure] ?? null;
     const target = bound ? `${bound[0]} ${unit === 'share' ? percent(bound[1]) : formatNumber(bound[1])}` : 'know it';
     const met = bound && value !== null ? (bound[0] === 'at most' ? value <= bound[1] : value >= bound[1]) : null;
-    const measures = value === null ? [] : [{ subject: null, unit, value, rate: null, met }];
+    const measures = value === null ? [] : [{ subject: null, unit, value, rate: null, met, ...details[figure] }];
     // Where test has run and found nothing to measure, running it again would not help.
     return [name, target, measures, report?.coverage.calls ? TEST + advice : TEST];
   };
@@ -40,7 +62,11 @@ function serverEntries(report: Report | null): Entry[] {
   ];
 }
 
-function agentEntries(apps: Report | null, cells: CellSummary[]): Record<'behaviour' | 'outcome', Entry[]> {
+function agentEntries(
+  apps: Report | null,
+  cells: CellSummary[],
+  earlier: Earlier,
+): Record<'behaviour' | 'outcome', Entry[]> {
   const rates = (pick: (cell: CellSummary) => Rate, wanted: 0 | 1): Measure[] =>
     cells.flatMap((cell): Measure[] => {
       const { passed, total, interval } = pick(cell);
@@ -48,18 +74,26 @@ function agentEntries(apps: Report | null, cells: CellSummary[]): Record<'behavi
       const met = cell.scripted ? null : value === wanted;
       return total === 0 ? [] : [{ subject: cellLabel(cell, cells), unit: 'rate', value, rate, met }];
     });
-  const figures = (unit: Measure['unit'], key: 'tokensPerTask' | 'costPerSuccess', suffix = ''): Measure[] =>
-    cells.flatMap((cell) =>
-      [cell.metrics[key]].flatMap((value) =>
-        value === null ? [] : { subject: cellLabel(cell, cells) + suffix, unit, value, rate: null, met: null },
-      ),
-    );
+  const figures = (
+    unit: Measure['unit'],
+    key: 'upFrontTokens' | 'tokensPerTask' | 'costPerSuccess',
+    suffix = '',
+  ): Measure[] =>
+    cells.flatMap((cell) => {
+      const [value, before] = [cell.metrics[key], earlier.get(cell)?.metrics[key] ?? undefined];
+      return value === null
+        ? []
+        : { subject: cellLabel(cell, cells) + suffix, unit, value, rate: null, met: null, before };
+    });
   const withModel = `${EVAL} --harness claude-code`;
   const behaviour: Entry[] = [
     [
       'Up-front cost',
       'know it',
-      appCosts(apps).map((cost) => ({ ...cost, unit: 'tokens', rate: null, met: null })),
+      [
+        ...appCosts(apps).map((cost): Measure => ({ ...cost, unit: 'tokens', rate: null, met: null })),
+        ...figures('tokens', 'upFrontTokens'),
+      ],
       'mcp-assay apps',
     ],
     ['Discovery rate', 'every run', rates(({ metrics }) => metrics.discovery, 1), EVAL],
@@ -85,8 +119,13 @@ function agentEntries(apps: Report | null, cells: CellSummary[]): Record<'behavi
 }
 
 /** The 15 metrics, in their three layers. */
-export function metricRows(test: Report | null, apps: Report | null, cells: CellSummary[]): MetricRow[] {
-  const { behaviour, outcome } = agentEntries(apps, cells);
+export function metricRows(
+  test: Report | null,
+  apps: Report | null,
+  cells: CellSummary[],
+  earlier: Earlier,
+): MetricRow[] {
+  const { behaviour, outcome } = agentEntries(apps, cells, earlier);
   const inLayer = (layer: MetricRow['layer'], entries: Entry[]): Omit<MetricRow, 'number'>[] =>
     entries.map(([name, target, measures, command]) => ({ layer, name, target, measures, command }));
   const rows = [...inLayer(1, serverEntries(test)), ...inLayer(2, behaviour), ...inLayer(3, outcome)];

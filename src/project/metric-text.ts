@@ -1,11 +1,33 @@
-import { percent, plural } from '../base/text.js';
-import { dollars, rateText } from '../eval/formats/rates.js';
-import type { Measure } from './metrics.js';
+import { unique } from '../base/lists.js';
+import { listOf, percent, plural } from '../base/text.js';
+import { dollars, rangeText } from '../eval/formats/rates.js';
+import type { Measure, Reading } from './metrics.js';
 
 export const LAYER_TITLES = { 1: 'Server checks', 2: 'Agent behaviour', 3: 'Outcome and cost' } as const;
 
-export function measureText({ unit, value, rate }: Measure): string {
-  if (rate) return rateText(rate);
+export function measureText({ unit, value, rate, portion }: Measure): string {
+  if (rate) return `${rate.passed} of ${rate.total} (${rangeText(rate)})`;
+  if (portion) return `${portion.count} of ${portion.total}`;
   if (unit === 'share') return percent(value);
   return unit === 'dollars' ? dollars(value) : plural(value, unit.slice(0, -1));
+}
+
+/** Whose figure it is, what stands behind it, and what it was before. */
+export function measureNote(measure: Measure): string {
+  const { subject, detail, before } = measure;
+  const was = before === undefined ? null : `last run: ${measureText({ ...measure, value: before })}`;
+  return [subject, detail, was].filter(Boolean).join('; ');
+}
+
+/** What the failed attempts did, and then each likely cause of that. */
+export function causeTexts(cause: Reading['causes'][number]): [deed: string, ...causes: string[]] {
+  const { habit, failures, tools, passedOver, finding, passedOverFinding, searches } = cause;
+  const missed = unique(passedOver.map(({ tool }) => tool));
+  const named = tools.length > 0 ? ` (${listOf(tools)})` : '';
+  const suspects = [passedOverFinding, finding].filter((suspect) => suspect !== null);
+  return [
+    `in ${failures} of them it ${habit}${named}${missed.length > 0 ? `, and passed over ${listOf(missed)}` : ''}`,
+    ...searches.map(({ text }) => text),
+    ...suspects.map(({ message, key, fix }) => `${message} (${key}) Fix: ${fix}`),
+  ];
 }

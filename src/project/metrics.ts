@@ -1,12 +1,10 @@
 import { compareRanks, uniqueBy } from '../base/lists.js';
 import { harnessText, marksOf } from '../eval/formats/rates.js';
 import type { Rate } from '../eval/stats/statistics.js';
-import type { CellSummary, Habit, RunSummary } from '../eval/stats/types.js';
+import type { CellSummary, HabitCount, RunSummary } from '../eval/stats/types.js';
 import { titleAmong } from '../grade/infer/apps/app-results.js';
-import { isAmong } from '../grade/rules/findings.js';
-import type { RuleId } from '../grade/rules/index.js';
 import { harmRank } from '../grade/score/ranking.js';
-import type { Finding, Report } from '../grade/score/types.js';
+import type { Finding, Portion, Report } from '../grade/score/types.js';
 
 export const UNITS = ['tokens', 'characters', 'share', 'rate', 'dollars'] as const;
 
@@ -18,6 +16,12 @@ export interface Measure {
   rate: Rate | null;
   /** `null` for a figure that has no target. */
   met: boolean | null;
+  /** For a share: how many of how many. */
+  portion?: Portion;
+  /** The same figure in the run before, of the same jobs. */
+  before?: number;
+  /** What stands behind it, such as the heaviest tools. */
+  detail?: string;
 }
 
 export interface MetricRow {
@@ -36,13 +40,16 @@ export interface Reading {
   subject: string;
   failed: Rate['total'];
   total: number;
-  causes: {
-    habit: Habit;
-    failures: number;
-    tools: string[];
-    finding: Pick<Finding, 'key' | 'message' | 'fix'> | null;
-  }[];
+  causes: (HabitCount & {
+    finding: Suspect | null;
+    /** The same for a tool that should have been called. */
+    passedOverFinding: Suspect | null;
+    /** Where an app's search does not put such a tool first, in words. */
+    searches: { tool: string; text: string }[];
+  })[];
 }
+
+type Suspect = Pick<Finding, 'key' | 'message' | 'fix'>;
 
 export interface Scorecard extends Pick<Report, 'format' | 'grade' | 'score' | 'quality' | 'incomplete'> {
   server: Report['server'] | null;
@@ -57,77 +64,10 @@ export interface Scorecard extends Pick<Report, 'format' | 'grade' | 'score' | '
   findings: Finding[];
 }
 
-/** For each habit, the rules whose findings could explain it, the likeliest first. */
-const SUSPECTS: Record<Habit, RuleId[]> = {
-  'missed the server': [
-    'app-server-lost',
-    'app-tool-lost',
-    'input-name-refused',
-    'app-instructions-cut',
-    'listing-too-large',
-    'tool-count-high',
-    'description-missing',
-    'description-without-purpose',
-  ],
-  'began with the wrong call': [
-    'app-tool-lost',
-    'tools-alike',
-    'description-missing',
-    'description-without-purpose',
-    'description-repeats-name',
-    'input-undescribed',
-    'optional-input-required',
-  ],
-  'got an unusable result': [
-    'result-too-large',
-    'app-result-lost',
-    'app-result-cut',
-    'output-schema-broken',
-    'result-half-empty',
-    'error-too-large',
-  ],
-  'repeated a call': [
-    'app-result-lost',
-    'app-result-half',
-    'result-half-empty',
-    'failure-as-success',
-    'error-unhelpful',
-    'optional-input-required',
-    'call-timeout',
-  ],
-};
-
-/** An agent cannot call a tool that it never sees, so these count whichever tools it called. */
-const HIDES_A_TOOL: RuleId[] = ['app-tool-lost'];
-
-function suspectFor(habit: Habit, tools: string[], findings: Finding[]): Finding | undefined {
-  const concerns = (finding: Finding): boolean =>
-    tools.length === 0 ||
-    finding.tools.length === 0 ||
-    isAmong(HIDES_A_TOOL, finding.rule) ||
-    finding.tools.some((tool) => tools.includes(tool));
-  return SUSPECTS[habit].flatMap((rule) => findings.filter((finding) => finding.rule === rule && concerns(finding)))[0];
-}
-
 export function cellLabel(cell: CellSummary, all: CellSummary[]): string {
   const marks = marksOf(cell);
   const place = all.some((other) => other.environment !== cell.environment) ? ` in ${cell.environment}` : '';
   return `${harnessText(cell)}${place}${marks.length > 0 ? ` (${marks.join(', ')})` : ''}`;
-}
-
-export function readingsOf(cells: CellSummary[], findings: Finding[]): Reading[] {
-  return cells
-    .filter(({ passed, total }) => passed < total)
-    .sort((a, b) => a.passed / a.total - b.passed / b.total)
-    .map((cell) => ({
-      subject: cellLabel(cell, cells),
-      failed: cell.total - cell.passed,
-      total: cell.total,
-      causes: cell.habits.map((one) => {
-        const suspect = suspectFor(one.habit, one.tools, findings);
-        return { ...one, finding: suspect ? { key: suspect.key, message: suspect.message, fix: suspect.fix } : null };
-      }),
-    }));
 }
 
 export const measuredCells = (run: RunSummary | null): CellSummary[] =>

@@ -1,11 +1,15 @@
+import { canonicalJson } from '../base/json.js';
 import { summarize } from '../eval/stats/summary.js';
+import type { CellSummary } from '../eval/stats/types.js';
+import { cellKey } from '../eval/stats/types.js';
 import { findRun, loadRun, readManifest, runDirectories } from '../eval/store/runs.js';
-import type { StoredRun } from '../eval/store/types.js';
+import type { RunManifest, StoredRun } from '../eval/store/types.js';
 import type { Report } from '../grade/score/types.js';
 import { listingDigest } from '../mcp/protocol/listing-digest.js';
 import { metricRows } from './metric-rows.js';
-import { joinedFindings, measuredCells, readingsOf, type Scorecard } from './metrics.js';
+import { joinedFindings, measuredCells, type Scorecard } from './metrics.js';
 import { currentListing, isEditedSince, isSameListing, openProject, type ProjectState } from './project.js';
+import { readingsOf } from './readings.js';
 
 export interface ScorecardOptions {
   /** The path of the project's config. By default the project is this folder. */
@@ -26,6 +30,30 @@ function runOf({ folder, newest }: ProjectState, wanted: string | undefined, loa
   const hasMeasured = (directory: string): boolean => summarize(load(directory)).cells.some(({ total }) => total > 0);
   const directory = directories.find(isReal) ?? directories.find(hasMeasured) ?? directories[0];
   return directory ? load(directory) : null;
+}
+
+/** Each cell as it was in the last run before this one that gave it the same jobs, and counted its tokens. */
+function earlierCells(
+  folder: string,
+  { manifest }: StoredRun,
+  cells: CellSummary[],
+  load: typeof loadRun,
+): Map<CellSummary, CellSummary> {
+  const jobsOf = ({ evals, servers, shards }: RunManifest): string =>
+    canonicalJson([evals.map(({ id }) => id), servers.map(({ name }) => name), shards]);
+  const wanted = cells.filter(({ metrics }) => metrics.tokensPerTask !== null);
+  const found = new Map<CellSummary, CellSummary>();
+  for (const directory of runDirectories(folder).reverse()) {
+    if (found.size === wanted.length) break;
+    const other = readManifest(directory);
+    if (other.startedAt >= manifest.startedAt || jobsOf(other) !== jobsOf(manifest)) continue;
+    const { finished, planned, cells: before } = summarize(load(directory));
+    for (const cell of finished === planned ? wanted : []) {
+      const same = before.find((one) => cellKey(one) === cellKey(cell) && one.metrics.tokensPerTask !== null);
+      if (same && !found.has(cell)) found.set(cell, same);
+    }
+  }
+  return found;
 }
 
 const holdsBack = (apps: Report, test: Report): boolean =>
@@ -66,8 +94,13 @@ export function scorecardOf(project: ProjectState, wanted?: string, load: typeof
       ...(edited.length > 0 ? [`The definitions were edited since this run of ${edited.join(', ')}.`] : []),
       ...(!run && runDirectories(folder).length > 0 ? ['The runs here are of another server, and are left out.'] : []),
     ],
-    metrics: metricRows(test?.report ?? null, apps?.report ?? null, cells),
-    readings: readingsOf(cells, findings),
+    metrics: metricRows(
+      test?.report ?? null,
+      apps?.report ?? null,
+      cells,
+      run ? earlierCells(folder, run, cells, load) : new Map(),
+    ),
+    readings: readingsOf(cells, findings, apps?.report.apps ?? []),
     findings,
   };
 }

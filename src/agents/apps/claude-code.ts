@@ -8,12 +8,20 @@ export const claudeCodeApp: AppHarness = {
   testedVersion: '2.1.358',
   exposure: 'search',
   wire: 'anthropic',
+  models: {
+    default: 'claude-opus-5-6',
+    opus: 'claude-opus-5-6',
+    sonnet: 'claude-sonnet-5-6',
+    haiku: 'claude-haiku-5-5',
+  },
+  subscription: { variable: 'CLAUDE_CODE_OAUTH_TOKEN' },
   skillFolder: '.claude/skills',
-  launch: ({ gateway, home, servers, model, prompt, resumes, confined }) => ({
+  launch: ({ gateway, home, servers, model, prompt, resumes, confined, subscribed }) => ({
     files: { 'mcp.json': { mcpServers: describeServers(servers, commonEntry) } },
     env: {
       ANTHROPIC_BASE_URL: gateway.url,
-      ANTHROPIC_API_KEY: gateway.key,
+      // With a token it sends the headers that a subscription needs.
+      [subscribed ? 'CLAUDE_CODE_OAUTH_TOKEN' : 'ANTHROPIC_API_KEY']: gateway.key,
       // Some versions turn their default tool search off for any base URL but Anthropic's.
       ENABLE_TOOL_SEARCH: 'true',
       CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC: '1',

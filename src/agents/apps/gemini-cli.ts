@@ -15,6 +15,7 @@ export const geminiCliApp: AppHarness = {
   testedVersion: '0.72.0',
   exposure: 'upfront',
   wire: 'gemini',
+  models: { default: 'gemini-3.1-pro-preview-customtools' },
   skillFolder: SHARED_SKILL_FOLDER,
   acpArgs: ({ model }) => [...commonArgs(model), '--acp'],
   launch: ({ gateway, servers, model, prompt, resumes }) => ({

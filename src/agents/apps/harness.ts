@@ -1,3 +1,4 @@
+import type { Subscription } from '../gateway/providers.js';
 import type { WireName } from '../gateway/wires/types.js';
 import type { AppName, Exposure } from '../specs/apps.js';
 
@@ -6,6 +7,8 @@ export type Endpoint = { kind: 'stdio'; command: string; args: string[] } | { ki
 
 export interface Setup {
   gateway: { url: string; key: string };
+  /** Whether a subscription's token stands behind the gateway. */
+  subscribed?: boolean;
   /** The app's throw-away home folder. */
   home: string;
   servers: Record<string, Endpoint>;
@@ -40,6 +43,11 @@ export interface AppHarness {
   exposure: Exposure;
   /** The one API that it speaks. An app without one has no model of its own either. */
   wire?: WireName;
+  /** The models that the tested version asks for: by default, and for each short name. */
+  models?: { default: string } & Record<string, string>;
+  subscription?: Subscription;
+  /** A model to which it offers a search for tools, if its default model gets none. */
+  searchModel?: string;
   /** Under the home folder. */
   skillFolder: string;
   lacksSse?: boolean;

@@ -23,8 +23,8 @@ export interface Stage {
   servers: Record<string, StagedServer>;
   /** The folders of the skills. */
   skills: string[];
-  /** The call that the eval expects first. Only the fake harness looks at it. */
-  intended?: { tool: string; arguments?: JsonObject };
+  /** The calls that the eval expects. Only the fake harness looks at them. */
+  intended: { tool: string; arguments?: JsonObject }[];
   /** The answer to a server's question, for a harness that runs in this process. */
   elicit?: Elicit;
   /** Runs a program in the sandbox, with the environment's variables and its way out. */
@@ -52,6 +52,8 @@ export interface Agent {
   /** An `app` is a process with a shell, and so needs a sandbox. */
   kind: 'app' | 'model' | 'fake';
   model: string | undefined;
+  /** The name under which this version of an app will ask for its model, where that is known beforehand. */
+  expectedModel?(version: string | null): string | undefined;
   /** `null` when no model is reached through the gateway. */
   provider: Provider | null;
   /** The keys of an agent that talks to its vendor by itself, by the variable that it reads. */

@@ -1,4 +1,5 @@
 import { UsageError } from '../../base/errors.js';
+import { ownValue } from '../../base/json.js';
 import type { AppHarness } from '../apps/harness.js';
 import { MODEL_ALIASES, providerOf, type Variables } from '../gateway/providers.js';
 import { locate, parseChoice } from '../install/locate.js';
@@ -23,6 +24,7 @@ async function openApp(
     wire: provider?.wire,
     servers: staged.endpoints,
     confined: sandbox.isolates,
+    subscribed: Boolean(provider?.subscription),
   };
   const overAcp = spec.use === 'acp';
   // Written once only: after the first turn, a path in the home could be a link that the agent made.
@@ -49,6 +51,12 @@ async function openApp(
   };
 }
 
+/** A short name means what the app takes it for, which we know of the tested version alone. */
+function modelAskedBy(app: AppHarness, model: string | undefined, version: string | null): string | undefined {
+  if (!app.models || /\d/.test(model ?? '')) return model;
+  return (version ?? app.testedVersion) === app.testedVersion ? ownValue(app.models, model ?? 'default') : undefined;
+}
+
 /** One of our five apps, on its command line or in its ACP mode. */
 export function appAgent(app: AppHarness, spec: HarnessSpec, label: string, variables: Variables): Agent {
   // An app with a vendor of its own knows that vendor's short names.
@@ -63,7 +71,8 @@ export function appAgent(app: AppHarness, spec: HarnessSpec, label: string, vari
     spec,
     kind: 'app',
     model,
-    provider: providerOf({ ...spec, model }, variables, app.wire),
+    provider: providerOf({ ...spec, model }, variables, app),
+    expectedModel: (version) => modelAskedBy(app, model, version ?? spec.version ?? null),
     lacksSse: app.lacksSse,
     skipsServerWait: app.skipsServerWait,
     async prepare(sandbox, onInstall) {

@@ -1,12 +1,14 @@
 import { join } from 'node:path';
 import { UsageError } from '../../base/errors.js';
 import { readText } from '../../base/files.js';
+import { objectOr, stringOr } from '../../base/json.js';
 import { readReply, resultText } from '../../mcp/protocol/reply.js';
+import type { Reply } from '../../mcp/protocol/types.js';
 import { connectThrough, type ProxyClient } from '../../mcp/proxy/client.js';
 import { MODEL_ALIASES, providerOf, type Variables } from '../gateway/providers.js';
 import type { HarnessSpec } from '../specs/harnesses.js';
 import type { Agent, Stage } from './agent.js';
-import type { ModelTool } from './model-client.js';
+import type { ModelTool, ToolOutput } from './model-client.js';
 
 const LONGEST_NAME = 64;
 
@@ -21,6 +23,15 @@ export async function connectAll(stage: Stage): Promise<Map<string, ProxyClient>
   return clients;
 }
 
+/** Only the types that every API takes. */
+function imagesIn(reply: Reply): ToolOutput['images'] {
+  return readReply(reply).blocks.flatMap((block) => {
+    const { data, blob = data, mimeType } = block.type === 'resource' ? objectOr(block.resource) : block;
+    const mediaType = stringOr(mimeType, '');
+    return typeof blob === 'string' && /^image\/(png|jpeg|gif|webp)$/.test(mediaType) ? { data: blob, mediaType } : [];
+  });
+}
+
 function toolsFor(clients: Map<string, ProxyClient>): Record<string, ModelTool> {
   const tools: Record<string, ModelTool> = {};
   for (const [server, client] of clients) {
@@ -30,7 +41,7 @@ function toolsFor(clients: Map<string, ProxyClient>): Record<string, ModelTool> 
       const run: ModelTool['run'] = async (input) => {
         const reply = await client.call(name, input);
         if (readReply(reply).status !== 'ok') throw new Error(resultText(reply));
-        return resultText(reply);
+        return { text: resultText(reply), images: imagesIn(reply) };
       };
       tools[offered] = { description, schema: { type: 'object', properties: {}, ...inputSchema }, run };
     }

@@ -6,8 +6,10 @@ import type { Agent, Send, Stage } from './agent.js';
 import { connectAll } from './direct-agent.js';
 
 function intendedSteps({ intended }: Stage, clients: Map<string, ProxyClient>): FakeStep[] {
-  const [server] = [...clients].find(([, { tools }]) => tools.some(({ name }) => name === intended?.tool)) ?? [];
-  return intended && server ? [{ mcp: `${server}/${intended.tool}`, arguments: intended.arguments }] : [];
+  return intended.flatMap((call) => {
+    const [server] = [...clients].find(([, { tools }]) => tools.some(({ name }) => name === call.tool)) ?? [];
+    return server ? { mcp: `${server}/${call.tool}`, arguments: call.arguments } : [];
+  });
 }
 
 async function open({ script }: HarnessSpec, stage: Stage): Promise<Send> {

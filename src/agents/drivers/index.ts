@@ -4,7 +4,7 @@ import { APPS } from '../apps/index.js';
 import { MODEL_ALIASES, type Variables } from '../gateway/providers.js';
 import { appNamed } from '../install/locate.js';
 import { APP_NAMES } from '../specs/apps.js';
-import type { HarnessChoice, HarnessSpec } from '../specs/harnesses.js';
+import type { HarnessChoice, HarnessSpec, ModelOptions } from '../specs/harnesses.js';
 import { ACP_PRESETS, acpAgent } from './acp-agent.js';
 import type { Agent } from './agent.js';
 import { appAgent } from './app-agent.js';
@@ -32,9 +32,10 @@ function labelOf({ label, use, app, version, model }: HarnessSpec): string {
   return `${app ? `${app}-acp` : use}${version ? `@${version}` : ''}${model ? `:${model}` : ''}`;
 }
 
-/** Throws a `UsageError` for a harness that cannot work as it is described. */
-export function agentOf(choice: HarnessChoice, variables: Variables): Agent {
-  const spec = specOf(choice);
+/** Throws a `UsageError` for a harness that cannot work as it is described. `reach` wins over its own settings. */
+export function agentOf(choice: HarnessChoice, variables: Variables, reach: ModelOptions = {}): Agent {
+  const given = Object.fromEntries(Object.entries(reach).filter(([, value]) => value !== undefined));
+  const spec: HarnessSpec = { ...specOf(choice), ...given };
   const { use } = spec;
   const label = labelOf(spec);
   if (use === 'fake') return fakeAgent(spec, label);

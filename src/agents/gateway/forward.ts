@@ -6,14 +6,12 @@ import { HttpError } from '../../base/loopback.js';
 import { patientFetch } from '../../base/patient-fetch.js';
 import { MASK } from '../../base/secrets/secrets.js';
 import { type Swap, swapAll, swapStream } from '../../base/secrets/swap.js';
-import { anyOf, excerpt } from '../../base/text.js';
+import { anyOf, excerpt, withoutSlash } from '../../base/text.js';
+import type { ApiAccess } from './credentials.js';
 import { type Gateway, type GatewayCall, openGateway } from './gateway.js';
-import type { Provider } from './providers.js';
-import { causeOf, complaintIn, type ModelFailure, mayPass, waitBefore } from './refusals.js';
+import { causeOf, complaintIn, failureIn, type ModelFailure, mayPass, waitBefore } from './refusals.js';
 import { readModelReply } from './reply.js';
 import type { Heard, ModelRequest } from './wires/types.js';
-
-export type { ModelFailure };
 
 const MOST_TRIES = 7;
 /** A connection that was made and then lost. A wrong address is not tried again. */
@@ -29,65 +27,64 @@ export interface ModelTap {
   onRequest(request: ModelRequest): void;
   onReply(request: ModelRequest, heard: Heard): void;
   onFailure(request: ModelRequest, failure: ModelFailure): void;
+  /** For a request that gave no whole reply, and may be billed all the same. */
   onDropped?(request: ModelRequest, usage: Heard['usage']): void;
   onRetry?(status: string, milliseconds: number): void;
 }
 
-function headersFor(given: IncomingHttpHeaders, { wire }: Provider, key: string | null): Record<string, string> {
-  const kept = Object.entries(given).flatMap(([name, value]) =>
-    NOT_PASSED_ON.test(name) ? [] : [[name, String(value)]],
-  );
-  const keyHeader = {
-    anthropic: 'x-api-key',
-    gemini: 'x-goog-api-key',
-    chat: 'authorization',
-    responses: 'authorization',
-  }[wire];
-  return Object.fromEntries([
-    ...kept,
-    ...(key ? [[keyHeader, keyHeader === 'authorization' ? `Bearer ${key}` : key]] : []),
-  ]);
+/** `text` is the whole body, and `null` for a stream that is still to be read. */
+interface Answered {
+  answer: Response;
+  text: string | null;
+}
+
+const passedOn = (headers: Iterable<[string, IncomingHttpHeaders[string]]>): [string, string][] =>
+  [...headers].filter(([name]) => !NOT_PASSED_ON.test(name)).map(([name, value]) => [name, String(value)]);
+
+/** The app's path goes between the base's path and its query. */
+function addressOf(baseUrl: string, { pathname, searchParams }: URL): URL {
+  const address = new URL(baseUrl);
+  address.pathname = withoutSlash(address.pathname) + pathname.replace(/^\/v1(beta)?/, '');
+  for (const [name, value] of searchParams)
+    if (name !== 'key' && !address.searchParams.has(name)) address.searchParams.set(name, value);
+  return address;
 }
 
 class Forwarder {
   private readonly masks: Swap[];
 
   constructor(
-    private readonly provider: Provider,
-    private readonly key: string | null,
+    private readonly access: ApiAccess,
     private readonly tap: ModelTap,
   ) {
-    this.masks = key && key.length >= 8 ? [[key, MASK]] : [];
+    this.masks = access.secrets.filter(({ length }) => length >= 8).map((secret) => [secret, MASK]);
   }
 
   async handle(call: GatewayCall, response: ServerResponse): Promise<void> {
     const { wire, request, counts } = call;
-    if (wire.name !== this.provider.wire)
-      throw new HttpError(404, `This gateway serves the ${this.provider.wire} API.`);
+    if (wire.name !== this.access.wire) throw new HttpError(404, `This gateway serves the ${this.access.wire} API.`);
     if (!counts) this.tap.onRequest(request);
     const leaving = new AbortController();
     response.on('close', () => leaving.abort());
-    const fail = (cause: ModelFailure['cause'], message: string): void => {
+    const fail = ({ cause, message }: ModelFailure): void => {
       if (!counts) this.tap.onFailure(request, { cause, message: swapAll(message, this.masks) });
     };
     let received = '';
     let isStream = false;
     try {
-      const { answer, refusal } = await this.send(call, leaving.signal);
-      const headers = [...answer.headers]
-        .filter(([name]) => !NOT_PASSED_ON.test(name))
-        .map(([name, value]) => [name, swapAll(value, this.masks)]);
-      response.writeHead(answer.status, Object.fromEntries(headers));
-      if (refusal !== null) {
-        const complaint = complaintIn(readModelReply(refusal, false).messages[0]) ?? excerpt(refusal, 300);
-        fail(causeOf(answer.status, refusal), `HTTP ${answer.status}: ${complaint}`);
-        return void response.end(swapAll(refusal, this.masks));
-      }
+      const { answer, text } = await this.send(call, leaving.signal);
+      const headers = passedOn(answer.headers).map(([name, value]) => [name, swapAll(value, this.masks)]);
       // An app that waits long for the headers asks again, though the model is only thinking.
-      response.flushHeaders();
-      isStream = answer.headers.get('content-type')?.includes('event-stream') ?? false;
+      response.writeHead(answer.status, Object.fromEntries(headers)).flushHeaders();
+      isStream = text === null;
+      received = swapAll(text ?? '', this.masks);
+      if (!answer.ok) {
+        const complaint = complaintIn(readModelReply(received, false).messages[0]) ?? excerpt(received, 300);
+        fail({ cause: causeOf(answer.status, received), message: `HTTP ${answer.status}: ${complaint}` });
+        return void response.end(received);
+      }
       const decoder = new TextDecoder();
-      for await (const chunk of Readable.from(answer.body ?? []).compose(swapStream(this.masks))) {
+      for await (const chunk of Readable.from((isStream && answer.body) || []).compose(swapStream(this.masks))) {
         received += decoder.decode(chunk, { stream: true });
         response.write(chunk);
       }
@@ -96,41 +93,49 @@ class Forwarder {
       if (!leaving.signal.aborted) {
         const { usage } = wire.hear(readModelReply(received, isStream).messages);
         if (!counts && usage) this.tap.onDropped?.(request, usage);
-        fail('service', `no answer: ${messageOf(error)}`);
+        const isDown = error instanceof Error && ['ECONNREFUSED', 'ENOTFOUND'].includes(codeOf(error.cause) ?? '');
+        fail({ cause: isDown ? 'unreachable' : 'service', message: `no answer: ${messageOf(error)}` });
         throw new HttpError(502, 'The model could not be reached.');
       }
     }
-    const { messages, isWhole } = readModelReply(received, isStream);
-    const heard = wire.hear(messages);
-    const complaint = messages.map((message) => complaintIn(message)).find(Boolean);
-    if (!counts && isWhole && !complaint) this.tap.onReply(request, heard);
-    else if (!counts && (heard.usage || leaving.signal.aborted)) this.tap.onDropped?.(request, heard.usage);
-    if (complaint) fail(causeOf(200, complaint), complaint);
-    else if (!isWhole && !leaving.signal.aborted)
-      fail(
-        isStream ? 'service' : 'request',
-        isStream ? 'its stream broke off' : `an answer that is not JSON: ${excerpt(received, 100)}`,
-      );
-    response.end();
+    if (!counts) for (const failure of this.conclude(call, received, isStream, leaving.signal.aborted)) fail(failure);
+    response.end(isStream ? undefined : received);
   }
 
-  /** Tries again, after a growing wait, while the API is busy. `refusal` is the body of a final error. */
-  private async send(
-    { url, headers, body }: GatewayCall,
-    signal: AbortSignal,
-  ): Promise<{ answer: Response; refusal: string | null }> {
-    url.searchParams.delete('key');
-    const address = this.provider.baseUrl + url.pathname.replace(/^\/v1(beta)?/, '') + url.search;
-    const init = {
-      method: 'POST',
-      headers: headersFor(headers, this.provider, this.key),
-      body,
-      signal,
-      redirect: 'manual',
-    } as const;
-    const pause = (status: string, wait: number): Promise<void> => {
+  /** Tells the tap what a reply with the status 200 used and said, and returns what was wrong with it. */
+  private conclude({ wire, request }: GatewayCall, text: string, isStream: boolean, wasLeft: boolean): ModelFailure[] {
+    const { messages, isWhole } = readModelReply(text, isStream);
+    const heard = wire.hear(messages);
+    const failure = failureIn(messages, heard.stop);
+    const isSpoken = failure === null || (heard.stop !== null && failure.cause !== 'service');
+    if (isWhole && isSpoken) this.tap.onReply(request, heard);
+    else if (heard.usage || wasLeft) this.tap.onDropped?.(request, heard.usage);
+    if (failure || isWhole || wasLeft) return failure ? [failure] : [];
+    return isStream
+      ? [{ cause: 'service', message: 'its stream broke off' }]
+      : [{ cause: 'request', message: `an answer that is not JSON: ${excerpt(text, 100)}` }];
+  }
+
+  /** Why an answer is worth asking for again, or `null`. Some APIs send an outage with the status 200. */
+  private passingFault({ wire, request, counts }: GatewayCall, { answer, text }: Answered): string | null {
+    if (text === null) return null;
+    if (!answer.ok) return mayPass(answer, text) ? `HTTP ${answer.status}` : null;
+    const { messages } = readModelReply(text, false);
+    const { stop, usage } = wire.hear(messages);
+    if (counts || answer.headers.get('x-should-retry') === 'false' || failureIn(messages, stop)?.cause !== 'service')
+      return null;
+    if (usage) this.tap.onDropped?.(request, usage);
+    return 'an error under HTTP 200';
+  }
+
+  /** Tries again, after a growing wait, while the API is busy. */
+  private async send(call: GatewayCall, signal: AbortSignal): Promise<Answered> {
+    const address = addressOf(this.access.baseUrl, call.url);
+    const headers = { ...Object.fromEntries(passedOn(Object.entries(call.headers))), ...this.access.headers };
+    const init = { method: 'POST', headers, body: call.body, signal, redirect: 'manual' } as const;
+    const pause = async (status: string, wait: number): Promise<void> => {
       this.tap.onRetry?.(status, wait);
-      return sleep(wait, undefined, { signal });
+      await sleep(wait, undefined, { signal });
     };
     for (let tries = 1; ; tries++) {
       const answer = await patientFetch(address, init).catch((error: Error) => {
@@ -140,15 +145,18 @@ class Forwarder {
         await pause('a lost connection', waitBefore(tries));
         continue;
       }
-      const refusal = answer.ok ? null : await answer.text();
-      if (refusal === null || tries === MOST_TRIES || !mayPass(answer, refusal)) return { answer, refusal };
-      await pause(`HTTP ${answer.status}`, waitBefore(tries, answer.headers, refusal));
+      const isStream =
+        answer.ok && (answer.headers.get('content-type')?.includes('event-stream') ?? call.request.stream);
+      const answered = { answer, text: isStream ? null : await answer.text() };
+      const fault = tries === MOST_TRIES ? null : this.passingFault(call, answered);
+      if (!fault) return answered;
+      await pause(fault, waitBefore(tries, answer.headers, answered.text ?? ''));
     }
   }
 }
 
 /** A gateway to a real model. It holds the key, and an app holds only the gateway's own. */
-export function forwardingGateway(provider: Provider, key: string | null, tap: ModelTap): Promise<Gateway> {
-  const forwarder = new Forwarder(provider, key, tap);
+export function forwardingGateway(access: ApiAccess, tap: ModelTap): Promise<Gateway> {
+  const forwarder = new Forwarder(access, tap);
   return openGateway((call, response) => forwarder.handle(call, response));
 }

@@ -1,5 +1,6 @@
-import { calcPrice } from '@pydantic/genai-prices';
+import { calcPrice, type PriceOptions } from '@pydantic/genai-prices';
 import type { Price } from '../specs/harnesses.js';
+import type { Provider } from './providers.js';
 import type { HeardUsage } from './wires/types.js';
 
 /** What the APIs that count cache writes charge for them, as multiples of other input. */
@@ -21,9 +22,23 @@ function costAt(price: Price, usage: HeardUsage): number {
   return (fresh * input + cacheReadTokens * cachedInput + written + outputTokens * output) / 1e6;
 }
 
+/** What decides a request's price, beside the model. */
+export type Billing = Partial<Provider>;
+
+/** A subscription is paid for already, and a local model that takes no key has nobody to send a bill. */
+export const isFree = ({ price, subscription, isLocal, keyVariable, headers = {} }: Billing): boolean =>
+  !price && (Boolean(subscription) || (isLocal === true && !keyVariable && Object.keys(headers).length === 0));
+
+/** Where to look for a list price: at the address, by the name alone, and then by the form of the name. */
+function sourcesOf(model: string, baseUrl: string | undefined): PriceOptions[] {
+  const seller = model.includes('/') ? 'openrouter' : /^[a-z.-]+\.[a-z]/.test(model) ? 'aws' : null;
+  return [...(baseUrl ? [{ providerApiUrl: baseUrl }] : []), {}, ...(seller ? [{ providerId: seller }] : [])];
+}
+
 /** In US dollars, by the user's price or else by the list price. `null` if there is neither. */
-export function costOf(model: string, usage: HeardUsage, price?: Price): number | null {
-  if (price) return costAt(price, usage);
+export function costOf(model: string, usage: HeardUsage, billing: Billing = {}): number | null {
+  if (billing.price) return costAt(billing.price, usage);
+  if (isFree(billing)) return 0;
   const { inputTokens, outputTokens, cacheReadTokens = 0, cacheWriteTokens = 0, cacheHourTokens } = usage;
   const counts = {
     input_tokens: inputTokens,
@@ -33,12 +48,13 @@ export function costOf(model: string, usage: HeardUsage, price?: Price): number 
     ...(cacheHourTokens ? { cache_write_1h_tokens: cacheHourTokens } : {}),
   };
   try {
-    return calcPrice(counts, model)?.total_price ?? null;
+    const prices = sourcesOf(model, billing.baseUrl).map((source) => calcPrice(counts, model, source));
+    return prices.find(Boolean)?.total_price ?? null;
   } catch {
     // The counts contradict each other.
     return null;
   }
 }
 
-export const hasPrice = (model: string, price?: Price): boolean =>
-  costOf(model, { inputTokens: 1, outputTokens: 1 }, price) !== null;
+export const hasPrice = (model: string, billing?: Billing): boolean =>
+  costOf(model, { inputTokens: 1, outputTokens: 1 }, billing) !== null;

@@ -3,6 +3,7 @@ import { mkdirSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { satisfies } from 'semver';
 import { AppError, messageOf } from '../../base/errors.js';
+import { patientFetch } from '../../base/patient-fetch.js';
 import { findOnPath, runToEnd } from '../sandbox/process.js';
 import { cacheFolder, entriesOf, fillOnce } from './cache.js';
 
@@ -31,7 +32,7 @@ async function run(words: string[]): Promise<void> {
 }
 
 async function download(url: string): Promise<Buffer> {
-  const response = await fetch(url, { signal: AbortSignal.timeout(INSTALL_SECONDS * 1000) });
+  const response = await patientFetch(url, { signal: AbortSignal.timeout(INSTALL_SECONDS * 1000) });
   if (!response.ok) throw new Error(`the download was answered with HTTP ${response.status}`);
   return Buffer.from(await response.arrayBuffer());
 }

@@ -15,16 +15,25 @@ export interface Price {
   cacheWriteHour?: number;
 }
 
+export interface GivenPrice extends Price {
+  /** A harness or its model. Without it, the price is for those that have none, or else for all. */
+  for?: string;
+}
+
 export interface ModelOptions {
   /** Its name in reports. */
   label?: string;
   model?: string;
-  /** The API's address, up to and with its version, such as `http://localhost:11434/v1`. */
+  /** The API's address, up to and with its version, such as `http://localhost:11434/v1`. It may have a query. */
   baseUrl?: string;
   /** By default it follows from the model's name, and is `chat` for a name that we do not know. */
   api?: (typeof MODEL_APIS)[number];
   /** The variable that holds the key. */
   apiKeyEnv?: string;
+  /** Send the key as a Bearer token, as a company's gateway to Anthropic or Gemini may want. */
+  bearer?: boolean;
+  /** Sent with each request. In these and in the query of `baseUrl`, `${NAME}` stands for a variable. */
+  headers?: Record<string, string>;
   price?: Price;
 }
 

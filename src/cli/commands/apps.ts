@@ -32,7 +32,7 @@ export async function run(operands: Operands, flags: AppsFlags): Promise<ExitCod
   if (flags.install && !namesTarget(operands, flags) && !(await loadConfig(flags.config)).config.target)
     return installOnly(flags);
   const project = await resolveProject(operands, flags);
-  const own = { ...(await callOptions(project, flags)), ...appOptions(flags), tool: flags.show };
+  const own = { ...(await callOptions(project, flags)), ...(await appOptions(project, flags)), tool: flags.show };
   const print = (report: Report, evidence: Evidence): void => {
     const format = formatFor(process.stdout, flags.verbose);
     const shown = flags.show === undefined || report.tools.length === 0 ? null : shownOf(evidence, flags.show);

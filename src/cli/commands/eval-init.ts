@@ -1,7 +1,7 @@
 import { existsSync } from 'node:fs';
 import { dirname } from 'node:path';
 import { UsageError } from '../../base/errors.js';
-import { plural, visible } from '../../base/text.js';
+import { listOf, plural, visible } from '../../base/text.js';
 import { writeAtomically } from '../../base/write.js';
 import { suggestJobs } from '../../eval/suggest-jobs.js';
 import { callOptions } from '../options/call-options.js';
@@ -21,10 +21,13 @@ export async function run(operands: Operands, flags: TargetFlags & CallFlags & {
     folder: dirname(path),
     omitTarget: namesTarget(operands, flags) === 0,
   };
-  const { text, count } = await withProgress((onProgress) => suggestJobs(project.target, { ...options, onProgress }));
+  const { text, count, leftOut } = await withProgress((onProgress) =>
+    suggestJobs(project.target, { ...options, onProgress }),
+  );
   writeAtomically(path, text);
+  const gap = leftOut.length > 0 ? `No job for ${visible(listOf(leftOut, 6))}, which gave no answer to ask for.\n` : '';
   process.stdout.write(
-    `Wrote ${plural(count, 'job')} to ${visible(path)}. Reword them as your users would ask.\nTo try them with no key: mcp-assay eval --harness fake\n`,
+    `Wrote ${plural(count, 'job')} to ${visible(path)}. Reword them as your users would ask.\n${gap}To try them with no key: mcp-assay eval --harness fake\n`,
   );
   return EXIT.done;
 }

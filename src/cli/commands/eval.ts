@@ -2,9 +2,10 @@ import { setFlagsFromString } from 'node:v8';
 import { formatForecast } from '../../eval/formats/forecast.js';
 import { planEvals, type RunOptions, runEvals } from '../../eval/run-evals.js';
 import type { Operands, TargetFlags } from '../options/flags.js';
-import { namesTarget, resolveProject } from '../options/target.js';
+import { headersOf, namesTarget, resolveProject } from '../options/target.js';
 import { EXIT, type ExitCode } from '../output/exit-codes.js';
 import { writeHtml } from '../output/html.js';
+import { whileInterruptible } from '../output/interrupt.js';
 import { printResult } from '../output/output.js';
 import { withStatus } from '../output/progress.js';
 import { type RunOutputFlags, reportRun, watchRun } from '../output/run-output.js';
@@ -12,6 +13,8 @@ import { type RunOutputFlags, reportRun, watchRun } from '../output/run-output.j
 interface EvalFlags extends TargetFlags, RunOutputFlags, Omit<RunOptions, 'target'> {
   target?: string;
   dryRun?: boolean;
+  modelHeader?: string[];
+  price?: RunOptions['prices'];
 }
 
 export async function run({ words, command }: Operands, flags: EvalFlags): Promise<ExitCode> {
@@ -28,13 +31,19 @@ export async function run({ words, command }: Operands, flags: EvalFlags): Promi
     filters: words,
     target,
     harness,
+    modelHeaders: flags.modelHeader && headersOf(flags.modelHeader, '--model-header'),
+    prices: flags.price,
     version: flags.draft ? 'draft' : flags.published ? 'published' : undefined,
   };
   if (!flags.dryRun) {
-    const exitCode = reportRun(
-      await withStatus((status) => runEvals({ ...options, onEvent: watchRun(flags, status) })),
-      flags,
+    const summary = await withStatus((status) =>
+      whileInterruptible(({ signal, arm }) =>
+        runEvals({ ...options, signal, onEvent: watchRun(flags, status), onTeardownDue: () => arm(true) }).finally(
+          () => signal.aborted && process.exit(EXIT.interrupted),
+        ),
+      ),
     );
+    const exitCode = reportRun(summary, flags);
     await writeHtml(flags);
     return exitCode;
   }

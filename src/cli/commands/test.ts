@@ -35,7 +35,7 @@ async function runOnce(project: Project, flags: TestFlags, onReport?: (report: R
   if (hasTests && project.target.kind === 'file')
     throw new UsageError('Tests cannot be run on a saved file.', 'Give the command or URL of the server.');
   if (flags.dryRun) return dryRun(project, calls, flags);
-  const apps = (flags.apps ?? flags.app ?? flags.install ?? flags.model) && appOptions(flags);
+  const apps = (flags.apps ?? flags.app ?? flags.install ?? flags.model) && (await appOptions(project, flags));
   const minProved = flags.minProved ?? project.config.minProved;
   const assess = (options: LintOptions): Promise<Report> =>
     whileInterruptible(({ signal, arm }) => {

@@ -6,6 +6,7 @@ import { readArgsFile } from '../../config/args-file.js';
 import type { CallOptions } from '../../grade/explore/call-plan.js';
 import type { SuiteOptions } from '../../grade/explore/tests/test-run.js';
 import { testsFilesIn, testsFilesOf } from '../../grade/suite/find.js';
+import { say } from '../output/output.js';
 import type { AppFlags, CallFlags, SuiteFlags, TargetFlags } from './flags.js';
 import { type Project, settingsForTarget, splitPair } from './target.js';
 
@@ -36,8 +37,11 @@ export async function callOptions(project: Project, flags: CallFlags): Promise<C
   };
 }
 
-export function appOptions({ app, install, model = [] }: AppFlags): AppOptions {
-  return { apps: app, install, models: Object.fromEntries(model.map((pair) => splitPair(pair, '--model'))) };
+export async function appOptions({ config, target }: Project, flags: AppFlags & TargetFlags): Promise<AppOptions> {
+  const { app, install, model = [] } = flags;
+  const { searchJobsIn } = await import('../../eval/search-jobs.js');
+  const jobs = await searchJobsIn(folderOf(flags.config), config, target.overrides?.overrides ?? null, say);
+  return { apps: app, install, models: Object.fromEntries(model.map((pair) => splitPair(pair, '--model'))), jobs };
 }
 
 /** The tests files that are named, or else those that are found. Only the config's own target owns those. */

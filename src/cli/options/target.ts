@@ -42,12 +42,12 @@ export function variablesOf(flags: string[] = []): Record<string, string> {
   return Object.fromEntries(pairs);
 }
 
-function headersOf(flags: string[] = []): Record<string, string> {
+export function headersOf(flags: string[] = [], name = '--header'): Record<string, string> {
   const pairs = flags.map((flag) => {
-    const [, name = '', value = ''] = /^([^:=]*)[:=](.*)$/s.exec(flag) ?? [];
-    if (!HTTP_TOKEN.test(name.trim()))
-      throw new UsageError('--header needs a name and a value.', 'Write --header "Name: value".');
-    return [name.trim(), value.trim()];
+    const [, header = '', value = ''] = /^([^:=]*)[:=](.*)$/s.exec(flag) ?? [];
+    if (!HTTP_TOKEN.test(header.trim()))
+      throw new UsageError(`${name} needs a name and a value.`, `Write ${name} "Name: value".`);
+    return [header.trim(), value.trim()];
   });
   return Object.fromEntries(pairs);
 }

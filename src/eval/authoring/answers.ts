@@ -17,13 +17,14 @@ const normal = (text: string): string =>
     .trim();
 
 const NUMBER_WORDS = 'zero one two three four five six seven eight nine ten eleven twelve'.split(' ');
+const NUMERAL = /^-?(0|[1-9]\d{0,14})(\.\d+)?$/;
 /** A number by itself: no part of an ID, a date, a time or a version. */
 const NUMBER = /(?<![a-z\d_]|[a-z\d][-/]|\d[.,:])-?\d+(?:\.\d+)?(?!\d|[-/.,:]\d)/g;
 
 /** Whether a reply gives a value, in any case and spacing. Numbers are compared by value, and "no" is not in "note". */
 export function mentions(reply: string, value: string): boolean {
   const [text, wanted] = [normal(reply), normal(value)];
-  if (/^-?(0|[1-9]\d{0,14})(\.\d+)?$/.test(wanted)) {
+  if (NUMERAL.test(wanted)) {
     // "One" is as often a pronoun.
     const word = Number(wanted) === 1 ? undefined : NUMBER_WORDS[Number(wanted)];
     return (
@@ -36,6 +37,26 @@ export function mentions(reply: string, value: string): boolean {
   return new RegExp(before + escapeRegExp(wanted) + after).test(text);
 }
 
+const LABEL = /^(?:the )?(?:final )?answer(?: is:?|:) ?/;
+const bare = (text: string): string => normal(text).replace(/^[\s"'“_#>]+|[\s"'”_.!]+$/g, '');
+
+function isSame(given: string, value: string): boolean {
+  const [text, wanted] = [bare(given), bare(value)];
+  if (!NUMERAL.test(wanted)) return text === wanted;
+  return NUMERAL.test(text) ? Number(text) === Number(wanted) : text === NUMBER_WORDS[Number(wanted)];
+}
+
+/** Whether a reply, or its last line, is these values and nothing else. Several may come in any order. */
+export function isExactly(reply: string, values: string[]): boolean {
+  const last = reply.split('\n').findLast((line) => bare(line) !== '') ?? '';
+  return [reply, last].some((part) => {
+    const lines = part.split('\n').map((line) => bare(line.replace(/^\s*(?:[-*•]|\d+\.) /, '')).replace(LABEL, ''));
+    const items = values.length === 1 ? [lines.join(' ')] : lines.flatMap((line) => line.split(/[,;] (?:and )?| and /));
+    const given = items.filter((item) => item.trim() !== '');
+    return given.length === values.length && values.every((value) => given.some((item) => isSame(item, value)));
+  });
+}
+
 /** The values that a right answer must give. Throws a `UsageError` if the reply has none. */
 export function truthIn(reply: Reply, { tool, pick, pattern }: Truth): string[] {
   const { status, data } = readReply(reply);
@@ -43,7 +64,7 @@ export function truthIn(reply: Reply, { tool, pick, pattern }: Truth): string[] 
   if (status !== 'ok')
     throw new UsageError(
       `The ground truth could not be taken: ${tool} answered ${quote(text, 120)}.`,
-      "Mend the job's from.",
+      "Fix the job's call.",
     );
   // Python's frameworks wrap a list in `result`, and send an empty one with no text.
   const picked =
@@ -61,6 +82,6 @@ export function truthIn(reply: Reply, { tool, pick, pattern }: Truth): string[] 
   if (values.length > 0) return values;
   throw new UsageError(
     `The ground truth is not in what ${tool} answered: ${quote(text, 120)}.`,
-    "Mend the job's pick or pattern, so that it finds a text or a number.",
+    "Fix the job's pick or pattern, so that it finds a text or a number.",
   );
 }

@@ -31,6 +31,7 @@ export function behaviourOf(
     refusedHosts: unique(events.flatMap((event) => (event.type === 'egress' ? event.host : []))).slice(0, MOST_HOSTS),
     unusableResults: hasServer && sawModel ? unique(unusable.map(({ mcp }) => mcp?.tool ?? '')) : null,
     firstTool: first?.mcp?.tool ?? null,
+    ...(hasServer && intended && { intendedTool: intended.tool }),
     refusedWrites: calls.filter(({ answeredBy }) => answeredBy === 'read-only').length,
   };
 }

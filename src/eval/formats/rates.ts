@@ -1,6 +1,6 @@
-import { formatNumber } from '../../base/text.js';
+import { formatNumber, listOf } from '../../base/text.js';
 import type { Rate } from '../stats/statistics.js';
-import type { CellSummary, Effect } from '../stats/types.js';
+import type { CellSummary, Effect, RunSummary } from '../stats/types.js';
 
 const points = (share: number): number => Math.round(share * 100);
 const signed = (share: number): string => `${points(share) > 0 ? '+' : ''}${points(share)}`;
@@ -42,3 +42,9 @@ export function environmentText({ environment, modes }: Pick<CellSummary, 'envir
 
 export const harnessText = ({ harness, version }: Pick<CellSummary, 'harness' | 'version'>): string =>
   version && !harness.includes(version) ? `${harness} ${version}` : harness;
+
+/** A run's cost, with whatever it leaves out. Empty for a run of scripts. */
+export function spentText({ spent, uncounted }: Pick<RunSummary, 'spent' | 'uncounted'>): string {
+  if (uncounted.length === 0) return spent === null ? '' : spent === 0 ? 'no cost' : dollars(spent);
+  return spent ? `${dollars(spent)} without ${listOf(uncounted, 10)}` : 'cost not known';
+}

@@ -3,17 +3,18 @@ import { markdownTable, markdownText } from '../../base/output/markup.js';
 import { textOfCell } from '../../base/output/page.js';
 import { plural } from '../../base/text.js';
 import type { RunSummary } from '../stats/types.js';
-import { dollars, rateText } from './rates.js';
+import { rateText, spentText } from './rates.js';
 import { cellRows, judgedEvals, placeText, runNotes } from './run.js';
 
 /** A run's `summary.md`. */
 export function formatRunMarkdown(summary: RunSummary): string {
-  const { startedAt, finished, planned, spent, cells, evals, gateFailures } = summary;
+  const { startedAt, finished, planned, cells, evals, gateFailures } = summary;
+  const spent = spentText(summary);
   const [titles = [], ...rows] = cellRows(cells).map((row) => row.map(textOfCell));
   const notes = [...gateFailures.map((failure) => ['Gate', failure]), ...runNotes(summary)];
   const blocks = [
     `# Run of ${markdownText(startedAt)}`,
-    `${finished} of ${plural(planned, 'attempt')}${spent === null ? '' : `, ${markdownText(dollars(spent))}`}. Ranges are 95% Wilson intervals.`,
+    `${finished} of ${plural(planned, 'attempt')}${spent && `, ${markdownText(spent)}`}. Ranges are 95% Wilson intervals.`,
     ...markdownTable(titles.map(markdownText), rows),
     ...(notes.length > 0
       ? [notes.map(([label, text = '']) => `- **${label}:** ${markdownText(text)}`).join('\n')]

@@ -5,7 +5,7 @@ import { excerpt, formatNumber, listOf, plural, shellQuote } from '../../base/te
 import { missingShards } from '../stats/gates.js';
 import type { Rate } from '../stats/statistics.js';
 import type { CellSummary, EvalSummary, RunSummary } from '../stats/types.js';
-import { dollars, effectText, environmentText, harnessText, rangeText, rateText } from './rates.js';
+import { dollars, effectText, environmentText, harnessText, rangeText, rateText, spentText } from './rates.js';
 
 const VERDICT_STYLES: Record<string, Style> = { pass: 'green', flaky: 'yellow', fail: 'red' };
 const VERDICT_ORDER = ['fail', 'flaky', null, 'pass'];
@@ -14,6 +14,7 @@ const SHOWN_REASONS = 3;
 const UNMEASURED = dim('-');
 
 const rateCell = (rate: Rate): TableCell => (rate.total === 0 ? UNMEASURED : rateText(rate));
+const tokensCell = (tokens: number | null): TableCell => (tokens === null ? UNMEASURED : formatNumber(tokens));
 const countCell = (count: number): TableCell => (count === 0 ? UNMEASURED : String(count));
 
 const ROWS: [title: string, cell: (cell: CellSummary) => TableCell][] = [
@@ -24,10 +25,8 @@ const ROWS: [title: string, cell: (cell: CellSummary) => TableCell][] = [
   ['Right first call', ({ metrics }) => rateCell(metrics.rightFirstCall)],
   ['Unusable result', ({ metrics }) => rateCell(metrics.unusableResults)],
   ['Repeated a call', ({ metrics }) => rateCell(metrics.repeatCalls)],
-  [
-    'Tokens per task',
-    ({ metrics: { tokensPerTask } }) => (tokensPerTask === null ? UNMEASURED : formatNumber(tokensPerTask)),
-  ],
+  ['Up-front tokens', ({ metrics }) => tokensCell(metrics.upFrontTokens)],
+  ['Tokens per task', ({ metrics }) => tokensCell(metrics.tokensPerTask)],
   [
     'Cost per success',
     ({ metrics: { costPerSuccess } }) => (costPerSuccess === null ? UNMEASURED : dollars(costPerSuccess)),
@@ -72,6 +71,8 @@ export function runNotes(summary: RunSummary): [label: string, text: string][] {
       'Set-up',
       `${plural(sum(group.map(({ attempts }) => attempts)), 'attempt')} of ${listOf(group.map(({ harness }) => harness))}, not counted: ${reason}`,
     ]);
+  for (const failure of summary.teardownFailures.slice(0, SHOWN_REASONS))
+    notes.push(['Teardown', `Data may be left behind. ${failure}`]);
   if (finished < planned)
     notes.push([
       'Unfinished',
@@ -79,6 +80,11 @@ export function runNotes(summary: RunSummary): [label: string, text: string][] {
         (isOverBudget
           ? `The budget of ${dollars(maxCost)} is spent. Go on with --resume and a higher --max-cost.`
           : 'Go on with eval --resume.'),
+    ]);
+  if (summary.uncounted.length > 0)
+    notes.push([
+      'Cost',
+      `That of ${listOf(summary.uncounted, 10)} is not known. --price gives a model's price, where its API counts tokens.`,
     ]);
   const hosts = unique(cells.flatMap(({ refusedHosts }) => refusedHosts));
   if (hosts.length > 0) notes.push(['Refused', `requests to ${listOf(hosts, 5)}, by the egress policy`]);
@@ -94,7 +100,7 @@ export function runNotes(summary: RunSummary): [label: string, text: string][] {
 /** A run as the CLI prints it: the evals, worst first, and then the cells. */
 export function formatRun(summary: RunSummary, options: FormatOptions = {}): string {
   const page = new Page(options);
-  const { cells, finished, spent, directory } = summary;
+  const { cells, finished, directory } = summary;
   const judged = judgedEvals(summary).toSorted(
     (a, b) => VERDICT_ORDER.indexOf(a.verdict) - VERDICT_ORDER.indexOf(b.verdict),
   );
@@ -122,7 +128,7 @@ export function formatRun(summary: RunSummary, options: FormatOptions = {}): str
     .map((verdict) => [judged.filter((one) => one.verdict === verdict).length, verdict] as const)
     .filter(([count]) => count > 0);
   page.line(
-    [tally.map((pair) => pair.join(' ')).join(', '), plural(finished, 'attempt'), spent === null ? '' : dollars(spent)]
+    [tally.map((pair) => pair.join(' ')).join(', '), plural(finished, 'attempt'), spentText(summary)]
       .filter(Boolean)
       .join(' · '),
   );

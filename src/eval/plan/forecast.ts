@@ -1,10 +1,12 @@
 import type { Agent } from '../../agents/drivers/agent.js';
+import { variablesOf } from '../../agents/gateway/credentials.js';
 import { sum, unique } from '../../base/lists.js';
 import { LOCAL_VARIABLES } from '../../base/variables.js';
 import type { Slot } from '../store/slots.js';
 import type { Forecast } from '../store/types.js';
 import { secretsIn, variablesIn } from './environment.js';
 import type { Suite } from './plan.js';
+import { priceNote } from './prices.js';
 import type { Cell } from './types.js';
 
 /** A rough guess at one attempt. */
@@ -21,7 +23,7 @@ function brokeredIn({ agent, environment }: Cell): string[] {
       : [];
   });
   return [
-    ...(provider?.keyVariable ? [`${provider.keyVariable} → ${new URL(provider.baseUrl).host}`] : []),
+    ...(provider ? variablesOf(provider).map((name) => `${name} → ${new URL(provider.baseUrl).host}`) : []),
     ...placed.map(
       ({ place, hosts }) => `${place} → ${hosts.join(', ') || "the server's process, apart from the agent"}`,
     ),
@@ -33,7 +35,7 @@ function neededBy({ agent, environment }: Cell): string[] {
   const ofSecrets = secretsIn({ ...environment, env: { ...agent.keys, ...environment.env } }).flatMap(({ secret }) =>
     variablesIn(secret),
   );
-  return [...ofSecrets, ...(agent.provider?.keyVariable ? [agent.provider.keyVariable] : [])];
+  return [...ofSecrets, ...(agent.provider ? variablesOf(agent.provider) : [])];
 }
 
 /** What a run would do, and what would stand in its way. */
@@ -50,10 +52,9 @@ export async function forecastOf(
   const seconds = sum(
     slots.map(({ cell }) => SECONDS[agents.find(({ label }) => label === cell.harness)?.kind ?? 'app']),
   );
-  const unset = unique([
-    ...cells.flatMap(neededBy),
-    ...(judge?.provider?.keyVariable ? [judge.provider.keyVariable] : []),
-  ]).filter((name) => !project.variables[name]);
+  const unset = unique([...cells.flatMap(neededBy), ...(judge?.provider ? variablesOf(judge.provider) : [])]).filter(
+    (name) => !project.variables[name],
+  );
   const sandboxes = [...new Map(cells.map(({ sandbox }) => [sandbox.name, sandbox])).values()];
   const problems = (await Promise.all(sandboxes.map((sandbox) => sandbox.check()))).flatMap((problem) =>
     problem ? `${problem.message} ${problem.cure}` : [],
@@ -71,6 +72,7 @@ export async function forecastOf(
           `${name} is not set, so the attempts that need it will fail. Set it in the environment or ${LOCAL_VARIABLES}.`,
       ),
       ...problems,
+      ...[...agents, ...(judge ? [judge] : [])].flatMap((agent) => priceNote(agent) ?? []),
       ...(unliftable ? ['The baseline is filtered out, so the gate on the lift will fail.'] : []),
       ...(exposed ? ["The local sandbox isolates nothing: the agent's shell runs as you."] : []),
       ...agents

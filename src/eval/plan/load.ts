@@ -4,7 +4,9 @@ import { checked } from '../../base/checked.js';
 import { digestOf } from '../../base/digest.js';
 import { UsageError } from '../../base/errors.js';
 import { readText } from '../../base/files.js';
+import { unique } from '../../base/lists.js';
 import { runModule } from '../../config/module.js';
+import type { Config } from '../../config/schema.js';
 import type { Overrides } from '../../mcp/overlay/types.js';
 import { collectEvals } from '../authoring/evals.js';
 import { provideMatchers } from '../authoring/expect.js';
@@ -23,13 +25,22 @@ export interface FoundEval extends LoadedEval {
 export const isEvalFile = (filter: string): boolean =>
   EVAL_FILE.test(filter) && (statSync(filter, { throwIfNoEntry: false })?.isFile() ?? false);
 
+export const isCode = (path: string): boolean => /\.[cm]?[jt]s$/i.test(path);
+export const fileIn = (folder: string, path: string): string => relative(folder, resolve(path)).replaceAll(sep, '/');
+export const idOf = ({ file, titles }: Pick<FoundEval, 'file' | 'titles'>): string => [file, ...titles].join(' › ');
+
+export async function includedFiles(folder: string, { include = DEFAULT_INCLUDE }: Config): Promise<string[]> {
+  const { glob } = await import('tinyglobby');
+  const paths = await glob(include, { cwd: folder, ignore: ['**/node_modules/**', '**/dist/**'], absolute: true });
+  return paths.sort().map((path) => relative('.', path));
+}
+
 async function loadCode(path: string): Promise<LoadedEval[]> {
   provideMatchers((await import('../authoring/matchers.js')).expect);
   const declared = await collectEvals(() => runModule(path));
   return declared.map((one) => ({
     ...one,
     source: digestOf(readText(path)),
-    needsJudge: /\.judge\(/.test(String(one.body)),
     options: checked(evalOptionsSchema, one.options, `${path} › ${one.titles.join(' › ')}`, 'evals'),
   }));
 }
@@ -42,16 +53,13 @@ export async function loadEvals(
 ): Promise<FoundEval[]> {
   const { folder, config } = project;
   const named = filters.filter(isEvalFile);
-  const { glob } = await import('tinyglobby');
   const patterns = config.include ?? DEFAULT_INCLUDE;
-  const paths =
-    named.length > 0
-      ? named
-      : (await glob(patterns, { cwd: folder, ignore: ['**/node_modules/**', '**/dist/**'], absolute: true })).sort();
+  const isNamed = named.length > 0;
+  const paths = isNamed ? unique(named.map((one) => relative('.', one))) : await includedFiles(folder, config);
   const found: FoundEval[] = [];
-  for (const path of new Set(paths.map((one) => relative('.', one)))) {
-    const file = relative(folder, resolve(path)).replaceAll(sep, '/');
-    const loaded = await (/\.[cm]?[jt]s$/i.test(path) ? loadCode(path) : loadJobs(path, project, mode, overrides));
+  for (const path of paths) {
+    const file = fileIn(folder, path);
+    const loaded = await (isCode(path) ? loadCode(path) : loadJobs(path, project, { mode, isNamed }, overrides));
     found.push(...loaded.map((one) => ({ ...one, file })));
   }
   if (found.length > 0) return found;

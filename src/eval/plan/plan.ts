@@ -19,7 +19,8 @@ import { loadOverrides, OVERRIDES_FILE } from '../../overrides/file.js';
 import { countAttempts } from '../store/slots.js';
 import type { CellRole, RunPlan } from '../store/types.js';
 import { resolveEnvironment, serversOf } from './environment.js';
-import { type FoundEval, isEvalFile, loadEvals } from './load.js';
+import { type FoundEval, idOf, isEvalFile, loadEvals } from './load.js';
+import { applyPrices } from './prices.js';
 import type { Cell, Eval, EvalProject, ResolvedEnvironment, Selection, Server } from './types.js';
 
 const DEFAULT_RUNS = 5;
@@ -34,8 +35,6 @@ export interface Suite {
   judge: Agent | null;
   overrides: Overrides | null;
 }
-
-const idOf = ({ file, titles }: FoundEval): string => [file, ...titles].join(' › ');
 
 function armsOf(
   { options: { compare, environment } }: FoundEval,
@@ -135,7 +134,7 @@ function requireDistinct<T>(
 
 /** What identifies a cell on any machine: no folder, no key, and not where it runs. */
 function essenceOf({ agent: { spec }, environment, planned }: Cell): unknown {
-  const { baseUrl, apiKeyEnv, price, ...harness } = spec;
+  const { baseUrl, apiKeyEnv, bearer, headers, price, ...harness } = spec;
   return [{ ...planned, sandbox: null }, harness, contentOf(environment)];
 }
 
@@ -190,6 +189,8 @@ export async function planSuite(selection: Selection, target?: Target, assumedHa
   requireDistinct(found, idOf, (one) => one, 'Give each eval or job a name of its own.');
   const { evals: chosen, environments } = narrowed(found, project, selection.filters ?? []);
 
+  const { baseUrl, api, apiKeyEnv, modelHeaders: headers } = selection;
+  const reach = { baseUrl, api, apiKeyEnv, headers };
   const agents = new Map<string, Agent>();
   const resolvedBy = new Map<Environment, Awaited<ReturnType<typeof resolveEnvironment>>>();
   const evals: Eval[] = [];
@@ -202,7 +203,7 @@ export async function planSuite(selection: Selection, target?: Target, assumedHa
         'Add --harness fake to try the evals with no key, or one such as claude-code or sonnet.',
       );
     for (const choice of choices)
-      if (!agents.has(digestOf(choice))) agents.set(digestOf(choice), agentOf(choice, project.variables));
+      if (!agents.has(digestOf(choice))) agents.set(digestOf(choice), agentOf(choice, project.variables, reach));
     const arms = armsOf(one, project).filter(([{ name }]) => environments.length === 0 || environments.includes(name));
     requireDistinct(
       arms,
@@ -255,6 +256,8 @@ export async function planSuite(selection: Selection, target?: Target, assumedHa
       `The judge must be a model, and ${judge.label} is not one.`,
       'Use one such as haiku or direct:MODEL.',
     );
+
+  applyPrices([...agents.values(), ...(judge ? [judge] : [])], selection.prices);
 
   const hash = digestOf(
     evals.map(({ planned, source, cells }) => [

@@ -1,10 +1,11 @@
 import type { Agent } from '../../agents/drivers/agent.js';
 import type { Sandbox } from '../../agents/sandbox/sandbox.js';
 import type { EnvironmentSpec, McpServer, Mode } from '../../agents/specs/environment.js';
-import type { HarnessChoice } from '../../agents/specs/harnesses.js';
+import type { GivenPrice, HarnessChoice, ModelOptions } from '../../agents/specs/harnesses.js';
 import type { SandboxName } from '../../agents/specs/sandboxes.js';
 import type { JsonObject } from '../../base/json.js';
 import type { Config } from '../../config/schema.js';
+import type { Step } from '../../grade/suite/types.js';
 import type { Version } from '../../mcp/overlay/types.js';
 import type { Reply } from '../../mcp/protocol/types.js';
 import type { Target } from '../../mcp/target/target.js';
@@ -20,6 +21,12 @@ export interface Selection {
   config?: string;
   /** These win over what the files and the config say. */
   harness?: HarnessChoice[];
+  /** For each harness that has a model, in place of its own settings. The judge keeps its own. */
+  baseUrl?: ModelOptions['baseUrl'];
+  api?: ModelOptions['api'];
+  apiKeyEnv?: ModelOptions['apiKeyEnv'];
+  modelHeaders?: ModelOptions['headers'];
+  prices?: GivenPrice[];
   runs?: number;
   mode?: Mode;
   sandbox?: SandboxName;
@@ -42,9 +49,32 @@ export interface EvalProject {
   target?: Target;
 }
 
-export interface AttemptContext extends EvalContext {
-  /** Calls the job's server past the agent, and outside the transcript. */
+/** Steps with the file that they are from. */
+export interface StepList {
+  path: string;
+  steps: Step[];
+}
+
+export interface JobSteps {
+  setup: StepList[];
+  after: StepList[];
+  teardown: StepList[];
+  /** False against a target from the command line, unless the file was named too. */
+  isTrusted: boolean;
+}
+
+/** What a job does with its server, past the agent and outside the transcript. */
+export interface Rehearsal {
+  /** Resolves to the results of the steps, by their names. */
+  setUp(): Promise<JsonObject>;
   callAside(tool: string, args: JsonObject): Promise<Reply>;
+  /** Why the server's state is not as the job wants it afterwards, or `null`. */
+  checkState(): Promise<string | null>;
+}
+
+export interface AttemptContext extends EvalContext, Rehearsal {
+  /** The calls that would do the job, with this attempt's values. `first` takes the place of the eval's own. */
+  intend(first: NamedCall | undefined, others: NamedCall[]): void;
   note(happening: Happening): void;
 }
 
@@ -56,7 +86,11 @@ export interface LoadedEval extends Omit<Declared, 'body'> {
   truthServer?: Record<string, McpServer>;
   /** Calls whose tools and inputs the server must list. */
   namedCalls?: NamedCall[];
+  /** Not known for an eval in code, which may ask for one at any point. */
   needsJudge?: boolean;
+  steps?: JobSteps;
+  /** Throws a `UsageError` if no agent could pass, or any would. */
+  rehearse?(context: Rehearsal): Promise<void>;
   body(context: AttemptContext): unknown;
 }
 
@@ -87,5 +121,5 @@ export class TruthMoved extends Error {}
 
 export interface NamedCall {
   tool: string;
-  arguments?: object;
+  arguments?: JsonObject;
 }

@@ -85,7 +85,11 @@ export async function runAttempt(input: AttemptInput): Promise<Finished | null> 
   await resources.close();
   if (error === budget) return null;
 
-  const verdict = verdictOf(error);
+  const { modelConnection, judgeConnections, jobServer } = running;
+  const [teardownFailure] = jobServer.failures.map((failure) => excerpt(resources.secrets.mask(failure), 300));
+  if (teardownFailure) transcript.note({ type: 'log', text: `The teardown failed. ${teardownFailure}` });
+  // A model that was not shown the whole prompt had no fair try.
+  const verdict = verdictOf(verdictOf(error).outcome === 'fail' ? (modelConnection?.cutPrompt ?? error) : error);
   const { outcome, reason } = transcript.note({
     type: 'verdict',
     ...verdict,
@@ -94,7 +98,7 @@ export async function runAttempt(input: AttemptInput): Promise<Finished | null> 
   const facts = {
     hasServer: Object.keys(cell.environment.servers).length > 0,
     sawModel: running.modelConnection !== null,
-    intended: definition.options.first,
+    intended: running.first,
   };
   const attempt: Attempt = {
     format: 1,
@@ -110,7 +114,12 @@ export async function runAttempt(input: AttemptInput): Promise<Finished | null> 
     startedAt,
     milliseconds,
     behaviour: behaviourOf(transcript.events, facts),
-    usage: totalUsage(running.modelConnection?.usages ?? []),
+    usage: modelConnection?.usage ?? null,
+    upFrontTokens: modelConnection?.upFrontTokens,
+    ...(judgeConnections.some(({ usages }) => usages.length > 0) && {
+      judgeUsage: totalUsage(judgeConnections.flatMap(({ usages }) => usages)),
+    }),
+    ...(teardownFailure && { teardownFailure }),
   };
   return { attempt, events: transcript.events, error };
 }

@@ -1,19 +1,22 @@
-import { forwardingGateway, type ModelFailure, type ModelTap } from '../../agents/gateway/forward.js';
+import { accessTo, variablesOf } from '../../agents/gateway/credentials.js';
+import { forwardingGateway, type ModelTap } from '../../agents/gateway/forward.js';
 import type { Gateway } from '../../agents/gateway/gateway.js';
-import { costOf, hasPrice } from '../../agents/gateway/prices.js';
+import { costOf, hasPrice, isFree } from '../../agents/gateway/prices.js';
 import type { Provider } from '../../agents/gateway/providers.js';
+import type { ModelFailure } from '../../agents/gateway/refusals.js';
 import { tokensOf } from '../../agents/gateway/request.js';
-import type { Heard, ModelRequest } from '../../agents/gateway/wires/types.js';
-import { AppError } from '../../base/errors.js';
+import type { Heard, HeardUsage, ModelRequest } from '../../agents/gateway/wires/types.js';
+import { AppError, AssayError, messageOf } from '../../base/errors.js';
 import { sum } from '../../base/lists.js';
 import { HttpError } from '../../base/loopback.js';
-import { LOCAL_VARIABLES } from '../../base/variables.js';
+import { unknownPrice } from '../plan/prices.js';
 import type { Usage } from '../store/attempt.js';
 import type { Budget } from './budget.js';
+import { AccountError, cutPromptError, errorFor } from './model-failures.js';
 import { type AttemptResources, UnsetVariable } from './resources.js';
 
-/** A refusal that every later attempt of the same harness would meet too. */
-export class AccountError extends AppError {}
+/** In a row, with those that the gateway waited out. */
+const MOST_OUTAGES = 7;
 
 export interface ModelConnectionOptions {
   label: string;
@@ -33,50 +36,59 @@ export interface ModelConnectionOptions {
 export class ModelConnection implements ModelTap {
   /** One for each reply, `null` where the API did not count. */
   readonly usages: (Usage | null)[] = [];
+  /** Of the requests that gave no reply, where the API counted them. */
+  readonly dropped: Usage[] = [];
   model: string | null = null;
+  /** Of the first request, without the user's words. */
+  upFrontTokens: number | undefined;
   /** For a busy API. */
   waitedMs = 0;
   /** The last failure, unless the model has answered since. */
   failure: Error | null = null;
+  /** Set once a local model has read only a part of a prompt. */
+  cutPrompt: AppError | null = null;
+  private outages = 0;
 
   constructor(private readonly options: ModelConnectionOptions) {}
 
   async open(resources: AttemptResources): Promise<Gateway> {
     const { provider, variables, label } = this.options;
-    const key = provider.keyVariable === null ? null : variables[provider.keyVariable]?.trim();
-    if (key === undefined) throw new UnsetVariable(label, provider.keyVariable ?? '');
-    if (key) resources.secrets.add(provider.keyVariable ?? '', key);
-    const gateway = await forwardingGateway(provider, key, this);
+    const unset = variablesOf(provider).find((name) => variables[name] === undefined);
+    if (unset) throw new UnsetVariable(label, unset);
+    const access = await accessTo(provider, variables).catch((error) => {
+      throw error instanceof AssayError
+        ? new AccountError(error.message, error.cure)
+        : new AppError(`${label} could not sign in: ${messageOf(error)}.`, 'Check the network.');
+    });
+    for (const secret of access.secrets) resources.secrets.add(`the key of ${label}`, secret);
+    const gateway = await forwardingGateway(access, this);
     resources.defer(gateway.close);
     return gateway;
   }
 
   onRequest(request: ModelRequest): void {
-    const { budget, provider, onRequest } = this.options;
+    const { budget, provider, label, onRequest } = this.options;
     if (this.isMain(request)) this.model ??= request.model;
-    if (budget.limit !== null && !hasPrice(request.model, provider.price))
-      budget.halt(
-        new AppError(
-          `The price of ${request.model} is not known, so the budget cannot be kept.`,
-          'Give the harness a price: { input, output }, in dollars for a million tokens.',
-        ),
-      );
+    if (this.options.isPlain)
+      this.upFrontTokens ??= tokensOf({
+        ...request,
+        messages: request.messages.filter(({ role }) => role === 'system'),
+      });
+    if (budget.limit !== null && !hasPrice(request.model, provider)) budget.halt(unknownPrice(request.model, label));
     if (!budget.allowsRequest()) throw new HttpError(400, 'The run has stopped.');
     onRequest?.(request);
   }
 
   onReply(request: ModelRequest, heard: Heard): void {
     const { budget, provider, label, onReply } = this.options;
-    const usage = heard.usage && {
-      inputTokens: heard.usage.inputTokens,
-      outputTokens: heard.usage.outputTokens,
-      cost: costOf(request.model, heard.usage, provider.price),
-    };
+    const usage = heard.usage && this.priced(request, heard.usage);
     this.usages.push(usage);
-    if (this.isMain(request)) this.failure = null;
+    if (this.isMain(request)) [this.failure, this.outages] = [null, 0];
+    if (usage && provider.isLocal && this.isMain(request))
+      this.cutPrompt ??= cutPromptError(request, usage.inputTokens);
     onReply?.(request.model, heard, usage, this.isMain(request));
     if (usage?.cost != null) budget.spend(usage.cost);
-    else if (budget.limit !== null)
+    else if (budget.limit !== null && !isFree(provider))
       budget.halt(
         new AppError(
           `The API behind ${label} counts no tokens, so the budget cannot be kept.`,
@@ -85,44 +97,38 @@ export class ModelConnection implements ModelTap {
       );
   }
 
-  onFailure(request: ModelRequest, { cause, message }: ModelFailure): void {
+  onFailure(request: ModelRequest, failure: ModelFailure): void {
     const { label, provider, onLog, onFatal } = this.options;
-    onLog(`${request.model}: ${message}`);
+    onLog(`${request.model}: ${failure.message}`);
     if (!this.isMain(request)) return;
-    const text = `The model API refused ${label}: ${message.replace(/\.$/, '')}.`;
-    const hadFailed = this.failure !== null;
-    if (cause === 'account')
-      this.failure = new AccountError(
-        text,
-        provider.keyVariable
-          ? `Check the model's name, and ${provider.keyVariable} in the environment or ${LOCAL_VARIABLES}.`
-          : "Check the model's name, its address and apiKeyEnv.",
-      );
-    else if (cause === 'content') this.failure = new Error(text);
-    else
-      this.failure = new AppError(
-        text,
-        cause === 'service'
-          ? 'Try again with --resume, and a lower --concurrency.'
-          : "Check the harness's model, baseUrl and api.",
-      );
-    // An app may recover from one failure, and would go on trying for minutes after a second.
-    if (cause === 'account' || (hadFailed && cause === 'service')) onFatal(this.failure);
+    this.failure = errorFor(failure, request, label, provider);
+    // An app asks again by itself when a stream breaks, and some would go on for many minutes.
+    if (failure.cause === 'service') this.outages++;
+    if (this.failure instanceof AccountError || (failure.cause === 'service' && this.outages > MOST_OUTAGES))
+      onFatal(this.failure);
   }
 
   /** The API may bill a request that broke off. If it gave no count, the input is assumed. */
-  onDropped(request: ModelRequest, usage: Heard['usage']): void {
-    const cost = costOf(
-      request.model,
-      usage ?? { inputTokens: tokensOf(request), outputTokens: 0 },
-      this.options.provider.price,
-    );
-    if (cost !== null) this.options.budget.spend(cost);
+  onDropped(request: ModelRequest, counted: Heard['usage']): void {
+    const usage = this.priced(request, counted ?? { inputTokens: tokensOf(request), outputTokens: 0 });
+    if (counted) this.dropped.push(usage);
+    if (usage.cost !== null) this.options.budget.spend(usage.cost);
   }
 
   onRetry(status: string, milliseconds: number): void {
     this.waitedMs += milliseconds;
+    this.outages++;
     this.options.onLog(`${status} from the model API; trying again in ${Math.round(milliseconds / 1000)} s`);
+  }
+
+  /** All that was billed. */
+  get usage(): Usage | null {
+    return totalUsage([...this.usages, ...this.dropped]);
+  }
+
+  private priced({ model }: ModelRequest, usage: HeardUsage): Usage {
+    const { inputTokens, outputTokens } = usage;
+    return { inputTokens, outputTokens, cost: costOf(model, usage, this.options.provider) };
   }
 
   private isMain({ tools }: ModelRequest): boolean {

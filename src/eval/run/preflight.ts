@@ -1,8 +1,9 @@
-import { hasPrice } from '../../agents/gateway/prices.js';
 import { digestOf } from '../../base/digest.js';
 import { ServerError, UsageError } from '../../base/errors.js';
-import { groupBy, uniqueBy } from '../../base/lists.js';
+import { groupBy, unique, uniqueBy } from '../../base/lists.js';
+import { RunStopped } from '../../grade/explore/calls/deadline.js';
 import { serverNameOf } from '../../mcp/overlay/apply.js';
+import type { Overrides } from '../../mcp/overlay/types.js';
 import { listingDigest } from '../../mcp/protocol/listing-digest.js';
 import { inputNamesOf, requireInputs, requireTools } from '../../mcp/protocol/require.js';
 import type { Tool } from '../../mcp/protocol/tool.js';
@@ -10,38 +11,35 @@ import type { Listing } from '../../mcp/protocol/types.js';
 import { connectThrough } from '../../mcp/proxy/client.js';
 import { overridesDigest } from '../../overrides/stage.js';
 import type { Suite } from '../plan/plan.js';
-import type { NamedCall, ResolvedEnvironment } from '../plan/types.js';
+import { unknownPrice, unpricedModel } from '../plan/prices.js';
+import type { Eval, NamedCall, Rehearsal, ResolvedEnvironment } from '../plan/types.js';
 import type { TestedServer } from '../store/types.js';
+import { JobServer } from './job-server.js';
+import { canJudge, noJudge } from './model-judge.js';
 import { AttemptResources, UnsetVariable } from './resources.js';
 
 /** Throws a `UsageError` for what would make a run fail or overspend, and can be known with no server. */
 export function requireFeasible({ evals, judge }: Suite, maxCost: number | null): void {
-  if (maxCost !== null && judge?.model && !hasPrice(judge.model, judge.provider?.price))
-    throw new UsageError(
-      `The price of the judge ${judge.model} is not known, so the budget cannot be kept.`,
-      'Give it a price.',
-    );
-  for (const { cells, needsJudge, planned } of evals) {
-    for (const { agent } of cells) {
-      const { kind, label, provider, model } = agent;
-      if (needsJudge && !judge && !provider)
-        throw new UsageError(
-          `${planned.title} needs a judge, and ${label} has no model.`,
-          "Set judge in the config, as in judge: 'haiku'.",
-        );
-      if (maxCost === null || kind === 'fake') continue;
-      if (!provider)
-        throw new UsageError(
-          `${label} reaches its model past the gateway, so its cost cannot be counted.`,
-          'Run it without --max-cost.',
-        );
-      // An app's short name for a model is known only once it asks.
-      if (kind === 'model' && model && !hasPrice(model, provider.price))
-        throw new UsageError(
-          `The price of ${model} is not known, so the budget cannot be kept.`,
-          'Give the harness a price: { input, output }, in dollars for a million tokens.',
-        );
-    }
+  for (const { cells, needsJudge, planned, steps } of evals) {
+    if (steps && !steps.isTrusted)
+      throw new UsageError(
+        `${planned.id} has steps, which may write, and the target is not the file's own.`,
+        'To run them against it, name the jobs file on the command line.',
+      );
+    const { agent } = cells.find((cell) => needsJudge && !judge && !canJudge(cell.agent)) ?? {};
+    if (agent) throw noJudge(planned.title, agent);
+  }
+  if (maxCost === null) return;
+  for (const agent of [...evals.flatMap(({ cells }) => cells.map((cell) => cell.agent)), ...(judge ? [judge] : [])]) {
+    const { kind, label, provider } = agent;
+    if (kind === 'app' && !provider)
+      throw new UsageError(
+        `${label} reaches its model past the gateway, so its cost cannot be counted.`,
+        'Run it without --max-cost.',
+      );
+    // An app's model depends on its version, which is known once it is found.
+    const model = kind === 'model' && unpricedModel(agent);
+    if (model) throw unknownPrice(model, label);
   }
 }
 
@@ -65,14 +63,42 @@ function placed(
   return new ServerError(`In the environment ${name}: ${message}`, isBoxed ? boxed : cure, stderr);
 }
 
-/** Before anything is spent: checks each sandbox, and lists each server once. Resolves to what the run is about to test. */
+/** Lists an environment's servers, and checks the calls that these evals name. */
+async function listed(
+  { servers }: ResolvedEnvironment,
+  evals: Eval[],
+  resources: AttemptResources,
+  overrides: Overrides | null,
+): Promise<[TestedServer, Listing][]> {
+  const tested: [TestedServer, Listing][] = [];
+  for (const [alias, server] of Object.entries(servers)) {
+    const { proxy } = await resources.stage(alias, server, overrides);
+    const { listing, tools, close } = await connectThrough(proxy, server.kind === 'stdio' ? server.command : alias);
+    resources.defer(close);
+    for (const { planned, namedCalls = [] } of evals)
+      for (const call of namedCalls) requireCall(planned.id, call, tools);
+    const name = serverNameOf(listing);
+    const applied = overrides?.server === name ? overridesDigest(overrides) : null;
+    tested.push([{ alias, name, listing: listingDigest(listing), overrides: applied }, listing]);
+  }
+  return tested;
+}
+
+async function rehearse(job: Eval, server: Rehearsal): Promise<void> {
+  await job.rehearse?.(server).catch((error) => {
+    const isTheJobs = error instanceof UsageError && !(error instanceof UnsetVariable);
+    throw isTheJobs ? new UsageError(`${job.planned.id}: ${error.message}`, error.cure) : error;
+  });
+}
+
+/** Before anything is spent: checks each sandbox, lists each server, and goes through each job with no agent. Resolves to what the run is about to test. */
 export async function preflight(
-  { evals, project, overrides }: Suite,
+  suite: Suite,
   timeoutSeconds: number,
+  signal?: AbortSignal,
 ): Promise<{ tested: [TestedServer, Listing][]; broken: Map<ResolvedEnvironment, ServerError> }> {
-  const uses = evals.flatMap((one) =>
-    one.cells.map((cell) => ({ ...cell, namedCalls: one.namedCalls ?? [], title: one.planned.id })),
-  );
+  const { evals, project, overrides } = suite;
+  const uses = evals.flatMap((one) => one.cells.map((cell) => ({ ...cell, one })));
   for (const { sandbox } of uniqueBy(uses, (use) => use.sandbox.name)) {
     const problem = await sandbox.check();
     if (problem)
@@ -85,30 +111,28 @@ export async function preflight(
   const tested: [TestedServer, Listing][] = [];
   const broken = new Map<ResolvedEnvironment, ServerError>();
   for (const [environment, group] of groupBy(uses, (use) => use.environment)) {
-    const resources = new AttemptResources(environment, {
-      sandbox: group[0].sandbox,
-      variables: project.variables,
-      timeoutSeconds,
-      onRefused: () => {},
-    });
+    const { sandbox } = group[0];
+    const options = { sandbox, variables: project.variables, timeoutSeconds, onRefused: () => {} };
+    const within = async (work: (resources: AttemptResources) => Promise<void>): Promise<void> => {
+      const resources = new AttemptResources(environment, options);
+      await work(resources).finally(() => resources.close());
+    };
+    const jobs = Object.keys(environment.servers).length === 0 ? [] : unique(group.map(({ one }) => one));
+    const plain = jobs.filter(({ steps }) => !steps);
     try {
-      for (const [alias, server] of Object.entries(environment.servers)) {
-        const client = await connectThrough(
-          (await resources.stage(alias, server, overrides)).proxy,
-          server.kind === 'stdio' ? server.command : alias,
+      if (plain.length > 0)
+        await within(
+          async (resources) => void tested.push(...(await listed(environment, plain, resources, overrides))),
         );
-        resources.defer(client.close);
-        for (const { title, namedCalls } of group)
-          for (const call of namedCalls) requireCall(title, call, client.tools);
-        const name = serverNameOf(client.listing);
-        const applied = overrides?.server === name ? overridesDigest(overrides) : null;
-        tested.push([{ alias, name, listing: listingDigest(client.listing), overrides: applied }, client.listing]);
-      }
+      for (const job of jobs.filter(({ rehearse }) => rehearse))
+        await within(async (resources) => {
+          await rehearse(job, new JobServer(job, resources, overrides, signal));
+          // Such a server may not even start before its setup has run.
+          if (job.steps) tested.push(...(await listed(environment, [job], resources, overrides)));
+        });
     } catch (error) {
-      if (error instanceof ServerError) broken.set(environment, placed(error, environment, group[0].sandbox.isolates));
-      else if (!(error instanceof UnsetVariable)) throw error;
-    } finally {
-      await resources.close();
+      if (error instanceof ServerError) broken.set(environment, placed(error, environment, sandbox.isolates));
+      else if (!(error instanceof UnsetVariable || error instanceof RunStopped)) throw error;
     }
   }
   const [failure] = broken.values();

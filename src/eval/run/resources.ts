@@ -20,6 +20,7 @@ import type { Upstream } from '../../mcp/proxy/link.js';
 import { mocked } from '../../mcp/proxy/mocks.js';
 import { overridden } from '../../mcp/proxy/overridden.js';
 import { dry, type Policy, readOnly } from '../../mcp/proxy/policy.js';
+import type { ProxyOptions } from '../../mcp/proxy/relay.js';
 import { parseTarget, type Target } from '../../mcp/target/target.js';
 import { secretsOf } from '../../mcp/target/target-secrets.js';
 import { readRecordedCalls } from '../../serve/recorded-calls.js';
@@ -65,6 +66,7 @@ const policyOf = memoize(async (server: Server): Promise<Policy | undefined> => 
 export class AttemptResources {
   readonly secrets = new Secrets();
   private readonly closers: (() => unknown)[] = [];
+  private readonly sessions = new Map<string, Upstream>();
   private shared: Workspace | null = null;
   private closed = false;
 
@@ -95,13 +97,26 @@ export class AttemptResources {
   /** The overrides apply to the server that they were written for, and to no other. */
   async stage(name: string, server: Server, overrides: Overrides | null = null): Promise<StagedServer> {
     const { timeoutSeconds } = this.options;
-    const [own, policy] = await Promise.all([this.upstreamOf(name, server), policyOf(server)]);
+    const [own, policy] = await Promise.all([
+      this.sessions.get(name) ?? this.upstreamOf(name, server),
+      policyOf(server),
+    ]);
     const upstream = overrides ? overridden(own, () => new Overlay(overrides, this.secrets)) : own;
     // A server that runs outside must keep the folders that it was given.
     return {
       transport: transportOf(server),
       proxy: { upstream, policy, timeoutSeconds, conceal: this.secrets, hideRoots: server.kind !== 'stdio' },
     };
+  }
+
+  /** The way to a server for the user's own steps, which no mode holds back. */
+  async unguarded(name: string, server: Server): Promise<ProxyOptions> {
+    return { upstream: await this.upstreamOf(name, server), timeoutSeconds: this.options.timeoutSeconds };
+  }
+
+  /** From now on, everyone who is given this server is given this one session. */
+  share(name: string, upstream: Upstream): void {
+    this.sessions.set(name, upstream);
   }
 
   /** Resolves to the function that starts the agent's programs. */

@@ -1,14 +1,16 @@
 import { setMaxListeners } from 'node:events';
-import type { Agent, ReadyAgent } from '../../agents/drivers/agent.js';
+import type { ReadyAgent } from '../../agents/drivers/agent.js';
 import { AppError, type AssayError } from '../../base/errors.js';
+import { uniqueBy } from '../../base/lists.js';
 import type { Suite } from '../plan/plan.js';
+import { unknownPrice, unpricedModel } from '../plan/prices.js';
 import type { Cell, ResolvedEnvironment } from '../plan/types.js';
 import type { Attempt, TranscriptEvent } from '../store/attempt.js';
 import { saveAttempt } from '../store/runs.js';
 import type { Slot } from '../store/slots.js';
 import { blameAttempt, runAttempt } from './attempt.js';
 import type { Budget } from './budget.js';
-import { AccountError } from './model-connection.js';
+import { AccountError } from './model-failures.js';
 
 export type RunEvent =
   | { type: 'installing'; app: string }
@@ -21,6 +23,7 @@ export type RunEvent =
 export interface RunContext {
   directory: string;
   slots: Slot[];
+  ready: ReadyAgents;
   /** The environments whose servers did not start. */
   broken: Map<ResolvedEnvironment, AssayError>;
   budget: Budget;
@@ -31,15 +34,27 @@ export interface RunContext {
 
 const keyOf = ({ agent, sandbox }: Cell): string => `${sandbox.hasOwnSystem} ${agent.label}`;
 
-async function prepareAgents({ evals }: Suite, { onEvent }: RunContext): Promise<Map<string, ReadyAgent | AssayError>> {
-  const ready = new Map<string, ReadyAgent | AssayError>();
-  const prepare = ({ agent, sandbox }: Cell): ReturnType<Agent['prepare']> =>
-    agent.prepare(sandbox, (version) =>
-      onEvent({ type: 'installing', app: `${agent.spec.app ?? agent.spec.use} ${version}` }),
-    );
-  for (const cell of evals.flatMap(({ cells }) => cells)) {
-    if (ready.has(keyOf(cell))) continue;
-    const prepared = await prepare(cell).catch((error) => (error instanceof AppError ? error : Promise.reject(error)));
+export type ReadyAgents = Map<string, ReadyAgent | AssayError>;
+
+/** Finds or installs each agent. Under a budget, it throws a `UsageError` for an app whose model has no price. */
+export async function prepareAgents(
+  { evals }: Suite,
+  maxCost: number | null,
+  onEvent: RunContext['onEvent'],
+): Promise<ReadyAgents> {
+  const ready: ReadyAgents = new Map();
+  for (const cell of uniqueBy(
+    evals.flatMap(({ cells }) => cells),
+    keyOf,
+  )) {
+    const { agent, sandbox } = cell;
+    const onInstall = (version: string): void =>
+      onEvent({ type: 'installing', app: `${agent.spec.app ?? agent.spec.use} ${version}` });
+    const prepared = await agent
+      .prepare(sandbox, onInstall)
+      .catch((error) => (error instanceof AppError ? error : Promise.reject(error)));
+    const model = maxCost !== null && unpricedModel(agent, prepared instanceof AppError ? null : prepared.version);
+    if (model) throw unknownPrice(model, agent.label);
     ready.set(keyOf(cell), prepared);
   }
   return ready;
@@ -47,8 +62,7 @@ async function prepareAgents({ evals }: Suite, { onEvent }: RunContext): Promise
 
 /** Makes the attempts, a few at a time, and saves each as it ends. Nothing of an attempt is kept in memory after that. */
 export async function runSlots(suite: Suite, context: RunContext): Promise<void> {
-  const { directory, slots, budget, concurrency, timeoutSeconds, onEvent } = context;
-  const ready = await prepareAgents(suite, context);
+  const { directory, slots, ready, budget, concurrency, timeoutSeconds, onEvent } = context;
   const evals = new Map(suite.evals.map((one) => [one.planned, one]));
   const queue = slots.values();
   setMaxListeners(concurrency + 1, budget.signal);

@@ -1,19 +1,18 @@
 import type { ReadyAgent, Send, Stage } from '../../agents/drivers/agent.js';
+import { variablesOf } from '../../agents/gateway/credentials.js';
 import type { Heard } from '../../agents/gateway/wires/types.js';
 import { AppError, AssayError, messageOf, ServerError, UsageError } from '../../base/errors.js';
-import type { JsonObject } from '../../base/json.js';
-import type { Reply } from '../../mcp/protocol/types.js';
-import { connectThrough } from '../../mcp/proxy/client.js';
 import { ServerWatch } from '../../mcp/proxy/server-watch.js';
 import type { Turn } from '../authoring/evals.js';
 import { offeredIn } from '../authoring/offered.js';
 import type { Suite } from '../plan/plan.js';
-import type { AttemptContext, Cell, Eval } from '../plan/types.js';
+import type { AttemptContext, Cell, Eval, NamedCall } from '../plan/types.js';
 import type { TranscriptEvent } from '../store/attempt.js';
 import type { Slot } from '../store/slots.js';
 import type { Budget } from './budget.js';
+import { JobServer } from './job-server.js';
 import { ModelConnection, type ModelConnectionOptions, totalUsage } from './model-connection.js';
-import { askJudge } from './model-judge.js';
+import { askJudge, canJudge, noJudge } from './model-judge.js';
 import { AttemptResources, type ResourceOptions, UnsetVariable } from './resources.js';
 import { Transcript } from './transcript.js';
 
@@ -34,7 +33,12 @@ export class RunningAttempt {
   readonly resources: AttemptResources;
   readonly transcript: Transcript;
   readonly ending = new AbortController();
+  readonly jobServer: JobServer;
   modelConnection: ModelConnection | null = null;
+  readonly judgeConnections: ModelConnection[] = [];
+  /** The call that should come first. */
+  first: NamedCall | undefined;
+  private laterCalls: NamedCall[] = [];
   /** What an eval started and may not have waited for. */
   readonly pending: Promise<unknown>[] = [];
   private readonly watches = new Map<string, ServerWatch>();
@@ -54,6 +58,8 @@ export class RunningAttempt {
       onRefused,
     });
     this.transcript = new Transcript(this.resources.secrets, this.watches, onEvent);
+    this.jobServer = new JobServer(input.eval, this.resources, suite.overrides, this.ending.signal);
+    this.first = input.eval.options.first as NamedCall | undefined;
   }
 
   context(): AttemptContext {
@@ -74,7 +80,12 @@ export class RunningAttempt {
       attempt: { id, repeat, cell: { harness, environment, role } },
       send: (prompt) => inTurn(() => this.send(prompt)),
       judge: (question) => inTurn(() => this.judge(question)),
-      callAside: (tool, args) => tracked(this.callAside(tool, args)),
+      setUp: () => tracked(this.jobServer.setUp()),
+      callAside: (tool, args) => tracked(this.jobServer.callAside(tool, args)),
+      checkState: () => tracked(this.jobServer.checkState()),
+      intend: (first, others) => {
+        [this.first, this.laterCalls] = [first, others.filter(({ tool }) => first && tool !== first.tool)];
+      },
       note: (happening) => void this.transcript.note(happening),
     };
   }
@@ -95,8 +106,10 @@ export class RunningAttempt {
     const { options, needsJudge } = this.input.eval;
     const { resources, transcript } = this;
     if (ready instanceof AssayError) throw ready;
-    const judgeKey = needsJudge ? suite.judge?.provider?.keyVariable : null;
-    if (judgeKey && !suite.project.variables[judgeKey]) throw new UnsetVariable('The judge', judgeKey);
+    // Code may ask for the judge once the agent's turn is paid for.
+    const judge = (needsJudge ?? agent.kind !== 'fake') ? suite.judge?.provider : null;
+    const unset = judge && variablesOf(judge).find((name) => !suite.project.variables[name]);
+    if (unset) throw new UnsetVariable('The judge', unset);
     const servers: Stage['servers'] = {};
     for (const [name, server] of Object.entries(environment.servers)) {
       const staged = await resources.stage(name, server, suite.overrides);
@@ -131,7 +144,7 @@ export class RunningAttempt {
       gateway,
       servers,
       skills: (environment.skills ?? []).map(({ path }) => path),
-      intended: options.first as Stage['intended'],
+      intended: this.first ? [this.first, ...this.laterCalls] : [],
       elicit: options.elicit,
       start: kind === 'app' ? await resources.agentStarter(agent.keys) : unavailable,
       defer: resources.defer,
@@ -211,38 +224,33 @@ export class RunningAttempt {
   }
 
   private async judge(question: string): Promise<{ pass: boolean; reason: string }> {
-    const { suite, cell } = this.input;
+    const { suite, cell, slot, budget } = this.input;
     const { provider, model: named } = suite.judge ?? cell.agent;
     const model = suite.judge ? named : (this.modelConnection?.model ?? named);
-    if (!provider || !model)
-      throw new UsageError(
-        `${cell.agent.label} has no model to judge with.`,
-        "Set judge in the config, as in judge: 'haiku'.",
-      );
+    if (!provider || !model || !canJudge(suite.judge ?? cell.agent)) {
+      // Every further attempt would be paid for in vain.
+      const error = noJudge(slot.eval.title, cell.agent);
+      budget.halt(error);
+      throw error;
+    }
     const connection = new ModelConnection({
       ...this.connectionOptions(),
       label: 'the judge',
       provider,
       isPlain: true,
     });
+    this.judgeConnections.push(connection);
     const gateway = await connection.open(this.resources);
-    const verdict = await askJudge(
-      { gateway, model, wire: provider.wire, signal: this.ending.signal },
-      question,
-      this.transcript.events,
-    ).catch((error) => {
-      throw connection.failure instanceof AssayError ? connection.failure : error;
+    const conversation = { gateway, model, wire: provider.wire, signal: this.ending.signal };
+    const verdict = await askJudge(conversation, question, this.transcript.events).catch((error) => {
+      const { failure } = connection;
+      if (!failure) throw error;
+      // Whatever stopped the judge, it was not the agent.
+      throw failure instanceof AssayError
+        ? failure
+        : new AppError(failure.message, 'Set judge in the config to another model.');
     });
+    if (connection.cutPrompt) throw connection.cutPrompt;
     return this.transcript.note({ type: 'judge', question, ...verdict });
-  }
-
-  private async callAside(tool: string, args: JsonObject): Promise<Reply> {
-    const [[name, server] = []] = Object.entries(this.input.eval.truthServer);
-    if (!name || !server) throw new UsageError('This eval has no server to call.', 'Ground truth is for jobs.');
-    const client = await connectThrough(
-      (await this.resources.stage(name, server, this.input.suite.overrides)).proxy,
-      name,
-    );
-    return client.call(tool, args).finally(client.close);
   }
 }

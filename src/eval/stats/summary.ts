@@ -13,6 +13,7 @@ import {
   type EvalSummary,
   HABITS,
   type Habit,
+  type HabitCount,
   type ResultRow,
   type RunSummary,
 } from './types.js';
@@ -35,6 +36,36 @@ const HABIT_TOOLS: Record<Habit, (behaviour: Behaviour) => string[] | null> = {
   'repeated a call': ({ repeatedTools }) => (repeatedTools?.length ? repeatedTools : null),
 };
 
+const PASSES_OVER: Habit[] = ['missed the server', 'began with the wrong call'];
+
+function habitCount(habit: Habit, failures: ReviewedAttempt[]): HabitCount {
+  const shown = failures.filter(({ behaviour }) => HABIT_TOOLS[habit](behaviour));
+  const passedOver = (PASSES_OVER.includes(habit) ? shown : []).flatMap(
+    ({ eval: id, behaviour: { intendedTool, firstTool } }) =>
+      intendedTool && intendedTool !== firstTool ? { eval: id, tool: intendedTool } : [],
+  );
+  return {
+    habit,
+    failures: shown.length,
+    tools: unique(shown.flatMap(({ behaviour }) => HABIT_TOOLS[habit](behaviour) ?? [])).sort(),
+    passedOver: [...groupBy(passedOver, (one) => one.eval).values()]
+      .sort((a, b) => b.length - a.length)
+      .map(([one]) => one),
+  };
+}
+
+function uncountedIn(attempts: ReviewedAttempt[], cells: PlannedCell[]): string[] {
+  const scripted = cells.filter((cell) => cell.scripted).map(({ harness }) => harness);
+  const ofAgents = attempts
+    .filter(
+      ({ harness, outcome, usage }) =>
+        !scripted.includes(harness) && (usage ? usage.cost === null : outcome !== 'setup'),
+    )
+    .map(({ harness }) => harness);
+  const lacksJudge = attempts.some(({ judgeUsage }) => judgeUsage === null || judgeUsage?.cost === null);
+  return [...unique(ofAgents).sort(), ...(lacksJudge ? ['the judge'] : [])];
+}
+
 function cellSummary(planned: [PlannedCell, ...PlannedCell[]], attempts: ReviewedAttempt[]): CellSummary {
   const [{ harness, environment }] = planned;
   const counted = withOutcome(attempts, 'pass', 'fail');
@@ -50,12 +81,7 @@ function cellSummary(planned: [PlannedCell, ...PlannedCell[]], attempts: Reviewe
     unique(attempts.flatMap((attempt) => attempt[key] ?? []))
       .sort()
       .join(', ') || null;
-  const habits = HABITS.map((habit) => {
-    const shown = withOutcome(attempts, 'fail')
-      .map(({ behaviour }) => HABIT_TOOLS[habit](behaviour))
-      .filter((tools) => tools !== null);
-    return { habit, failures: shown.length, tools: unique(shown.flat()).sort() };
-  });
+  const habits = HABITS.map((habit) => habitCount(habit, withOutcome(attempts, 'fail')));
   return {
     harness,
     environment,
@@ -71,6 +97,7 @@ function cellSummary(planned: [PlannedCell, ...PlannedCell[]], attempts: Reviewe
     refusedHosts: unique(attempts.flatMap(({ behaviour }) => behaviour.refusedHosts)).sort(),
     scripted: planned[0].scripted,
     metrics: {
+      upFrontTokens: round(mean(tried.flatMap(({ upFrontTokens }) => upFrontTokens ?? [])), 0),
       discovery: share(({ discovered }) => discovered),
       rightFirstCall: share(({ rightFirstCall }) => rightFirstCall),
       unusableResults: share(({ unusableResults }) => unusableResults && unusableResults.length > 0),
@@ -150,6 +177,7 @@ export function summarize(stored: StoredRun, earlier?: StoredRun): RunSummary {
     planned: ids.size,
     finished: attempts.length,
     spent: round(spent, 6),
+    uncounted: uncountedIn(attempts, cells),
     maxCost: manifest.maxCost,
     servers: manifest.servers,
     cells: [...groupBy(cells, cellKey)].map(([key, planned]) => cellSummary(planned, byCell.get(key) ?? [])),
@@ -171,6 +199,7 @@ export function summarize(stored: StoredRun, earlier?: StoredRun): RunSummary {
       reason: group[0].reason ?? '',
       attempts: group.length,
     })),
+    teardownFailures: unique(attempts.flatMap(({ teardownFailure }) => teardownFailure ?? [])).sort(),
     gateFailures: gateFailuresOf(manifest, rows, ids.size - attempts.length),
   };
 }

@@ -18,8 +18,18 @@ export const HABITS = [
 ] as const;
 export type Habit = (typeof HABITS)[number];
 
-/** Metrics 10 to 15. In a rate, `passed` counts the attempts in which the thing happened. */
+export interface HabitCount {
+  habit: Habit;
+  failures: number;
+  tools: string[];
+  /** For a missed server or a wrong first call: each job, and the tool that it should have begun with. */
+  passedOver: { eval: string; tool: string }[];
+}
+
+/** Metrics 9 to 15. In a rate, `passed` counts the attempts in which the thing happened. */
 export interface CellMetrics {
+  /** For a model with no app. `apps` measures that of an app. */
+  upFrontTokens: number | null;
   discovery: Rate;
   rightFirstCall: Rate;
   unusableResults: Rate;
@@ -46,7 +56,7 @@ export interface CellSummary extends CellIdentity, Rate {
   scripted: boolean;
   metrics: CellMetrics;
   /** What the failed attempts did, the commonest first. */
-  habits: { habit: Habit; failures: number; tools: string[] }[];
+  habits: HabitCount[];
 }
 
 export interface EvalSummary extends CellIdentity, Rate {
@@ -70,6 +80,8 @@ export interface RunSummary extends Pick<RunManifest, 'format' | 'startedAt' | '
   finished: number;
   /** In US dollars, with judges and dropped attempts. `null` when no price was known. */
   spent: number | null;
+  /** The harnesses, and the judge, whose cost is not known and so is not in `spent`. */
+  uncounted: string[];
   servers: TestedServer[];
   cells: CellSummary[];
   evals: EvalSummary[];
@@ -78,6 +90,8 @@ export interface RunSummary extends Pick<RunManifest, 'format' | 'startedAt' | '
   /** Each cell against the same one of an earlier run. `null` when none was named. */
   since: Effect[] | null;
   setupFailures: { harness: string; reason: string; attempts: number }[];
+  /** Each different one, since data may be left behind. */
+  teardownFailures: string[];
   /** Why the run misses its gates. */
   gateFailures: string[];
 }

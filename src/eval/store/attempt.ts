@@ -59,6 +59,8 @@ const behaviour = z.object({
   /** The tools with a result that the app refused, cut, spilled or emptied. */
   unusableResults: z.array(text).nullable(),
   firstTool: text.nullable(),
+  /** The tool that should have been first. */
+  intendedTool: text.optional(),
   refusedWrites: count,
   /** By the egress policy. */
   refusedHosts: z.array(text),
@@ -82,6 +84,12 @@ export const attemptSchema = z.object({
   milliseconds: z.number(),
   behaviour,
   usage: usage.nullable(),
+  /** For a model with no app: its first request, less the job's own prompt. */
+  upFrontTokens: count.optional(),
+  /** Absent when no judge was asked. */
+  judgeUsage: usage.nullable().optional(),
+  /** The first step of the job's teardown that failed. */
+  teardownFailure: text.optional(),
 });
 /** One try of one eval in one cell. */
 export type Attempt = z.infer<typeof attemptSchema>;

@@ -28,6 +28,30 @@ const callView = z.object({
 });
 export type CallView = z.infer<typeof callView>;
 
+const ranking = z.object({
+  query: z.string(),
+  /** From 1. `null` when it is not among the first 25. */
+  rank: z.int().nullable(),
+  /** Whether it is among as many results as the app shows by default. */
+  isShown: z.boolean(),
+  /** The first tools above it, the best first. The app's own have `own`. */
+  above: z.array(z.object({ name: z.string(), own: z.boolean() })),
+});
+export type Ranking = z.infer<typeof ranking>;
+
+const jobSearch = z.object({
+  /** Its ID in a run, and its name. */
+  id: z.string(),
+  job: z.string(),
+  tool: z.string(),
+  byPrompt: ranking,
+  byKeywords: ranking,
+  /** The job's key words that the tool's definition lacks. */
+  lacks: z.array(z.string()),
+});
+/** Where an app's own search puts the tool that a job should begin with. */
+export type JobSearch = z.infer<typeof jobSearch>;
+
 export const appViewSchema = z.object({
   app: z.enum(APP_NAMES),
   version: z.string().nullable(),
@@ -46,6 +70,8 @@ export const appViewSchema = z.object({
   /** `null` when the run did not get so far. */
   tools: z.array(toolView).nullable(),
   calls: z.array(callView),
+  /** Absent with no jobs, or for an app that has no search. `model` is the one that it offers its search to. */
+  search: z.object({ model: z.string(), jobs: z.array(jobSearch) }).optional(),
 });
 /** What the proxy and the gateway saw of one app. It holds none of the app's own prompt. */
 export type AppView = z.infer<typeof appViewSchema>;

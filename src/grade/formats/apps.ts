@@ -6,6 +6,7 @@ import { formatNumber, listOf, plural } from '../../base/text.js';
 import { isCut, lostAll, titleAmong } from '../infer/apps/app-results.js';
 import type { AppResult } from '../infer/apps/types.js';
 import { writeProblem } from './problem.js';
+import { writeSearches } from './search.js';
 
 const EXPOSURE_NAMES: Record<Exposure, string> = { upfront: 'up front', search: 'behind search', code: 'behind code' };
 const UNMEASURED = dim('-');
@@ -92,4 +93,5 @@ export function writeApps(page: Page, apps: AppResult[], options: FormatOptions)
     if (problem) writeProblem(page, problem);
     if (problem || options.verbose) page.gap();
   }
+  writeSearches(page, apps, options);
 }

@@ -1,26 +1,29 @@
-import { largest, mean, round, sum } from '../../base/lists.js';
+import { largest, round, sum } from '../../base/lists.js';
 import { definitionTokens, jsonTokens, modelFacingTokens } from '../../mcp/protocol/tokens.js';
 import { hasHints, type Tool } from '../../mcp/protocol/tool.js';
 import type { Evidence } from '../evidence/types.js';
+import type { Guidance } from '../infer/replies/error-guidance.js';
 import { replyTokens } from '../infer/replies/tokens.js';
 import { type JudgedCall, judgeCalls } from '../infer/verdicts/index.js';
 import { duplication } from '../rules/calls/payload-duplicated.js';
 import { feedReadings } from '../rules/calls/self-noise.js';
 import { guidanceForSlip } from '../rules/core/guidance.js';
 import { isAmong, type Judgement, toolsIn } from '../rules/findings.js';
-import type { Metrics } from './types.js';
+import type { Metrics, Portion } from './types.js';
 import { ANNOTATION_RULES, PROVED_ANNOTATION_RULES } from './weights.js';
 
 const HEAVIEST_SHOWN = 3;
 
-export function defaultResponseTokens(calls: JudgedCall[]): number | null {
-  const defaults = calls.filter(
-    ({ call, verdict, invalid }) => call.purpose === 'default' && !invalid && verdict.outcome === 'pass',
-  );
-  return largest(defaults.map(({ call }) => replyTokens(call)));
-}
+const defaultsAmong = (calls: JudgedCall[]): JudgedCall[] =>
+  calls.filter(({ call, verdict, invalid }) => call.purpose === 'default' && !invalid && verdict.outcome === 'pass');
 
-const shareOf = (count: number, total: number): number | null => (total === 0 ? null : round(count / total, 2));
+export const defaultResponseTokens = (calls: JudgedCall[]): number | null =>
+  largest(defaultsAmong(calls).map(({ call }) => replyTokens(call)));
+
+const largestOf = (calls: JudgedCall[]): string | null =>
+  calls.toSorted((a, b) => replyTokens(b.call) - replyTokens(a.call))[0]?.call.tool ?? null;
+
+const shareOf = ({ count, total }: Portion): number | null => (total === 0 ? null : round(count / total, 2));
 
 export function metricsOf(evidence: Evidence, tools: Tool[], { causes, unchecked, rules }: Judgement): Metrics {
   const calls = judgeCalls(evidence);
@@ -35,6 +38,25 @@ export function metricsOf(evidence: Evidence, tools: Tool[], { causes, unchecked
   const idle = [...unchecked.map(({ rule }) => rule), ...rules.filter(({ ran }) => !ran).map(({ rule }) => rule.id)];
   const checked = idle.some((id) => isAmong(ANNOTATION_RULES, id)) ? [] : tools;
   const annotated = checked.filter(hasHints);
+  const saying = (guidance: Guidance): number => slips.filter((call) => guidanceForSlip(call) === guidance).length;
+  const errors = {
+    fix: saying('fix-arguments'),
+    retry: saying('retry'),
+    ask: saying('ask-user'),
+    none: saying('none'),
+  };
+  const details = {
+    largestResponse: largestOf(defaultsAmong(calls)),
+    largestError: largestOf(slips),
+    duplicatePayload: { count: repeating.length, total: answered },
+    errorGuidance: { count: errors.fix + errors.retry, total: slips.length },
+    annotationAccuracy: {
+      count: annotated.filter(({ name }) => !contradicted.has(name)).length,
+      total: annotated.length,
+    },
+    selfNoise: { count: sum(feeds.map(({ ours }) => ours)), total: sum(feeds.map(({ entries }) => entries)) },
+    errors,
+  };
   return {
     toolListTokens: jsonTokens(evidence.listing.tools),
     modelTokens: sum(tools.map(modelFacingTokens)),
@@ -46,13 +68,11 @@ export function metricsOf(evidence: Evidence, tools: Tool[], { causes, unchecked
     instructionChars:
       evidence.listing.instructions?.length ?? (evidence.protocol || evidence.listing.serverInfo ? 0 : null),
     defaultResponseTokens: defaultResponseTokens(calls),
-    duplicatePayload: shareOf(repeating.length, answered),
+    duplicatePayload: shareOf(details.duplicatePayload),
     errorTokens: largest(slips.map(({ call }) => replyTokens(call))),
-    errorGuidance: round(
-      mean(slips.map((call) => Number(['fix-arguments', 'retry'].includes(guidanceForSlip(call) ?? '')))),
-      2,
-    ),
-    annotationAccuracy: shareOf(annotated.filter(({ name }) => !contradicted.has(name)).length, annotated.length),
-    selfNoise: shareOf(sum(feeds.map(({ ours }) => ours)), sum(feeds.map(({ entries }) => entries))),
+    errorGuidance: shareOf(details.errorGuidance),
+    annotationAccuracy: shareOf(details.annotationAccuracy),
+    selfNoise: shareOf(details.selfNoise),
+    details,
   };
 }

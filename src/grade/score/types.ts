@@ -140,6 +140,9 @@ const inconclusive = z.object({
 });
 export type Inconclusive = z.infer<typeof inconclusive>;
 
+const portion = z.object({ count, total: count });
+export type Portion = z.infer<typeof portion>;
+
 const metrics = z.object({
   /** The raw tools array as compact JSON. */
   toolListTokens: count.nullable(),
@@ -159,6 +162,20 @@ const metrics = z.object({
   annotationAccuracy: share,
   /** The share of feed entries that are our own calls. */
   selfNoise: share,
+  /** What stands behind the figures above. Reports of release 0.1 lack it. */
+  details: z
+    .object({
+      /** The tools with the largest default result, and with the largest error. */
+      largestResponse: text.nullable(),
+      largestError: text.nullable(),
+      duplicatePayload: portion,
+      errorGuidance: portion,
+      annotationAccuracy: portion,
+      selfNoise: portion,
+      /** How many errors say to fix the arguments, to retry, to ask the user, or none of these. */
+      errors: z.object({ fix: count, retry: count, ask: count, none: count }),
+    })
+    .optional(),
 });
 export type Metrics = z.infer<typeof metrics>;
 

@@ -1,4 +1,4 @@
-import { isMap, isNode, isScalar, isSeq, LineCounter, parseDocument, visit } from 'yaml';
+import { type Document, isMap, isNode, isScalar, isSeq, LineCounter, parseDocument, visit } from 'yaml';
 import { checked, withoutBlanks } from '../../base/checked.js';
 import { UsageError } from '../../base/errors.js';
 import { parseData, readText } from '../../base/files.js';
@@ -13,11 +13,26 @@ import { isCall, type LineOf, type Step, type Suite, type TestsSource, type Tool
 export const BUILT_IN_NAMES = ['env', 'folder', 'lbrace'];
 const RESULT_PARTS = ['text', 'lines', 'data'];
 
-/** YAML with the line of each part. A number that would lose digits, such as 007, is kept as text, since it is likely an ID. */
-async function parseWithLines(text: string, path: string): Promise<{ data: Json; lineOf: LineOf }> {
+/** YAML with the line of each part. */
+export function withLines(text: string): { document: Document; lineAt(node: unknown): number; lineOf: LineOf } {
   const lineCounter = new LineCounter();
   const document = parseDocument(text, { merge: true, lineCounter });
   const lineAt = (node: unknown): number => lineCounter.linePos((isNode(node) && node.range?.[0]) || 0).line;
+  const lineOf: LineOf = (...steps) => {
+    let [node, line]: [unknown, number] = [document.contents, 1];
+    for (const step of steps) {
+      const pair = isMap(node) ? node.items.find(({ key }) => isScalar(key) && String(key.value) === step) : undefined;
+      node = isSeq(node) ? node.items[Number(step)] : pair?.value;
+      if (pair ?? node) line = lineAt(pair?.key ?? node);
+    }
+    return line;
+  };
+  return { document, lineAt, lineOf };
+}
+
+/** A number that would lose digits, such as 007, is kept as text, since it is likely an ID. */
+async function parseWithLines(text: string, path: string): Promise<{ data: Json; lineOf: LineOf }> {
+  const { document, lineAt, lineOf } = withLines(text);
   const data = await parseData(text, path, [
     'YAML',
     async () => {
@@ -35,15 +50,6 @@ async function parseWithLines(text: string, path: string): Promise<{ data: Json;
       return document.toJS();
     },
   ]);
-  const lineOf: LineOf = (...steps) => {
-    let [node, line]: [unknown, number] = [document.contents, 1];
-    for (const step of steps) {
-      const pair = isMap(node) ? node.items.find(({ key }) => isScalar(key) && String(key.value) === step) : undefined;
-      node = isSeq(node) ? node.items[Number(step)] : pair?.value;
-      if (pair ?? node) line = lineAt(pair?.key ?? node);
-    }
-    return line;
-  };
   return { data, lineOf };
 }
 
@@ -52,7 +58,7 @@ const refuse = (path: string, line: number, message: string, cure: string): neve
 };
 
 /** Refuses what would make a step pass or fail for no reason of the server's. */
-function checkStep(path: string, step: ToolStep, known: Map<string, string[]>): void {
+export function checkStep(path: string, step: ToolStep, known: Map<string, string[]>): void {
   const { expect, capture = {} } = step;
   const flaws = [
     ...Object.entries(capture).map(([name, pattern]) => ({ at: ['capture', name], flaw: flawOfPattern(pattern) })),
@@ -98,6 +104,10 @@ function asked(step: CallStep | FeatureStep | CommandStep): Omit<ToolStep, 'line
   return 'tool' in step ? { ...step, kind: 'tool' } : step;
 }
 
+/** Steps as a file has them, each with its line. */
+export const stepsAt = (steps: TestsFile['setup'], lineOf: LineOf, where: PropertyKey[]): Step[] =>
+  (steps ?? []).map((step, at) => ({ ...asked(step), lineOf: (...inner) => lineOf(...where, at, ...inner) }));
+
 /** Reads a tests file, or throws a `UsageError` with the line of its first mistake. */
 export async function loadSuite(source: TestsSource, text: string = readText(source.path)): Promise<Suite> {
   const { path } = source;
@@ -110,8 +120,7 @@ export async function loadSuite(source: TestsSource, text: string = readText(sou
   );
   if (!isObject(data) || !['tests', 'setup', 'teardown'].some((key) => key in data))
     refuse(path, 1, 'there is no test and no setup.', 'Add one, or delete the file.');
-  const located = (steps: TestsFile['setup'] = [], ...where: PropertyKey[]): Step[] =>
-    steps.map((step, at) => ({ ...asked(step), lineOf: (...inner) => lineOf(...where, at, ...inner) }));
+  const located = (steps: TestsFile['setup'], ...where: PropertyKey[]): Step[] => stepsAt(steps, lineOf, where);
   const suite: Suite = {
     ...source,
     setup: located(file.setup, 'setup'),

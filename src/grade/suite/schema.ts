@@ -33,7 +33,7 @@ export type FeatureStep = z.infer<typeof resourceStep> | z.infer<typeof promptSt
 const commandStep = keyed({ run: z.string(), timeout: numeric(z.number().positive()) });
 export type CommandStep = z.infer<typeof commandStep>;
 
-const steps = z.array(
+export const stepsSchema = z.array(
   z.union([callStep, resourceStep, promptStep, commandStep], 'expected a step with tool, resource, prompt or run'),
   'expected a list of steps',
 );
@@ -41,15 +41,15 @@ const steps = z.array(
 const test = keyed({
   name: text,
   skip: z.union([z.boolean(), z.string()], 'expected true or a reason').optional(),
-  steps: steps.min(1, 'expected at least one step'),
+  steps: stepsSchema.min(1, 'expected at least one step'),
 });
 
 export const testsSchema = keyed(
   {
     $schema: z.string().optional(),
     format,
-    setup: steps.optional(),
-    teardown: steps.optional(),
+    setup: stepsSchema.optional(),
+    teardown: stepsSchema.optional(),
     tests: z.array(test, 'expected a list of tests').optional(),
   },
   'expected tests, setup or teardown',

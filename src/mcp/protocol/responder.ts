@@ -10,6 +10,8 @@ export interface ToolServer {
   tools: Json[];
   /** Resolves to `null` to leave the call unanswered. */
   call(name: string, args: JsonObject): Promise<Answer | null>;
+  /** For a server that has more than tools. */
+  features?: { capabilities: JsonObject; answer(method: string, params: JsonObject): Promise<Answer> };
 }
 
 const NO_SUCH_METHOD: Answer = { error: { code: METHOD_NOT_FOUND, message: 'Method not found' } };
@@ -28,8 +30,8 @@ export function replyTo(request: JsonObject, answer: Answer): JsonObject {
 }
 
 async function answerOf(server: ToolServer, method: Json, params: JsonObject): Promise<Answer | null> {
-  const { serverInfo, instructions, tools } = server;
-  const greeting = { capabilities: { tools: {} }, instructions: instructions ?? undefined };
+  const { serverInfo, instructions, tools, features } = server;
+  const greeting = { capabilities: { ...features?.capabilities, tools: {} }, instructions: instructions ?? undefined };
   const requested = statelessVersionOf(params);
   if (requested !== null && requested !== STATELESS_VERSION) {
     const data = { supported: [STATELESS_VERSION], requested };
@@ -56,12 +58,14 @@ async function answerOf(server: ToolServer, method: Json, params: JsonObject): P
       return { result: { tools, ...(requested ? UNCACHED : {}) } };
     case 'tools/call':
       return server.call(textOf(params.name), objectOr(params.arguments));
-    default:
-      return NO_SUCH_METHOD;
+    default: {
+      const answer = (await features?.answer(textOf(method), params)) ?? NO_SUCH_METHOD;
+      return requested && 'result' in answer ? { result: { ...UNCACHED, ...answer.result } } : answer;
+    }
   }
 }
 
-/** Answers one message as a server that has only tools, in either protocol era. `null` when no reply is due. */
+/** Answers one message as such a server would, in either protocol era. `null` when no reply is due. */
 export async function respond(server: ToolServer, message: JsonObject): Promise<JsonObject | null> {
   if (message.id === undefined || message.method === undefined) return null;
   const answer = await answerOf(server, message.method, objectOr(message.params));

@@ -9,6 +9,7 @@ import type { ProxyOptions } from './relay.js';
 import { throughProxy } from './relay-transport.js';
 
 export interface ProxyClient {
+  connection: Connection;
   listing: Listing;
   tools: Tool[];
   call(name: string, args: JsonObject): Promise<Reply>;
@@ -16,14 +17,20 @@ export interface ProxyClient {
 }
 
 /** Shakes hands with a server behind the proxy and lists its tools. Throws a `ServerError` if it cannot. */
-export async function connectThrough(proxy: ProxyOptions, name: string, elicit?: Elicit): Promise<ProxyClient> {
+export async function connectThrough(
+  proxy: ProxyOptions,
+  name: string,
+  elicit?: Elicit,
+  secrets: Secrets = proxy.conceal ?? new Secrets(),
+): Promise<ProxyClient> {
   const target = { kind: 'stdio', command: name } as const;
-  const connection = new Connection(target, proxy.conceal ?? new Secrets(), proxy.timeoutSeconds, throughProxy(proxy));
+  const connection = new Connection(target, secrets, proxy.timeoutSeconds, throughProxy(proxy));
   connection.requests.elicit = elicit;
   connection.requests.offersElicitation = elicit !== undefined;
   try {
     const listing = { ...(await connection.open()), ...(await listTools(connection)) };
     return {
+      connection,
       listing,
       tools: toolsOf(listing),
       call: (tool, args) => connection.request('tools/call', { name: tool, arguments: args }),

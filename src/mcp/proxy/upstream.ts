@@ -1,9 +1,14 @@
+import type { JsonObject } from '../../base/json.js';
 import { objectOr, stringOr } from '../../base/json.js';
 import type { Secrets } from '../../base/secrets/secrets.js';
+import type { Connection } from '../client/connection.js';
 import { HttpEndpoint } from '../client/http-endpoint.js';
 import { StdioTransport } from '../client/stdio.js';
 import { Overlay } from '../overlay/overlay.js';
 import type { Stale } from '../overlay/types.js';
+import { INTERNAL_ERROR } from '../protocol/error-codes.js';
+import { replyText } from '../protocol/reply.js';
+import type { Answer } from '../protocol/responder.js';
 import { respond, type ToolServer, toolError } from '../protocol/responder.js';
 import type { Listing } from '../protocol/types.js';
 import type { ServerTarget, Target } from '../target/target.js';
@@ -34,25 +39,41 @@ export function liveUpstream(
   };
 }
 
-/** Stands in for a server, from its saved listing and any saved calls. */
-export function savedUpstream(evidence: { listing: Listing; calls: RecordedCall[] | null }): Upstream {
-  const { name, version } = objectOr(evidence.listing.serverInfo);
-  const server: ToolServer = {
-    ...evidence.listing,
-    serverInfo: { name: stringOr(name, 'server'), version: stringOr(version, '0') },
-    call: async (tool, args) =>
-      recordedAnswer(evidence.calls ?? [], tool, args) ??
-      toolError('This is a saved copy of the server, and it holds no reply to this call.'),
-  };
+function standIn(listing: Listing, answers: Pick<ToolServer, 'call' | 'features'>): Upstream {
+  const { name, version } = objectOr(listing.serverInfo);
+  const serverInfo = { name: stringOr(name, 'server'), version: stringOr(version, '0') };
+  const server: ToolServer = { ...listing, ...answers, serverInfo };
   return (events) => ({
     async send(_text, value) {
-      for (const message of messagesIn(value)) {
-        const reply = await respond(server, message);
-        if (reply) events.onText(JSON.stringify(reply));
-      }
+      for (const message of messagesIn(value))
+        void respond(server, message).then((reply) => reply && events.onText(JSON.stringify(reply)));
     },
     close: async () => {},
     abort: async () => {},
+  });
+}
+
+/** Stands in for a server, from its saved listing and any saved calls. */
+export const savedUpstream = (evidence: { listing: Listing; calls: RecordedCall[] | null }): Upstream =>
+  standIn(evidence.listing, {
+    call: async (tool, args) =>
+      recordedAnswer(evidence.calls ?? [], tool, args) ??
+      toolError('This is a saved copy of the server, and it holds no reply to this call.'),
+  });
+
+/** Every link goes through this one open connection, and so meets the state that it has built up. */
+export function sharedUpstream(connection: Connection, listing: Listing): Upstream {
+  const answer = async (method: string, { _meta, ...params }: JsonObject): Promise<Answer> => {
+    const reply = await connection.request(method, params);
+    if (reply.kind === 'result') return { result: objectOr(reply.result) };
+    return {
+      error: reply.kind === 'error' ? objectOr(reply.error) : { code: INTERNAL_ERROR, message: replyText(reply) },
+    };
+  };
+  const declared = ['resources', 'prompts'].filter((name) => objectOr(listing.capabilities)[name]);
+  return standIn(listing, {
+    call: (name, args) => answer('tools/call', { name, arguments: args }),
+    features: { capabilities: Object.fromEntries(declared.map((name) => [name, {}])), answer },
   });
 }
 

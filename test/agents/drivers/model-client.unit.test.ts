@@ -18,7 +18,10 @@ it.each(['anthropic', 'responses', 'chat', 'gemini'])("lifts Node's time limits 
   onTestFinished(() => setGlobalDispatcher(usual));
   const api = await startGateway(() => ({ text: 'At last.' }));
   const tap = { onRequest() {}, onReply() {}, onFailure() {} };
-  const gateway = await forwardingGateway({ wire, baseUrl: `${api.url}/v1`, keyVariable: null }, api.key, tap);
+  const gateway = await forwardingGateway(
+    { wire, baseUrl: `${api.url}/v1`, headers: { 'x-api-key': api.key }, secrets: [] },
+    tap,
+  );
   onTestFinished(api.close);
   onTestFinished(gateway.close);
   expect(await talkTo({ gateway, wire, model: 'm', signal })('Think hard.')).toBe('At last.');
@@ -31,7 +34,9 @@ it.each(['anthropic', 'responses', 'chat', 'gemini'])("lifts Node's time limits 
 it("takes no remark beside the last step's call for the reply", async () => {
   const gateway = await startGateway(({ tools: [tool] }) => ({ text: 'Let me look.', calls: [{ tool, input: {} }] }));
   onTestFinished(gateway.close);
-  const tools = { look: { description: 'Looks.', schema: { type: 'object' }, run: async () => 'Nothing.' } };
+  const tools = {
+    look: { description: 'Looks.', schema: { type: 'object' }, run: async () => ({ text: 'Nothing.', images: [] }) },
+  };
   await expect(talkTo({ gateway, wire: 'chat', model: 'm', tools, signal })('Find it.')).rejects.toThrow(
     'still calling tools after 40 steps',
   );

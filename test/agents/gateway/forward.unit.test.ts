@@ -20,13 +20,16 @@ const OPENING = { type: 'message_start', message: { usage: { input_tokens: 70 } 
 async function told(wire, ...answers) {
   const api = await listenOnLoopback((_, response) => void answers.shift()(response));
   const log = [];
-  const gateway = await forwardingGateway({ wire, baseUrl: api.origin, keyVariable: null }, null, {
-    onRequest() {},
-    onReply: () => log.push('reply'),
-    onFailure: (_, { cause }) => log.push(cause),
-    onDropped: (_, usage) => log.push(`paid for ${usage?.inputTokens}`),
-    onRetry: () => log.push('retry'),
-  });
+  const gateway = await forwardingGateway(
+    { wire, baseUrl: api.origin, headers: {}, secrets: [] },
+    {
+      onRequest() {},
+      onReply: () => log.push('reply'),
+      onFailure: (_, { cause }) => log.push(cause),
+      onDropped: (_, usage) => log.push(`paid for ${usage?.inputTokens}`),
+      onRetry: () => log.push('retry'),
+    },
+  );
   onTestFinished(api.close);
   onTestFinished(gateway.close);
   await fetch(`${gateway.url}/v1/${PATHS[wire]}?key=${gateway.key}`, { method: 'POST', body: '{}' })
@@ -97,7 +100,10 @@ describe('a stream', () => {
   it('shows its headers to the app before its first event', async () => {
     const api = await listenOnLoopback((_, response) => response.writeHead(200, SSE).flushHeaders());
     const provider = { wire: 'chat', baseUrl: api.origin, keyVariable: null };
-    const gateway = await forwardingGateway(provider, null, { onRequest() {}, onFailure() {} });
+    const gateway = await forwardingGateway(
+      { ...provider, headers: {}, secrets: [] },
+      { onRequest() {}, onFailure() {} },
+    );
     onTestFinished(api.close);
     onTestFinished(gateway.close);
     const answer = await fetch(`${gateway.url}/v1/${PATHS.chat}?key=${gateway.key}`, { method: 'POST', body: '{}' });
@@ -146,15 +152,15 @@ describe("a user's price", () => {
 
   it('costs what the list does when it has the same rates', () => {
     const price = { input: 3, output: 15, cachedInput: 0.3 };
-    expect(costOf('mine', usage, price)).toBeCloseTo(costOf('claude-sonnet-4-5', usage), 8);
+    expect(costOf('mine', usage, { price })).toBeCloseTo(costOf('claude-sonnet-4-5', usage), 8);
   });
 
   it('may name its own rates for cache writes', () => {
-    expect(costOf('mine', usage, { input: 0, output: 0, cacheWrite: 100, cacheWriteHour: 1000 })).toBe(1.2);
+    expect(costOf('mine', usage, { price: { input: 0, output: 0, cacheWrite: 100, cacheWriteHour: 1000 } })).toBe(1.2);
   });
 
   it('is never negative', () => {
     const price = { input: 1, output: 1, cachedInput: 0 };
-    expect(costOf('mine', { inputTokens: 1, outputTokens: 0, cacheReadTokens: 9 }, price)).toBe(0);
+    expect(costOf('mine', { inputTokens: 1, outputTokens: 0, cacheReadTokens: 9 }, { price })).toBe(0);
   });
 });

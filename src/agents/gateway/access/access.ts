@@ -1,5 +1,6 @@
 import type { Json, JsonObject } from '../../../base/json.js';
 import type { Exposure } from '../../specs/apps.js';
+import { partsSinceModel } from '../request.js';
 import type { Script } from '../script.js';
 import type { ModelRequest, OfferedTool, ToolCall } from '../wires/types.js';
 
@@ -26,6 +27,8 @@ export interface Access {
   opens(tool: OfferedTool): boolean;
   /** `hints` are the server's own names for its tools, for where a search needs words. */
   load(door: OfferedTool, first: ModelRequest, server: string, hints: string[]): Script<LookUp>;
+  /** The names that the app's own search finds, the best first. With no `limit`, as many as it shows by default. */
+  search?(door: OfferedTool, query: string, limit?: number): Script<string[]>;
 }
 
 /** A pattern for the start of the names that apps give a server's tools. Some turn a hyphen into an underscore. */
@@ -47,3 +50,7 @@ export const known = (tool: OfferedTool): KnownTool => ({
   schema: tool.schema,
   call: (input) => ({ tool, input }),
 });
+
+/** The tools that the model's last search loaded. */
+export const loadedBy = (request: ModelRequest): string[] =>
+  partsSinceModel(request).flatMap((part) => (part.type === 'result' ? (part.loaded ?? []) : []));

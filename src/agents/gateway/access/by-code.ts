@@ -59,10 +59,16 @@ export const byCatalog: Access = behindCode(
 );
 
 /** Scripts ask `api()` about a tool, and `describeNamespace()` about a server. */
-export const byApi: Access = behindCode(
-  ({ name }) => name === 'codemode',
-  (server) => `
+export const byApi: Access = {
+  ...behindCode(
+    ({ name }) => name === 'codemode',
+    (server) => `
 const space = await describeNamespace(${JSON.stringify(`mcp__${server}`)}).catch(() => undefined);
 const found = { text: space?.instructions, tools: [] };
 for (const name of space?.tools ?? []) found.tools.push({ name, description: await api(name) });`,
-);
+  ),
+  *search(door, query, limit) {
+    const asked = `searchTools(${JSON.stringify(query)}, ${JSON.stringify({ limit })})`;
+    return arrayOr(yield* evaluate(door, `const found = (await ${asked}).map(({ name }) => name);`)).map(String);
+  },
+};

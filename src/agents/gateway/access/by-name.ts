@@ -1,6 +1,6 @@
 import { unique } from '../../../base/lists.js';
 import { textsOf } from '../request.js';
-import { type Access, known, offeredBy, prefixOf } from './access.js';
+import { type Access, known, loadedBy, offeredBy, prefixOf } from './access.js';
 
 const NAMES_AT_ONCE = 100;
 
@@ -23,5 +23,8 @@ export const byName: Access = {
       wanted = left.length < wanted.length ? left : wanted.slice(batch.length);
     }
     return { tools: offeredBy(request, server).map(known), texts: [] };
+  },
+  *search(door, query, limit) {
+    return loadedBy(yield { calls: [{ tool: door, input: { query, max_results: limit } }] });
   },
 };

@@ -1,5 +1,5 @@
 import { lastResult } from '../request.js';
-import { type Access, known, offeredBy } from './access.js';
+import { type Access, known, loadedBy, offeredBy } from './access.js';
 
 const MOST_MATCHES = 20_000;
 
@@ -12,5 +12,8 @@ export const byQuery: Access = {
     const query = `${words} ${words.replace(/[^\p{L}\p{N}]+/gu, ' ')}`;
     const request = yield { calls: [{ tool: door, input: { query, limit: MOST_MATCHES } }] };
     return { tools: offeredBy(request, server).map(known), texts: [lastResult(request)?.text ?? ''] };
+  },
+  *search(door, query, limit) {
+    return loadedBy(yield { calls: [{ tool: door, input: { query, limit } }] });
   },
 };

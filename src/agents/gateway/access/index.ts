@@ -15,6 +15,17 @@ export interface Discovery extends LookUp {
   exposure: Exposure | null;
 }
 
+export type Search = (query: string, limit?: number) => Script<string[]>;
+
+/** The app's own search for tools, if this request offers one. */
+export function searchIn({ tools }: ModelRequest): Search | null {
+  for (const { opens, search } of ACCESSES) {
+    const door = tools.find(opens);
+    if (door && search) return (query, limit) => search(door, query, limit);
+  }
+  return null;
+}
+
 /** Finds a server's tools as a model would: by what the request offers, whichever app sent it. */
 export function* discover(
   first: ModelRequest,

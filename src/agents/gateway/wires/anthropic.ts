@@ -1,19 +1,24 @@
+import type { Json } from '../../../base/json.js';
 import { type JsonObject, objectOr, stringOr } from '../../../base/json.js';
+import { sum } from '../../../base/lists.js';
 import {
   callPart,
   contentParts,
   countOr,
   functionTool,
+  lastWord,
   objectsIn,
   resultPart,
   speakerOf,
   typedEvent,
 } from './parts.js';
-import type { Heard, Part, Speech, Wire } from './types.js';
+import type { Heard, HeardUsage, Part, Speech, Wire } from './types.js';
 
 function toolParts(block: JsonObject): Part[] {
   if (block.type === 'tool_use') return [callPart(block.id, block.name, block.input)];
-  return block.type === 'tool_result' ? [resultPart(block.tool_use_id, block.content, block.is_error === true)] : [];
+  if (block.type !== 'tool_result') return [];
+  const loaded = objectsIn(block.content).flatMap(({ tool_name }) => stringOr(tool_name, []));
+  return [resultPart(block.tool_use_id, block.content, block.is_error === true, loaded)];
 }
 
 function blocksOf({ id, text, calls }: Speech): JsonObject[] {
@@ -52,6 +57,22 @@ function blockEvents(block: JsonObject, index: number): JsonObject[] {
   ];
 }
 
+/** A compaction is billed too, and only the list of iterations has it. */
+function usageOf(counts: JsonObject): HeardUsage {
+  const billed = (pick: (one: JsonObject) => Json | undefined): number =>
+    Math.max(countOr(pick(counts)), sum(objectsIn(counts.iterations).map((one) => countOr(pick(one)))));
+  const cacheReadTokens = billed((one) => one.cache_read_input_tokens);
+  const cacheWriteTokens = billed((one) => one.cache_creation_input_tokens);
+  return {
+    // Here alone, cached tokens are not part of the input's count.
+    inputTokens: billed((one) => one.input_tokens) + cacheReadTokens + cacheWriteTokens,
+    outputTokens: billed((one) => one.output_tokens),
+    cacheReadTokens,
+    cacheWriteTokens,
+    cacheHourTokens: billed((one) => objectOr(one.cache_creation).ephemeral_1h_input_tokens),
+  };
+}
+
 function hear(messages: JsonObject[]): Heard {
   const blocks = new Map<unknown, JsonObject>(messages.flatMap(({ content }) => objectsIn(content)).entries());
   const counts: JsonObject = {};
@@ -64,23 +85,13 @@ function hear(messages: JsonObject[]): Heard {
     for (const [name, count] of Object.entries(objectOr(usage ?? objectOr(message).usage)))
       counts[name] = count ?? counts[name];
   }
-  const [cacheReadTokens, cacheWriteTokens] = [
-    countOr(counts.cache_read_input_tokens),
-    countOr(counts.cache_creation_input_tokens),
-  ];
-  // Here alone, cached tokens are not part of the input's count.
-  const inputTokens = countOr(counts.input_tokens) + cacheReadTokens + cacheWriteTokens;
-  const cacheHourTokens = countOr(objectOr(counts.cache_creation).ephemeral_1h_input_tokens);
-  const usage =
-    'input_tokens' in counts
-      ? { inputTokens, outputTokens: countOr(counts.output_tokens), cacheReadTokens, cacheWriteTokens, cacheHourTokens }
-      : null;
   return {
     parts: contentParts(
       [...blocks.values()].map((block) => ({ ...block, input: block.input || {} })),
       toolParts,
     ),
-    usage,
+    usage: 'input_tokens' in counts ? usageOf(counts) : null,
+    stop: lastWord(messages.map(({ stop_reason, delta }) => stop_reason ?? objectOr(delta).stop_reason)),
   };
 }
 

@@ -7,7 +7,9 @@ import {
   contentParts,
   countOr,
   functionTool,
+  lastWord,
   objectsIn,
+  outputCount,
   resultPart,
   speakerOf,
 } from './parts.js';
@@ -22,9 +24,8 @@ function messageIn({ role, content, tool_calls, tool_call_id }: JsonObject): Mes
 }
 
 function hear(messages: JsonObject[]): Heard {
-  const pieces = messages
-    .flatMap(({ choices }) => objectsIn(choices).slice(0, 1))
-    .map(({ message, delta }) => objectOr(message ?? delta));
+  const choices = messages.flatMap((message) => objectsIn(message.choices).slice(0, 1));
+  const pieces = choices.map(({ message, delta }) => objectOr(message ?? delta));
   const fragments = groupBy(
     pieces.flatMap(({ tool_calls }) => objectsIn(tool_calls)),
     ({ index, id }) => index ?? id,
@@ -35,16 +36,17 @@ function hear(messages: JsonObject[]): Heard {
     return { id: group[0].id, function: { name: functions[0]?.name, arguments: joined(functions, 'arguments') } };
   });
   const counts = messages.findLast(({ usage }) => usage)?.usage;
-  const { prompt_tokens, completion_tokens, prompt_tokens_details } = objectOr(counts);
+  const { prompt_tokens, completion_tokens, total_tokens, prompt_tokens_details } = objectOr(counts);
   return {
     parts: messageIn({ content: joined(pieces, 'content') || joined(pieces, 'refusal'), tool_calls }).parts,
     usage: counts
       ? {
           inputTokens: countOr(prompt_tokens),
-          outputTokens: countOr(completion_tokens),
+          outputTokens: outputCount(completion_tokens, prompt_tokens, total_tokens),
           ...cacheCounts(prompt_tokens_details),
         }
       : null,
+    stop: lastWord(choices.map(({ finish_reason }) => finish_reason)),
   };
 }
 

@@ -1,6 +1,6 @@
 import { arrayOr, type JsonObject, objectOr } from '../../../base/json.js';
 import { sseEvent } from '../../../base/loopback.js';
-import { callPart, countOr, functionTool, objectsIn, speakerOf, textPart } from './parts.js';
+import { callPart, countOr, functionTool, lastWord, objectsIn, speakerOf, textPart } from './parts.js';
 import type { Heard, Part, Speech, Wire } from './types.js';
 
 function resultIn({ response, parts }: JsonObject): Part {
@@ -41,14 +41,15 @@ function responseOf({ id, model, text, calls, usage: { inputTokens, outputTokens
 function hear(messages: JsonObject[]): Heard {
   const parts = messages.flatMap(({ candidates }) => partsIn(objectOr(objectsIn(candidates)[0]?.content)));
   const counts = messages.findLast(({ usageMetadata }) => usageMetadata)?.usageMetadata;
-  if (!counts) return { parts, usage: null };
+  const stop = lastWord(messages.map(({ candidates }) => objectsIn(candidates)[0]?.finishReason));
+  if (!counts) return { parts, usage: null, stop };
   const count = (name: string): number => countOr(objectOr(counts)[`${name}TokenCount`]);
   const usage = {
     inputTokens: count('prompt') + count('toolUsePrompt'),
     outputTokens: count('candidates') + count('thoughts'),
     cacheReadTokens: count('cachedContent'),
   };
-  return { parts, usage };
+  return { parts, usage, stop };
 }
 
 /** The Gemini API, which names the model and asks for a stream in the path. */

@@ -17,7 +17,12 @@ export function contentParts(content: Json | undefined, other: (block: JsonObjec
   });
 }
 
-export function resultPart(id: Json | undefined, content: Json | undefined, isError = false): Part {
+export function resultPart(
+  id: Json | undefined,
+  content: Json | undefined,
+  isError = false,
+  loaded: string[] = [],
+): Part {
   const parts = contentParts(content);
   const text = parts.flatMap((part) => (part.type === 'text' ? part.text : [])).join('\n');
   return {
@@ -26,6 +31,7 @@ export function resultPart(id: Json | undefined, content: Json | undefined, isEr
     text,
     media: parts.filter(({ type }) => type === 'media').length,
     isError,
+    ...(loaded.length > 0 && { loaded }),
   };
 }
 
@@ -64,3 +70,11 @@ export function cacheCounts(details: Json | undefined): Pick<HeardUsage, 'cacheR
   const { cached_tokens, cache_write_tokens } = objectOr(details);
   return { cacheReadTokens: countOr(cached_tokens), cacheWriteTokens: countOr(cache_write_tokens) };
 }
+
+/** Some APIs count reasoning beside the output, and then only the total has it. */
+export const outputCount = (output: Json | undefined, input: Json | undefined, total: Json | undefined): number =>
+  Math.max(countOr(output), countOr(total) - countOr(input));
+
+/** The last of these values that is a word. */
+export const lastWord = (values: (Json | undefined)[]): string | null =>
+  values.filter((value) => typeof value === 'string').findLast(Boolean) ?? null;

@@ -6,6 +6,7 @@ import {
   countOr,
   functionTool,
   objectsIn,
+  outputCount,
   resultPart,
   speakerOf,
   textPart,
@@ -42,8 +43,11 @@ const namespaceTexts = (list: Json | undefined): string[] =>
 function messageIn(item: JsonObject): Message {
   const type = stringOr(item.type, 'message');
   if (type === 'additional_tools') return { role: 'system', parts: namespaceTexts(item.tools).map(textPart) };
-  if (type.endsWith('_output'))
-    return { role: 'user', parts: [resultPart(item.call_id, item.output ?? namespaceTexts(item.tools).join('\n'))] };
+  if (type.endsWith('_output')) {
+    const loaded = toolsIn(item.tools).map(({ name }) => name);
+    const output = item.output ?? namespaceTexts(item.tools).join('\n');
+    return { role: 'user', parts: [resultPart(item.call_id, output, false, loaded)] };
+  }
   if (!type.endsWith('_call')) return { role: speakerOf(item.role ?? 'assistant'), parts: contentParts(item.content) };
   return {
     role: 'model',
@@ -93,9 +97,9 @@ function itemEvents(item: JsonObject, output_index: number): JsonObject[] {
 
 function hear(messages: JsonObject[]): Heard {
   const last = messages.findLast(({ response, output }) => response ?? output);
-  const { output, usage } = objectOr(last?.response ?? last);
+  const { output, usage, incomplete_details } = objectOr(last?.response ?? last);
   const done = messages.flatMap(({ type, item }) => (type === 'response.output_item.done' ? [objectOr(item)] : []));
-  const { input_tokens, output_tokens, input_tokens_details } = objectOr(usage);
+  const { input_tokens, output_tokens, total_tokens, input_tokens_details } = objectOr(usage);
   // A search that the API ran by itself has no `call_id`, and no result will follow.
   const items = (done.length > 0 ? done : objectsIn(output)).filter(
     ({ type, call_id }) => type === 'message' || call_id,
@@ -105,10 +109,11 @@ function hear(messages: JsonObject[]): Heard {
     usage: usage
       ? {
           inputTokens: countOr(input_tokens),
-          outputTokens: countOr(output_tokens),
+          outputTokens: outputCount(output_tokens, input_tokens, total_tokens),
           ...cacheCounts(input_tokens_details),
         }
       : null,
+    stop: stringOr(objectOr(incomplete_details).reason, null),
   };
 }
 

@@ -15,11 +15,12 @@ export interface OfferedTool {
   deferred: boolean;
 }
 
+/** `loaded` names the tools that a search found, the best first. */
 export type Part =
   | { type: 'text'; text: string }
   | { type: 'media' }
   | { type: 'call'; id: string | null; name: string; input: Json }
-  | { type: 'result'; id: string | null; text: string; media: number; isError: boolean };
+  | { type: 'result'; id: string | null; text: string; media: number; isError: boolean; loaded?: string[] };
 
 export interface Message {
   /** The results of tools count as the user's. */
@@ -60,6 +61,8 @@ export interface Heard {
   parts: Part[];
   /** `null` when the API did not count. */
   usage: HeardUsage | null;
+  /** Why it stopped, in the API's own word. */
+  stop: string | null;
 }
 
 /** What a scripted model says. */

@@ -1,5 +1,6 @@
+import { isLoopback } from '../../../base/patient-fetch.js';
 import { type CheckContext, defineCheck, fail, type Outcome, pass, unknown } from './core/define.js';
-import { exchange, type HttpRequest, isLoopback, isServed, openingRequest, withHeaders } from './core/http.js';
+import { exchange, type HttpRequest, isServed, openingRequest, withHeaders } from './core/http.js';
 
 export const originCheck = defineCheck({
   name: 'origin',

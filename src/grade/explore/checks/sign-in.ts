@@ -1,12 +1,13 @@
 import { ServerError } from '../../../base/errors.js';
 import { arrayOr, type JsonObject, textOf } from '../../../base/json.js';
+import { isLoopback } from '../../../base/patient-fetch.js';
 import { excerpt, withoutSlash } from '../../../base/text.js';
 import { HttpEndpoint } from '../../../mcp/client/http-endpoint.js';
 import { resultText } from '../../../mcp/protocol/reply.js';
 import { rawRead } from './core/again.js';
 import type { Read } from './core/define.js';
 import { type CheckContext, defineCheck, fail, type Outcome, pass, unknown } from './core/define.js';
-import { callRequest, exchange, type HttpAnswer, isLoopback, openingRequest } from './core/http.js';
+import { callRequest, exchange, type HttpAnswer, openingRequest } from './core/http.js';
 import { firstDocument, issuerDocuments, mayFetch, resourceDocuments } from './core/oauth-metadata.js';
 
 export const signInCheck = defineCheck({

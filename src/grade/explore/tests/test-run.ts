@@ -1,11 +1,10 @@
 import { ServerError, UsageError } from '../../../base/errors.js';
-import { objectOr, textOf } from '../../../base/json.js';
+import { objectOr } from '../../../base/json.js';
 import type { ShellCommand } from '../../../base/process/shell.js';
 import type { Secrets } from '../../../base/secrets/secrets.js';
 import { didYouMean } from '../../../base/text.js';
 import type { Features } from '../../../mcp/client/features.js';
 import { listTools } from '../../../mcp/client/listing.js';
-import { asToolReply } from '../../../mcp/protocol/reply.js';
 import { type Tool, toolOf } from '../../../mcp/protocol/tool.js';
 import type { Listing } from '../../../mcp/protocol/types.js';
 import type { Call, TestResult } from '../../evidence/types.js';
@@ -19,6 +18,7 @@ import { Caller } from '../calls/caller.js';
 import { Deadline, type Limits, RunStopped } from '../calls/deadline.js';
 import type { Permissions } from '../calls/selection.js';
 import { type Knowledge, learnExample } from '../values/knowledge.js';
+import { sendStep } from './send-step.js';
 import type { Asked } from './steps.js';
 import { type SharedMeans, SuiteRun } from './suite-run.js';
 
@@ -216,31 +216,12 @@ export class TestRun {
   private async ask(caller: Caller, step: Asked, call: (request: CallRequest) => Promise<Call>): Promise<Call> {
     const { connection, deadline } = caller;
     const { kind, tool: name, arguments: args } = step;
-    const [tool, started] = [this.toolNamed(name), performance.now()];
+    const tool = this.toolNamed(name);
     connection.requests.elicit = step.elicit;
     try {
-      if (kind === 'tool')
-        return await call({ tool, purpose: 'test-other', draft: exampleDraft(tool, args), repeatable: false });
-      // A prompt takes only texts.
-      const texts = Object.fromEntries(Object.entries(args).map(([key, value]) => [key, textOf(value)]));
-      const reply = await deadline.within(() =>
-        kind === 'resource'
-          ? connection.request('resources/read', { uri: name })
-          : connection.request('prompts/get', { name, arguments: texts }),
-      );
-      const leaks = connection.secrets.leaksIn(reply);
-      const milliseconds = performance.now() - started;
-      return {
-        tool: name,
-        purpose: 'test-other',
-        arguments: args,
-        valid: true,
-        inputs: [],
-        varied: null,
-        reply: asToolReply(reply),
-        milliseconds,
-        leaks,
-      };
+      return await (kind === 'tool'
+        ? call({ tool, purpose: 'test-other', draft: exampleDraft(tool, args), repeatable: false })
+        : deadline.within(() => sendStep(connection, step)));
     } finally {
       connection.requests.elicit = undefined;
     }

@@ -25,8 +25,6 @@ export interface HttpAnswer {
   error: JsonObject;
 }
 
-export const isLoopback = ({ hostname }: URL): boolean => /^(127(\.\d+){3}|localhost|\[::1\])$/.test(hostname);
-
 /** A request as this connection would send it. By default it is the one that asks for the least. */
 export function usualRequest(connection: Connection, method?: string, params: JsonObject = {}): HttpRequest {
   const { stateless, sessionHeaders } = connection;

@@ -1,9 +1,9 @@
 // The public documents by which a client finds out how to sign in. They are fetched with no credentials.
 
 import { isObject, type JsonObject, parseJson } from '../../../../base/json.js';
+import { isLoopback, patientFetch } from '../../../../base/patient-fetch.js';
 import { withoutSlash } from '../../../../base/text.js';
 import { readBody } from '../../../../mcp/client/http-body.js';
-import { isLoopback } from './http.js';
 
 const PATIENCE_MS = 5000;
 const MAX_BYTES = 2 ** 20;
@@ -18,7 +18,7 @@ export async function firstDocument(urls: URL[]): Promise<JsonObject | 'missing'
   let result: 'missing' | 'unreached' = 'missing';
   for (const url of urls) {
     try {
-      const response = await fetch(url, {
+      const response = await patientFetch(url, {
         redirect: 'error',
         headers: { accept: 'application/json' },
         signal: AbortSignal.timeout(PATIENCE_MS),

@@ -1,0 +1,67 @@
+// Whose fault it is when a model API gives no answer. An `AppError` is a failure of the set-up, and counts toward no rate.
+import type { Provider } from '../../agents/gateway/providers.js';
+import type { Cause, ModelFailure } from '../../agents/gateway/refusals.js';
+import { tokensOf } from '../../agents/gateway/request.js';
+import type { ModelRequest } from '../../agents/gateway/wires/types.js';
+import { AppError } from '../../base/errors.js';
+import { formatNumber } from '../../base/text.js';
+import { LOCAL_VARIABLES } from '../../base/variables.js';
+
+/** The smallest window among the usual hosted models. A server that overflows it is at fault itself. */
+const USUAL_WINDOW = 128_000;
+/** Tokenizers differ, and Ollama drops parts of a schema, but neither loses this much. */
+const CUT = { share: 0.6, tokens: 300 };
+const WIDEN_WINDOW =
+  'Give the model a larger one: --ctx-size for llama.cpp, or OLLAMA_CONTEXT_LENGTH for Ollama. Or use a model that has one.';
+
+/** A refusal that every later attempt of the same harness would meet too. */
+export class AccountError extends AppError {}
+
+function lastingCure(cause: Cause, { keyVariable, wire, baseUrl }: Provider): string | undefined {
+  const key = keyVariable ? `${keyVariable} in the environment or ${LOCAL_VARIABLES}` : '--api-key-env';
+  const api = wire === 'responses' ? ' If that address has no Responses API, add --api chat.' : '';
+  const cures: Partial<Record<Cause, string>> = {
+    account: `Check the model's name, its address and ${key}.${api}`,
+    'wrong-api': 'Add --api responses, or give the harness api: responses.',
+    'no-tools': 'Use a model that can call tools. Start llama.cpp with --jinja.',
+    unreachable: `Check that a model is being served at ${new URL(baseUrl).origin}.`,
+  };
+  return cures[cause];
+}
+
+const CURES: Partial<Record<Cause, string>> = {
+  service: 'Try again with --resume, and a lower --concurrency.',
+  'no-images': 'Use a model that reads images.',
+  'output-limit': "Raise the model's limit on output or its context window, and go on with --resume.",
+  filter: "That was the provider's filter. Reword the job, or use another model.",
+};
+
+export function errorFor(
+  { cause, message }: ModelFailure,
+  request: ModelRequest,
+  label: string,
+  provider: Provider,
+): Error {
+  const said = message.replace(/\.$/, '');
+  const text = `The model API gave ${label} no answer: ${said}.`;
+  if (cause === 'window') {
+    const tokens = tokensOf(request);
+    const overflow = `The prompt of about ${formatNumber(tokens)} tokens does not fit the context window of ${request.model}: ${said}.`;
+    return tokens < USUAL_WINDOW ? new AppError(overflow, WIDEN_WINDOW) : new Error(overflow);
+  }
+  if (cause === 'content' || cause === 'garbled') return new Error(text);
+  const lasting = lastingCure(cause, provider);
+  return lasting
+    ? new AccountError(text, lasting)
+    : new AppError(text, CURES[cause] ?? "Check the harness's model, --base-url and --api.");
+}
+
+/** Ollama cuts a prompt that does not fit, and only its count of tokens shows that. */
+export function cutPromptError(request: ModelRequest, counted: number): AppError | null {
+  const sent = tokensOf(request);
+  if (counted === 0 || counted >= sent * CUT.share || sent - counted < CUT.tokens) return null;
+  return new AppError(
+    `The prompt of about ${formatNumber(sent)} tokens seems not to fit the context window of ${request.model}, which read only ${formatNumber(counted)}.`,
+    WIDEN_WINDOW,
+  );
+}
