@@ -1,3 +1,2 @@
-target:
-  command: node
-  args: [../../node_modules/@modelcontextprotocol/server-filesystem/dist/index.js, office]
+# pip install mcp-server-sqlite 'mcp<2'
+target: mcp-server-sqlite --db-path library.db

@@ -46,6 +46,8 @@ const job = keyed({
       'expected a text, a list of texts, or contains, equals, excludes, matches, judge or from',
     )
     .optional(),
+  mode: z.literal('live', 'expected live, since a job can only widen the mode of its file').optional(),
+  allow: z.array(z.string()).optional(),
   ...fixture,
   after: stepsSchema.min(1, 'expected at least one step').optional(),
   elicit: elicitSchema.optional(),

@@ -10,7 +10,8 @@ export function formatForecast(forecast: Forecast, options: FormatOptions = {}):
   const page = new Page(options);
   const cells = evals.flatMap((one) => one.cells);
   const count = unique(cells.map(({ harness, environment }) => `${harness}\n${environment}`)).length;
-  const time = `~${durationText(seconds)} serial (~${durationText(seconds / Math.max(1, Math.min(concurrency, attempts)))} at concurrency ${concurrency})`;
+  const together = durationText(seconds / Math.max(1, Math.min(concurrency, attempts)));
+  const time = `~${durationText(seconds)} serial${concurrency > 1 ? ` (~${together} at concurrency ${concurrency})` : ''}`;
   page.line(
     bold('Plan'),
     `  ${plural(evals.length, 'eval')} · ${plural(count, 'cell')} · ${plural(attempts, 'attempt')} · ${time}`,

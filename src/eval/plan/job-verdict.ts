@@ -72,13 +72,15 @@ function flawOfReply(reply: string, { contains, equals, excludes, matches }: Che
   return lacks(reply, valuesOf(contains)) ?? (isWritten ? differs(reply, valuesOf(equals)) : null);
 }
 
-async function requireState(context: AttemptContext, { toolCalls }: Turn): Promise<void> {
+async function requireState(job: Job, context: AttemptContext, { toolCalls }: Turn): Promise<void> {
   const flaw = await context.checkState();
   if (flaw === null) return;
+  const held = toolCalls.filter(({ answeredBy }) => answeredBy === 'read-only').map(({ mcp }) => mcp?.tool ?? '');
+  const intended = held.find((tool) => tool === firstOf(job)?.tool || job.allow?.includes(tool));
+  if (intended)
+    throw new UsageError(`The job needs ${intended}, and its call was held back.`, 'Give the job mode: live.');
   throw new Error(
-    toolCalls.some(({ answeredBy }) => answeredBy === 'read-only')
-      ? `${flaw} A write was held back, since the mode is read-only.`
-      : flaw,
+    held.length > 0 ? `${flaw} A call of ${listOf(held)} was held back, since the mode is read-only.` : flaw,
   );
 }
 
@@ -114,7 +116,7 @@ export async function attemptJob(written: Job, context: AttemptContext): Promise
       throw new TruthMoved(`The ground truth moved from ${excerpt(listOf(then), 60)} to ${excerpt(listOf(now), 60)}.`);
     if (wrong) throw new Error(wrong);
   }
-  if (job.after) await requireState(context, turn);
+  if (job.after) await requireState(job, context, turn);
   if (checks?.judge) await context.judge(checks.judge);
 }
 
@@ -132,7 +134,7 @@ export async function rehearseJob(written: Job, server: Rehearsal, mayWrite: boo
   if (flaw && !mayWrite)
     throw new UsageError(
       `Its after steps need a write, and the mode is read-only. ${flaw}`,
-      'Add allow: [TOOL] for each tool that the agent may write with, or mode: live.',
+      'Give the job allow: [TOOL] with each tool that the agent may write with, or mode: live.',
     );
   if (!flaw && !asksAnswer(checks))
     throw new UsageError(

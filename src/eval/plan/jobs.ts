@@ -60,7 +60,7 @@ export async function loadJobs(
   overrides: Overrides | null,
 ): Promise<LoadedEval[]> {
   const file = await readJobs(path);
-  const { allow, mocks, sandbox, egress, harness, gate, attemptTimeout } = file;
+  const { mocks, sandbox, egress, harness, gate, attemptTimeout } = file;
   const target =
     project.target ??
     (file.target === undefined ? undefined : await targetOfConfig(file.target, path, project.variables));
@@ -68,15 +68,26 @@ export async function loadJobs(
   const recording =
     file.recording === undefined ? undefined : { kind: 'file' as const, path: resolve(dirname(path), file.recording) };
   const mode = forcedMode ?? file.mode ?? project.config.mode;
-  const server = mcp.target(target, { mode, allow, mocks, recording, strict: true });
   const baseline = defineEnvironment('plain', JSON.parse(JSON.stringify({ sandbox, egress })));
-  const environment = baseline.extendEnvironment(`with-${alias}`, { mcp: { [alias]: server } });
+  const placeWith = (own: Pick<Job, 'mode' | 'allow'>) => {
+    const allow = own.allow ? [...(file.allow ?? []), ...own.allow] : file.allow;
+    // --mode, a dry run and a mock hold for every job.
+    const widened = forcedMode ?? (mode === 'dry' || mode === 'mock' ? mode : (own.mode ?? mode));
+    const servers = { [alias]: mcp.target(target, { mode: widened, allow, mocks, recording, strict: true }) };
+    return {
+      mayWrite: widened === 'live' || Boolean(allow?.length),
+      servers,
+      environment: baseline.extendEnvironment(`with-${alias}`, { mcp: servers }),
+    };
+  };
+  const common = placeWith({});
   const source = { path, file, lineOf: withLines(readText(path)).lineOf, isTrusted: isNamed || !project.target };
   const evals: LoadedEval[] = [];
   for (const [index, written] of file.jobs.entries()) {
     const job = inMode(asServed(written, overrides), mode);
     const declared = await stepsOfJob(source, index);
     const steps = mode === 'dry' || mode === 'mock' ? undefined : declared;
+    const { mayWrite, servers, environment } = job.allow || job.mode ? placeWith(job) : common;
     const truths = truthsOf(checksOf(job)).map(([truth]) => truth);
     // Without the server, only an answer can be right.
     const compares = file.baseline && job.answer !== undefined;
@@ -94,11 +105,11 @@ export async function loadJobs(
       },
       gatedBy: [],
       source: sourceOf(written, steps),
-      truthServer: { [alias]: server },
+      truthServer: servers,
       namedCalls: [firstOf(job) ?? [], truths].flat(),
       needsJudge: checksOf(job)?.judge !== undefined,
       steps,
-      rehearse: (context) => rehearseJob(job, context, mode === 'live' || Boolean(allow?.length)),
+      rehearse: (context) => rehearseJob(job, context, mayWrite),
       body: (context) => attemptJob(job, context),
     });
   }
