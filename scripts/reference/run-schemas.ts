@@ -22,7 +22,7 @@ const habit = z.object({
   habit: z.enum(HABITS),
   failures: count,
   tools: texts,
-  passedOver: z.array(z.object({ eval: text, tool: text })).default([]),
+  passedOver: z.array(z.object({ eval: text, tool: text, chosen: maybeText })).default([]),
 });
 const effects = z.array(z.object({ ...place, against: maybeText, lift: figure, interval, verdict: z.enum(EFFECTS) }));
 

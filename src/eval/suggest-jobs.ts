@@ -1,6 +1,6 @@
 import { UsageError } from '../base/errors.js';
 import { mapStrings } from '../base/json.js';
-import { listOf, visible } from '../base/text.js';
+import { visible } from '../base/text.js';
 import { writtenTarget } from '../config/write-target.js';
 import { aliasFor } from '../grade/evidence/server-name.js';
 import type { CallOptions } from '../grade/explore/call-plan.js';
@@ -20,22 +20,17 @@ const HEADING = `# Jobs for mcp-assay eval. A job with an answer passes when the
 # One without passes when the first call is the intended one.
 `;
 
-/** The text of a starter jobs file. It needs no model. `leftOut` names the read tools that gave no answer to ask for. A live server's read tools are called, to find real values. */
+/** The text of a starter jobs file. It needs no model. `unanswered` names the read tools that gave no answer to ask for. A live server's read tools are called, to find real values. */
 export async function suggestJobs(
   given: Target | string,
   options: SuggestOptions = {},
-): Promise<{ text: string; count: number; leftOut: string[] }> {
+): Promise<{ text: string; count: number; hasAnswers: boolean; unanswered: string[] }> {
   const { args, skip, skipIfListed, seed, folder = '.', omitTarget } = options;
   const target = toTarget(given);
   const evidence = await gather(target, { ...options, calls: { args, skip, skipIfListed, seed } });
   const { stringify } = await import('yaml');
   const name = aliasFor(evidence);
-  const { jobs, leftOut } = mapStrings(suggestedJobs(evidence, name), visible, visible);
-  if (jobs.length === 0 && leftOut.length > 0)
-    throw new UsageError(
-      `No read tool gave an answer that a job could ask for: ${listOf(leftOut)}.`,
-      'Put some data into the server, or give real values with --arg NAME=VALUE. docs/evals.md says how to write jobs by hand.',
-    );
+  const { jobs, unanswered } = mapStrings(suggestedJobs(evidence, name), visible, visible);
   if (jobs.length === 0)
     throw new UsageError(
       'The server has no tool that is known to only read.',
@@ -47,6 +42,7 @@ export async function suggestJobs(
   return {
     text: HEADING + stringify(file, { lineWidth: 0, aliasDuplicateObjects: false }),
     count: jobs.length,
-    leftOut,
+    hasAnswers: jobs.some(({ answer }) => answer),
+    unanswered,
   };
 }

@@ -55,7 +55,7 @@ export function formatScorecard(card: Scorecard, options: FormatOptions = {}): s
       ]);
     }),
   ]);
-  page.table(rows, 'rllll');
+  page.table(rows, 'rllll', '', true);
   page.gap();
   if (readings.length > 0) page.line(bold('Why attempts failed'));
   for (const reading of options.verbose ? readings : readings.slice(0, 3)) writeReading(page, reading);

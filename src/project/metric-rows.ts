@@ -22,7 +22,7 @@ function detailsOf({ heaviestTools, details }: Metrics): Partial<Record<Figure, 
   const ofListing = { toolListTokens: { detail: heaviest ? `heaviest: ${heaviest}` : undefined } };
   if (!details) return ofListing;
   const { fix, retry, ask, none } = details.errors;
-  const sorted = `${fix} say to fix the call, ${retry} to retry, ${ask} to ask the user${none > 0 ? `, ${none} nothing` : ''}`;
+  const sorted = `errors advise: fix ${fix}, retry ${retry}, ask ${ask}, nothing ${none}`;
   return {
     ...ofListing,
     defaultResponseTokens: { detail: `from ${details.largestResponse}` },

@@ -22,11 +22,12 @@ export function measureNote(measure: Measure): string {
 /** What the failed attempts did, and then each likely cause of that. */
 export function causeTexts(cause: Reading['causes'][number]): [deed: string, ...causes: string[]] {
   const { habit, failures, tools, passedOver, finding, passedOverFinding, searches } = cause;
-  const missed = unique(passedOver.map(({ tool }) => tool));
-  const named = tools.length > 0 ? ` (${listOf(tools)})` : '';
+  const swaps = passedOver.map(({ tool, chosen }) => (chosen ? `${chosen} in place of ${tool}` : `it needed ${tool}`));
+  const others = tools.filter((tool) => !passedOver.some(({ chosen }) => chosen === tool));
+  const named = listOf(unique([...swaps, ...others]));
   const suspects = [passedOverFinding, finding].filter((suspect) => suspect !== null);
   return [
-    `in ${failures} of them it ${habit}${named}${missed.length > 0 ? `, and passed over ${listOf(missed)}` : ''}`,
+    `in ${failures} of them it ${habit}${named && ` (${named})`}`,
     ...searches.map(({ text }) => text),
     ...suspects.map(({ message, key, fix }) => `${message} (${key}) Fix: ${fix}`),
   ];

@@ -93,9 +93,9 @@ it('suggests jobs that run, without writing a secret or touching an existing fil
   const text = readFileSync(join(cwd, 'mcp-assay.jobs.yaml'), 'utf8');
   expect(text).toContain('prompt: Which notes do I have? Give me each title.');
   expect((await evalIn(cwd, ['--harness', 'fake', '--fail-under', '1'])).summary).toMatchObject({
-    planned: 20,
+    planned: 25,
     gateFailures: [],
-    cells: [{ passed: 20 }],
+    cells: [{ passed: 25 }],
   });
   expect(await cli(['eval', 'init', '--sample'], { cwd })).toMatchObject({
     code: 2,

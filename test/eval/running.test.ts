@@ -2,36 +2,9 @@ import { existsSync, readdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, it, vi } from 'vitest';
 import { CLI, cli, start } from '../support/cli.js';
-import { folder, object, server, tool, writer } from '../support/fixtures.js';
-import { listen } from '../support/http.js';
+import { folder } from '../support/fixtures.js';
+import { completion, modelProject } from '../support/model-api.js';
 import { evalIn } from '../support/runs.js';
-
-const completion = (content, usage = { prompt_tokens: 1000, completion_tokens: 0 }) =>
-  Response.json({ choices: [{ index: 0, message: { role: 'assistant', content }, finish_reason: 'stop' }], usage });
-
-/** A project whose one job is done by a model that `answer` plays. */
-async function modelProject(answer, harness = {}, runs = 4) {
-  const requests = [];
-  const origin = await listen((request) => answer(requests.push(request), request));
-  const use = {
-    use: 'direct',
-    model: 'local',
-    baseUrl: `${origin}/v1`,
-    apiKeyEnv: 'MODEL_KEY',
-    price: { input: 1000, output: 0 },
-    ...harness,
-  };
-  const cwd = folder({
-    '.env.local': 'MODEL_KEY=model-key-0123456789',
-    'a.jobs.json': {
-      target: server([tool('list_items'), writer('add_item', 'Adds an item.', object())]).line,
-      runs,
-      harness: use,
-      jobs: [{ prompt: 'Ready?', answer: 'yes' }],
-    },
-  });
-  return { cwd, requests };
-}
 
 describe('a model API', () => {
   it('is tried again while it is busy, with the real key', async () => {
@@ -102,7 +75,7 @@ describe('a model API', () => {
     );
     expect((await evalIn(cwd, ['--concurrency', '1', '--max-cost', '1'])).summary).toMatchObject({
       spent: 1,
-      cells: [{ passed: 0, total: 1 }],
+      cells: [{ total: 0, setupFailures: 1 }],
     });
     expect((await cli(['eval', '--resume'], { cwd })).stdout).toContain('The budget of $1.00 is spent');
     expect(requests).toHaveLength(1);

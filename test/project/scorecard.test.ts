@@ -1,6 +1,7 @@
 import { expect, it } from 'vitest';
 import { cli } from '../support/cli.js';
-import { folder } from '../support/fixtures.js';
+import { folder, object, server, tool } from '../support/fixtures.js';
+import { completion, modelProject } from '../support/model-api.js';
 import { evalIn } from '../support/runs.js';
 
 it('passes over a later run that measured nothing', async () => {
@@ -15,4 +16,41 @@ it('does not say that test was run after lint alone', async () => {
   const cwd = folder();
   await cli(['lint', '--sample'], { cwd });
   expect((await cli(['scorecard'], { cwd })).stdout).toMatch(/^From lint 20/m);
+});
+
+it('gives counts, the tools behind its figures, the kinds of errors, and the tokens of the run before', async () => {
+  const { cwd } = await modelProject((count) => completion('Yes.', { prompt_tokens: 1000 / count }), {}, 1, {
+    target: { sample: true },
+  });
+  await cli(['test', '--sample'], { cwd });
+  await evalIn(cwd);
+  await evalIn(cwd);
+  const { stdout } = await cli(['scorecard'], { cwd });
+  expect(Math.max(...stdout.split('\n').map(({ length }) => length))).toBeLessThanOrEqual(100);
+  for (const row of [
+    /Tool-list size .* heaviest: \w+_notes? \d+, \w+ \d+, \w+ \d+ 2 /,
+    /Default response size at most 5,000 \d+ tokens from list_notes/,
+    /Duplicate payload know it \d of \d read tools/,
+    /Error size at most 500 1,012 tokens from \w+ \(missed\)/,
+    /Error guidance at least 100% 5 of 7 errors advise: fix 5, retry 0, ask \d, nothing \d/,
+    /Task pass rate every run 1 of 1 /,
+    /Tokens per task falling 500 tokens local; last run: 1,000 tokens/,
+  ])
+    expect(stdout.replace(/\s+/g, ' ')).toMatch(row);
+});
+
+it('traces a wrong first call to the tool that was passed over, and not to the inputs of the one that was chosen', async () => {
+  const target = server([
+    tool('list_orders', { description: undefined }),
+    tool('search_products', { inputSchema: object({ x: { type: 'string' } }) }),
+  ]).line;
+  const harness = { use: 'fake', script: [[{ mcp: 'server/search_products' }]] };
+  const cwd = folder({
+    'a.jobs.json': { target, harness, runs: 1, jobs: [{ prompt: 'Orders?', first: 'list_orders' }] },
+  });
+  await cli(['test', target], { cwd });
+  await evalIn(cwd);
+  const text = (await cli(['scorecard'], { cwd })).stdout.replace(/\s+/g, ' ');
+  expect(text).toMatch(/\(search_products in place of list_orders\) likely because .*description-missing:list_orders/);
+  expect(text).not.toContain('input-undescribed');
 });

@@ -69,12 +69,22 @@ export class Page {
   }
 
   /** `align` has an `l` or an `r` for each column. */
-  table(rows: TableCell[][], align: string, indent = ''): void {
+  /** With `wrapsLast`, the last column goes on in further lines where it would pass the page's edge. */
+  table(rows: TableCell[][], align: string, indent = '', wrapsLast = false): void {
     const cells = rows.map((row) => row.map(cellOf));
     const widths = [...align].map((_, column) =>
       cells.reduce((most, row) => Math.max(most, stringWidth(row[column]?.text ?? '')), 0),
     );
-    for (const row of cells) {
+    const room = Math.max(GRID_CELL, this.width - sum(widths.slice(0, -1).map((width) => width + 2)) - indent.length);
+    const linesOf = (row: (typeof cells)[number]): typeof cells => {
+      const [lead, last] = [row.slice(0, align.length - 1), row[align.length - 1]];
+      if (!wrapsLast || !last?.text) return [row];
+      return wrapped(last.text, room).map((text, at) => [
+        ...(at === 0 ? lead : lead.map(() => cellOf(''))),
+        { ...last, text },
+      ]);
+    };
+    for (const row of cells.flatMap(linesOf)) {
       const padded = row.flatMap((cell, column): TableCell[] => {
         const padding = ' '.repeat((widths[column] ?? 0) - stringWidth(cell.text));
         return align[column] === 'r' ? [padding, cell, '  '] : [cell, padding, '  '];

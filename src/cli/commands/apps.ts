@@ -10,7 +10,7 @@ import { appOptions, callOptions } from '../options/call-options.js';
 import type { AppFlags, CallFlags, Operands, ReportFlags } from '../options/flags.js';
 import { namesTarget, resolveProject } from '../options/target.js';
 import { EXIT, type ExitCode } from '../output/exit-codes.js';
-import { formatFor, printJson, printProblem } from '../output/output.js';
+import { formatFor, printJson, printProblem, say } from '../output/output.js';
 import { withProgress } from '../output/progress.js';
 import { runAssessment } from './assessment.js';
 
@@ -32,7 +32,7 @@ export async function run(operands: Operands, flags: AppsFlags): Promise<ExitCod
   if (flags.install && !namesTarget(operands, flags) && !(await loadConfig(flags.config)).config.target)
     return installOnly(flags);
   const project = await resolveProject(operands, flags);
-  const own = { ...(await callOptions(project, flags)), ...(await appOptions(project, flags)), tool: flags.show };
+  const own = { ...(await callOptions(project, flags)), ...(await appOptions(project, flags, say)), tool: flags.show };
   const print = (report: Report, evidence: Evidence): void => {
     const format = formatFor(process.stdout, flags.verbose);
     const shown = flags.show === undefined || report.tools.length === 0 ? null : shownOf(evidence, flags.show);

@@ -21,13 +21,15 @@ export async function run(operands: Operands, flags: TargetFlags & CallFlags & {
     folder: dirname(path),
     omitTarget: namesTarget(operands, flags) === 0,
   };
-  const { text, count, leftOut } = await withProgress((onProgress) =>
+  const { text, count, hasAnswers, unanswered } = await withProgress((onProgress) =>
     suggestJobs(project.target, { ...options, onProgress }),
   );
   writeAtomically(path, text);
-  const gap = leftOut.length > 0 ? `No job for ${visible(listOf(leftOut, 6))}, which gave no answer to ask for.\n` : '';
+  const gap = hasAnswers
+    ? unanswered.length > 0 && `No job for ${visible(listOf(unanswered, 6))}, which gave no answer to ask for.`
+    : 'No tool gave an answer to ask for, so these check only the first call. Start again once the server has data.';
   process.stdout.write(
-    `Wrote ${plural(count, 'job')} to ${visible(path)}. Reword them as your users would ask.\n${gap}To try them with no key: mcp-assay eval --harness fake\n`,
+    `Wrote ${plural(count, 'job')} to ${visible(path)}. Reword them as your users would ask.\n${gap ? `${gap}\n` : ''}To try them with no key: mcp-assay eval --harness fake\n`,
   );
   return EXIT.done;
 }

@@ -8,6 +8,7 @@ import type { AppFlags, CallFlags, Operands, ReportFlags, SuiteFlags } from '../
 import { type Project, resolveProject } from '../options/target.js';
 import { EXIT, type ExitCode } from '../output/exit-codes.js';
 import { whileInterruptible } from '../output/interrupt.js';
+import { say } from '../output/output.js';
 import { withProgress } from '../output/progress.js';
 import { runAssessment } from './assessment.js';
 
@@ -35,7 +36,7 @@ async function runOnce(project: Project, flags: TestFlags, onReport?: (report: R
   if (hasTests && project.target.kind === 'file')
     throw new UsageError('Tests cannot be run on a saved file.', 'Give the command or URL of the server.');
   if (flags.dryRun) return dryRun(project, calls, flags);
-  const apps = (flags.apps ?? flags.app ?? flags.install ?? flags.model) && (await appOptions(project, flags));
+  const apps = (flags.apps ?? flags.app ?? flags.install ?? flags.model) && (await appOptions(project, flags, say));
   const minProved = flags.minProved ?? project.config.minProved;
   const assess = (options: LintOptions): Promise<Report> =>
     whileInterruptible(({ signal, arm }) => {

@@ -6,7 +6,6 @@ import { readArgsFile } from '../../config/args-file.js';
 import type { CallOptions } from '../../grade/explore/call-plan.js';
 import type { SuiteOptions } from '../../grade/explore/tests/test-run.js';
 import { testsFilesIn, testsFilesOf } from '../../grade/suite/find.js';
-import { say } from '../output/output.js';
 import type { AppFlags, CallFlags, SuiteFlags, TargetFlags } from './flags.js';
 import { type Project, settingsForTarget, splitPair } from './target.js';
 
@@ -37,10 +36,14 @@ export async function callOptions(project: Project, flags: CallFlags): Promise<C
   };
 }
 
-export async function appOptions({ config, target }: Project, flags: AppFlags & TargetFlags): Promise<AppOptions> {
+export async function appOptions(
+  { config, target }: Project,
+  flags: AppFlags & TargetFlags,
+  warn: (line: string) => void,
+): Promise<AppOptions> {
   const { app, install, model = [] } = flags;
   const { searchJobsIn } = await import('../../eval/search-jobs.js');
-  const jobs = await searchJobsIn(folderOf(flags.config), config, target.overrides?.overrides ?? null, say);
+  const jobs = await searchJobsIn(folderOf(flags.config), config, target.overrides?.overrides ?? null, warn);
   return { apps: app, install, models: Object.fromEntries(model.map((pair) => splitPair(pair, '--model'))), jobs };
 }
 

@@ -14,6 +14,7 @@ import {
   NAME_FIELD,
   NEXT_CURSOR,
   SECRET_FIELD,
+  SIZE_FIELD,
   TIMING_FIELD,
 } from '../../lexicon/records.js';
 import { readReply, resultText, withoutClocks } from '../../mcp/protocol/reply.js';
@@ -22,7 +23,7 @@ import type { Job, Truth } from './jobs-schema.js';
 const MOST_VALUES = 10;
 const LONGEST_VALUE = 80;
 /** A smaller number or a shorter word is in a reply by chance. */
-const LEAST = { number: 13, letters: 3 };
+const LEAST = { number: 10, letters: 3 };
 
 export interface Askable {
   /** The name of the field, in words. */
@@ -40,9 +41,11 @@ function isTelling(value: Json): boolean {
   return fits && withoutClocks(value).length === value.length && !/^(true|false|null|none|yes)$/i.test(value);
 }
 
+/** A count moves too, but the server is asked for it again at each attempt. */
 const isAskedFor = (what: string): boolean =>
   what !== '' &&
-  ![MOVING_FIELD, SECRET_FIELD, TIMING_FIELD, ADVICE_FIELD, NEXT_CURSOR].some((field) => field.test(what));
+  (SIZE_FIELD.test(what) || !MOVING_FIELD.test(what)) &&
+  ![SECRET_FIELD, TIMING_FIELD, ADVICE_FIELD, NEXT_CURSOR].some((field) => field.test(what));
 
 const again = ({ tool, arguments: args }: Call): Truth => ({
   tool,

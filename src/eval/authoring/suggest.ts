@@ -21,11 +21,12 @@ const MOST_TWO_STEP_JOBS = 5;
 /** A job that is still to be told whether it names the product. */
 type Draft = (where: string) => Job;
 
+const isTypical = ({ valid, purpose }: Call): boolean =>
+  valid && ['default', 'typical', 'with-optional'].includes(purpose);
+
 /** The calls to a tool that got a real answer, with the fewest inputs first. */
 function answeredCalls({ name }: Tool, calls: Call[]): Call[] {
   const own = calls.filter((call) => call.tool === name);
-  const isTypical = (call: Call): boolean =>
-    call.valid && ['default', 'typical', 'with-optional'].includes(call.purpose);
   return own
     .filter((call) => isTypical(call) && !call.whole && !JSON.stringify(call.arguments).includes(MASK))
     .filter((call) => succeeded(call) && nonAnswerOf(call, own) === null)
@@ -117,29 +118,34 @@ function twoStepJob(tool: Tool, answered: Map<Tool, Call[]>): Draft[] {
   });
 }
 
-/** With only a listing there is no answer to know, and a job can ask no more than the right call. */
-function callOnlyJob(tool: Tool): Draft {
+/** Where no answer is to be had, a job can ask no more than the right call. */
+function callOnlyJob(tool: Tool, calls: Call[]): Draft {
+  const worked = calls.find((call) => call.tool === tool.name && isTypical(call) && succeeded(call));
   const required = tool.fields.filter((field) => field.required);
-  const args = Object.fromEntries(required.map(({ name }) => [name, `<${phrase(name)}>`]));
-  return (where) => ({ name: phrase(tool.name), prompt: promptFor(tool, args, where), first: tool.name });
+  const args = worked?.arguments ?? Object.fromEntries(required.map(({ name }) => [name, `<${phrase(name)}>`]));
+  return (where) => ({
+    name: phrase(tool.name),
+    prompt: promptFor(tool, args, where),
+    first: worked ? firstOf(worked) : tool.name,
+  });
 }
 
 /**
  * A job for each read tool that gave an answer, and some that need two. Every other one leaves the product unnamed, to
  * show whether an agent finds it by itself.
  */
-export function suggestedJobs({ listing, calls }: Evidence, product: string): { jobs: Job[]; leftOut: string[] } {
+export function suggestedJobs({ listing, calls }: Evidence, product: string): { jobs: Job[]; unanswered: string[] } {
   const reads = uniqueBy(toolsOf(listing), ({ name }) => phrase(name)).filter(
     (tool) => classify(tool).kind === 'read' && !/deprecated/i.test(tool.description),
   );
   const answered = new Map(reads.map((tool) => [tool, answeredCalls(tool, calls ?? [])]));
-  const single = new Map(
-    [...answered].map(([tool, own]) => [tool, calls ? oneStepJob(tool, own).slice(0, 1) : [callOnlyJob(tool)]]),
-  );
+  const single = new Map([...answered].map(([tool, own]) => [tool, oneStepJob(tool, own).slice(0, 1)]));
   const double = reads.flatMap((tool) => twoStepJob(tool, answered).slice(0, 1)).slice(0, MOST_TWO_STEP_JOBS);
-  const drafts = [...[...single.values()].flat().slice(0, MOST_JOBS - double.length), ...double];
+  const withAnswers = [...[...single.values()].flat().slice(0, MOST_JOBS - double.length), ...double];
+  const drafts =
+    withAnswers.length > 0 ? withAnswers : reads.slice(0, MOST_JOBS).map((tool) => callOnlyJob(tool, calls ?? []));
   return {
     jobs: drafts.map((draft, index) => draft(index % 2 === 0 ? '' : ` in ${product}`)),
-    leftOut: reads.filter((tool) => single.get(tool)?.length === 0).map(({ name }) => name),
+    unanswered: reads.filter((tool) => single.get(tool)?.length === 0).map(({ name }) => name),
   };
 }

@@ -20,10 +20,13 @@ const lacks: Comparison = (reply, values) => {
   const lacking = values.filter((value) => !mentions(reply, value));
   return lacking.length > 0 ? `The answer lacks ${quoted(lacking)}: ${quote(reply, 100)}` : null;
 };
-const differs: Comparison = (reply, values) =>
-  isExactly(reply, values)
-    ? null
-    : `The answer is not exactly ${quoted(values)}. Its last line is ${quote(reply.trim().split('\n').at(-1) ?? '', 100)}`;
+const differs: Comparison = (reply, values) => {
+  if (isExactly(reply, values)) return null;
+  const last = quote(reply.trim().split('\n').at(-1) ?? '', 100);
+  return lacks(reply, values)
+    ? `The answer is not ${quoted(values)}: ${last}`
+    : `The answer has ${quoted(values)} only among other words, and its last line must be that alone: ${last}`;
+};
 
 export function truthsOf(checks: Checks | undefined): [Truth, Comparison][] {
   const { from, equals } = checks ?? {};

@@ -62,7 +62,12 @@ export async function runAttempt(input: AttemptInput): Promise<Finished | null> 
     const wasKeptWaiting = (running.modelConnection?.waitedMs ?? 0) > definition.seconds * 250;
     ending.abort(
       neverBegan || wasKeptWaiting
-        ? new AppError(message, log?.type === 'log' ? `Last came: ${log.text}.` : 'No answer had come from the model.')
+        ? new AppError(
+            message,
+            log?.type === 'log'
+              ? `Last came: ${log.text}.`
+              : 'No answer had come from the model. For a slow one, raise --attempt-timeout.',
+          )
         : new Error(message),
     );
   };

@@ -42,7 +42,7 @@ function habitCount(habit: Habit, failures: ReviewedAttempt[]): HabitCount {
   const shown = failures.filter(({ behaviour }) => HABIT_TOOLS[habit](behaviour));
   const passedOver = (PASSES_OVER.includes(habit) ? shown : []).flatMap(
     ({ eval: id, behaviour: { intendedTool, firstTool } }) =>
-      intendedTool && intendedTool !== firstTool ? { eval: id, tool: intendedTool } : [],
+      intendedTool && intendedTool !== firstTool ? { eval: id, tool: intendedTool, chosen: firstTool } : [],
   );
   return {
     habit,

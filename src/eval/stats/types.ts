@@ -22,8 +22,8 @@ export interface HabitCount {
   habit: Habit;
   failures: number;
   tools: string[];
-  /** For a missed server or a wrong first call: each job, and the tool that it should have begun with. */
-  passedOver: { eval: string; tool: string }[];
+  /** For a missed server or a wrong first call: each job, the tool that it should have begun with, and the one that it did. */
+  passedOver: { eval: string; tool: string; chosen: string | null }[];
 }
 
 /** Metrics 9 to 15. In a rate, `passed` counts the attempts in which the thing happened. */

@@ -112,7 +112,7 @@ describe('a stream', () => {
   });
 
   it('tells a blocked prompt from an outage', async () => {
-    expect(await told('gemini', sending(streamOf({ promptFeedback: { blockReason: 'SAFETY' } })))).toEqual(['request']);
+    expect(await told('gemini', sending(streamOf({ promptFeedback: { blockReason: 'SAFETY' } })))).toEqual(['filter']);
   });
 });
 
@@ -120,6 +120,7 @@ it("reads OpenAI's cache writes and refusals", () => {
   const details = { cached_tokens: 20, cache_write_tokens: 30 };
   const expected = {
     parts: [{ type: 'text', text: 'No.' }],
+    stop: null,
     usage: { inputTokens: 100, outputTokens: 0, cacheReadTokens: 20, cacheWriteTokens: 30 },
   };
   const choices = [{ message: { content: null, refusal: 'No.' } }];
