@@ -5,6 +5,7 @@ import { listOf, plural } from '../base/text.js';
 import { writeApps } from '../grade/formats/apps.js';
 import { countFindings, writeFindings } from '../grade/formats/findings.js';
 import { serverTitle, writeOverrides } from '../grade/formats/problem.js';
+import { poorSearches } from '../grade/formats/search.js';
 import type { Report } from '../grade/score/types.js';
 
 export interface AppsFormat extends FormatOptions {
@@ -23,7 +24,8 @@ export function formatApps(report: Report, options: AppsFormat = {}): string {
   writeApps(page, apps, options);
   const measured = findings.filter(({ measuredBy }) => measuredBy === 'apps');
   if (measured.length > 0) writeFindings(page, measured, report.baseline, options.verbose ?? false, 5);
-  else if (apps.some((app) => app.tools)) page.line('The apps showed nothing to fix.');
+  else if (apps.some((app) => app.tools) && poorSearches(apps).length === 0)
+    page.line('The apps showed nothing to fix.');
 
   page.gap();
   const label = (text: string): TableCell => dim(text.padEnd(14));

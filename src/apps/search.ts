@@ -4,10 +4,11 @@ import { prefixOf } from '../agents/gateway/access/access.js';
 import { discover, type Search, searchIn } from '../agents/gateway/access/index.js';
 import { pairByName } from '../agents/gateway/access/naming.js';
 import type { Script } from '../agents/gateway/script.js';
+import { objectOr } from '../base/json.js';
 import { unique } from '../base/lists.js';
-import { singular, stemsOf, wordsOf } from '../base/words.js';
+import { sentencesOf, singular, stemsOf, wordsOf } from '../base/words.js';
 import type { AppView, JobSearch, Ranking } from '../grade/evidence/app-views.js';
-import { FILLER } from '../lexicon/questions.js';
+import { FILLER, SAYS_HOW_TO_REPLY } from '../lexicon/questions.js';
 import { inputNodes, type Tool } from '../mcp/protocol/tool.js';
 import { type AppUnderTest, type OfferedServer, runApp } from './run-app.js';
 
@@ -31,18 +32,31 @@ export interface SearchJob {
 export function keywordsOf({ prompt, keywords, values = [] }: SearchJob): string[] {
   if (keywords) return unique(keywords.flatMap(wordsOf));
   const data = new Set(values.flatMap(wordsOf));
-  const plain = prompt.replace(/\{\{.*?\}\}|"[^"]*"|“[^”]*”|`[^`]*`|\S*[\d/@]\S*/g, ' ');
+  const sentences = sentencesOf(prompt).filter((sentence, at) => at === 0 || !SAYS_HOW_TO_REPLY.test(sentence));
+  const plain = sentences.join(' ').replace(/\{\{.*?\}\}|"[^"]*"|“[^”]*”|`[^`]*`|\S*[\d/@]\S*/g, ' ');
   const words = unique(wordsOf(plain)).filter((word) => !FILLER.has(word));
   const telling = words.filter((word) => !data.has(word));
   return telling.length > 0 ? telling : words;
 }
 
-function lackedBy(tool: Tool, alias: string, keywords: string[]): string[] {
-  const inputs = inputNodes(tool).map(
-    ({ name, schema }) => `${name ?? ''} ${JSON.stringify([schema.description, schema.enum])}`,
-  );
-  const has = new Set(stemsOf([alias, tool.name, tool.description, ...inputs].join(' ')));
-  return keywords.filter((word) => !has.has(singular(word)));
+function absentFrom(text: string, words: string[]): string[] {
+  const has = new Set(stemsOf(text));
+  return words.filter((word) => !has.has(singular(word)));
+}
+
+function wordingOf(tool: Tool): string {
+  const inputs = inputNodes(tool).map(({ name, schema }) => [name, schema.description, schema.enum]);
+  return [tool.name, objectOr(tool.raw).title, tool.description, inputs].flat(3).join(' ');
+}
+
+/** Apps differ in what they read, and one does not split a name at its underscores. So each word is tried alone. */
+function* unreadAmong(search: Search, words: string[], seenAs: string | undefined): Script<string[]> {
+  const unread: string[] = [];
+  for (const word of words) {
+    const found = yield* search(word, DEEPEST_RANK);
+    if (found.length < DEEPEST_RANK && !found.includes(seenAs ?? '')) unread.push(word);
+  }
+  return unread;
 }
 
 function* rankingOf(
@@ -82,13 +96,20 @@ export async function searchThrough(
       const tool = tools.find(({ name }) => name === job.tool);
       if (!tool) continue;
       const [keywords, seenAs] = [keywordsOf(job), pairs.find(([one]) => one === tool)?.[1].name];
+      const undescribed = absentFrom(`${alias} ${tool.description}`, keywords);
+      const lacks = absentFrom(wordingOf(tool), undescribed);
       found.push({
         id: job.id ?? job.name,
         job: job.name,
         tool: tool.name,
         byPrompt: yield* rankingOf(search, job.prompt, seenAs, nameOf),
         byKeywords: yield* rankingOf(search, keywords.join(' '), seenAs, nameOf),
-        lacks: lackedBy(tool, alias, keywords),
+        lacks,
+        unread: yield* unreadAmong(
+          search,
+          undescribed.filter((word) => !lacks.includes(word)),
+          seenAs,
+        ),
       });
     }
     return { model: first.model, jobs: found };

@@ -36,12 +36,12 @@ it("lowers a tool's rank in each app's search when it loses its job's words, and
     byKeywords: { query: 'invoices overdue', rank: 1, isShown: true, above: [] },
     lacks: [],
   });
-  expect(await searched(projectOf('get_overdue_invoices'))).toMatchObject(first);
+  expect(await searched(projectOf('get-overdue-invoices'))).toMatchObject(first);
 
   const cwd = projectOf('get_ar_rows');
   for (const { byKeywords, lacks } of await searched(cwd)) {
     expect([byKeywords.rank, byKeywords.isShown, lacks]).toEqual([null, false, ['invoices', 'overdue']]);
-    expect(byKeywords.above).toContainEqual({ name: 'list_invoices', own: false });
+    expect(byKeywords.above).toContainEqual({ name: 'get_parcel', own: false });
   }
 
   const model = await scriptedModel({ overdue: saying('I have no tool for that.') });
@@ -60,7 +60,16 @@ it("lowers a tool's rank in each app's search when it loses its job's words, and
     /missed the server \(it needed get_ar_rows\) likely because A search for "invoices overdue" in Claude Code does not find get_ar_rows.*lacks "invoices" and "overdue"/,
   );
 
-  const { code, stderr } = await cli(['fix', '--tool', 'get_ar_rows', '--rename', 'get_overdue_invoices'], { cwd });
+  const { code, stderr } = await cli(['fix', '--tool', 'get_ar_rows', '--rename', 'get-overdue-invoices'], { cwd });
   expect([code, stderr]).toEqual([0, '']);
   expect(await searched(cwd, '--draft')).toMatchObject(first);
 }, 600_000);
+
+it('finds that Codex does not see the words of a name with underscores', async () => {
+  const searches = await searched(projectOf('get_overdue_invoices'));
+  expect(searches.map(({ byKeywords, lacks, unread }) => [byKeywords.rank, lacks, unread])).toEqual([
+    [1, [], []],
+    [null, [], ['invoices', 'overdue']],
+    [1, [], []],
+  ]);
+}, 300_000);

@@ -48,6 +48,8 @@ const jobSearch = z.object({
   byKeywords: ranking,
   /** The job's key words that the tool's definition lacks. */
   lacks: z.array(z.string()),
+  /** Those that it has outside its description, and by which this app does not find it. */
+  unread: z.array(z.string()),
 });
 /** Where an app's own search puts the tool that a job should begin with. */
 export type JobSearch = z.infer<typeof jobSearch>;

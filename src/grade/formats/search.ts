@@ -37,18 +37,27 @@ export function rankingText({ app, tool, byKeywords: { query, rank, isShown, abo
   return `A search for "${excerpt(query, 80)}" in ${app} ${place}.`;
 }
 
-export function lackText({ tool, lacks }: AppSearch): string {
-  const words = listOf(
-    lacks.map((word) => `"${word}"`),
+const quoted = (words: string[]): string =>
+  listOf(
+    words.map((word) => `"${word}"`),
     6,
   );
-  return words
-    ? `The definition of ${tool} lacks ${words}. Put those that fit into its name or description.`
-    : 'Its definition has all those words. Put the most telling into its name, or take them out of the other tools.';
-}
+
+export const lackText = ({ tool, lacks }: AppSearch): string => `The definition of ${tool} lacks ${quoted(lacks)}.`;
 
 /** Why a search does not put a job's tool first, and what would change that. */
-export const searchText = (search: AppSearch): string => `${rankingText(search)} ${lackText(search)}`;
+export function searchText(search: AppSearch): string {
+  const { lacks, unread } = search;
+  const sentences = [
+    rankingText(search),
+    lacks.length > 0 && lackText(search),
+    unread.length > 0 && `This search does not see ${quoted(unread)} in its name or its inputs.`,
+    lacks.length + unread.length > 0
+      ? 'Put the words that fit into its description.'
+      : 'It has all those words, so say in its description what sets it apart.',
+  ];
+  return sentences.filter(Boolean).join(' ');
+}
 
 const rankText = ({ rank, isShown }: Ranking): string =>
   rank === null ? 'none' : isShown ? String(rank) : `${rank} (hidden)`;
@@ -82,7 +91,7 @@ export function writeSearches(page: Page, apps: AppResult[], { verbose }: Format
   const rows = searchRows(apps);
   if (rows.length === 0) return;
   page.gap();
-  page.line(bold('Tool search'), dim("  each job's tool ranks so for its key words / for its whole prompt"));
+  page.line(bold('Tool search'), dim("  the rank of each job's tool: for its key words / for its whole prompt"));
   page.table(verbose ? rows : rows.slice(0, SHOWN_JOBS + 1), 'l'.repeat(rows[0]?.length ?? 0));
   const poor = poorSearches(apps);
   page.gap();
