@@ -3,11 +3,12 @@ import { UsageError } from '../base/errors.js';
 import { leaves, textOf } from '../base/json.js';
 import type { Config } from '../config/schema.js';
 import type { Overrides } from '../mcp/overlay/types.js';
-import { firstOf } from './authoring/jobs-schema.js';
+import { checksOf, firstOf } from './authoring/jobs-schema.js';
+import { truthsOf } from './plan/job-verdict.js';
 import { asServed, readJobs, titleOf } from './plan/jobs.js';
 import { fileIn, idOf, includedFiles, isCode } from './plan/load.js';
 
-/** The jobs of a project that name their first tool. A file with a mistake is left out, and `warn` is told. */
+/** The jobs of a project that name a tool, as their first or for their ground truth. A file with a mistake is left out, and `warn` is told. */
 export async function searchJobsIn(
   folder: string,
   config: Config,
@@ -21,7 +22,7 @@ export async function searchJobsIn(
       warn(`A jobs file is left out: ${error.message}`);
     });
     for (const job of (file?.jobs ?? []).map((written) => asServed(written, overrides))) {
-      const [first, name] = [firstOf(job), titleOf(job)];
+      const [first, name] = [firstOf(job) ?? truthsOf(checksOf(job))[0]?.[0], titleOf(job)];
       if (!first) continue;
       found.push({
         id: idOf({ file: fileIn(folder, path), titles: [name] }),

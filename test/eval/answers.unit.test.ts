@@ -16,6 +16,10 @@ it.each([
   ['Oslo, Bern and Rome', ['Rome', 'Oslo', 'Bern'], true],
   ['- Oslo\n- Rome\n', ['Rome', 'Oslo'], true],
   ['Oslo, Bern and Rome', ['Rome', 'Oslo'], false],
+  ['Overdue:\n- Dune\n- Emma', ['Emma'], false],
+  ['Overdue:\n- Dune\n- Emma', ['Emma', 'Dune'], true],
+  ['Pride and Prejudice\nEmma', ['Emma', 'Pride and Prejudice'], true],
+  ['Pride and Prejudice, Emma', ['Emma', 'Pride and Prejudice'], true],
   ['Oslo, Oslo', ['Rome', 'Oslo'], false],
 ])('%j is exactly %j: %s', (reply, values, expected) => {
   expect(isExactly(reply, values)).toBe(expected);

@@ -46,7 +46,7 @@ describe("a job's steps", () => {
     const target = shop();
     const { summary, attempts, eventsOf } = await evalIn(jobsIn(target, { ...FIXTURE, runs: 2, jobs: [CANCEL] }));
     expect(summary.cells).toMatchObject([{ passed: 2, metrics: { rightFirstCall: { passed: 2 } } }]);
-    const attempt = ['create_order', 'cancel_order', 'get_order', 'delete_order'];
+    const attempt = ['create_order', 'get_order', 'cancel_order', 'get_order', 'delete_order'];
     expect(namesOf(target)).toEqual(['create_order', 'get_order', 'delete_order', ...attempt, ...attempt]);
     const events = eventsOf(attempts[0]);
     expect(events[0].text).toMatch(/^Cancel order A-\d+\.$/);
@@ -88,14 +88,18 @@ describe("a job's steps", () => {
     expect([(await done).code, existsSync(join(cwd, 'data'))]).toEqual([130, false]);
   });
 
-  it('do not run against another target unless their file is named, nor in a dry run', async () => {
+  it('do not run against another target unless their file is named, nor in a mode that forbids them', async () => {
     const other = shop();
     const cwd = jobsIn(shop(), { ...FIXTURE, jobs: [CANCEL] });
     expect(await evalIn(cwd, ['--target', other.line])).toMatchObject({
       code: 2,
       stderr: expect.stringContaining('name the jobs file'),
     });
-    await evalIn(cwd, ['--target', other.line, '--mode', 'dry']);
+    for (const mode of ['dry', 'read-only'])
+      expect(await evalIn(cwd, ['a.jobs.json', '--target', other.line, '--mode', mode])).toMatchObject({
+        code: 2,
+        stderr: expect.stringContaining(mode),
+      });
     expect(namesOf(other)).toEqual([]);
     expect((await evalIn(cwd, ['a.jobs.json', '--target', other.line])).summary.cells).toMatchObject([{ passed: 1 }]);
   });
@@ -113,6 +117,38 @@ describe("a job's steps", () => {
     expect(namesOf(target)).toEqual([]);
     await evalIn(cwd);
     expect(namesOf(target)).toEqual(['create_order']);
+  });
+});
+
+describe('a server that keeps what an agent writes', () => {
+  const counter = () => {
+    const path = JSON.stringify(join(folder({ count: '' }), 'count'));
+    return server([
+      tool('get_count', {
+        run: new Function(`return import('node:fs').then((fs) => both({ n: fs.statSync(${path}).size }))`),
+      }),
+      writer('add_one', 'Adds one.', object(), {
+        run: new Function(`appendFileSync(${path}, 'x'); return text('Added.')`),
+      }),
+    ]);
+  };
+  const adding = (reply) => ({ use: 'fake', script: [[{ mcp: 'shop/add_one' }, { reply }]] });
+
+  it('gives no later attempt a pass for the deed of an earlier one', async () => {
+    const jobs = [{ prompt: 'Add one.', mode: 'live', after: [{ tool: 'get_count', expect: { data: { n: 1 } } }] }];
+    const { summary } = await evalIn(jobsIn(counter(), { runs: 3, harness: adding('Done.'), jobs }));
+    expect(summary.cells).toMatchObject([{ passed: 1, total: 1, setupFailures: 2 }]);
+  });
+
+  it.each([
+    ['1', 'pass'],
+    ['0', 'fail'],
+    ['99', 'fail'],
+  ])('judges the answer %s by the state that the agent made', async (reply, outcome) => {
+    const jobs = [
+      { prompt: 'Add one. How many now?', mode: 'live', answer: { equals: { tool: 'get_count', pick: 'n' } } },
+    ];
+    expect((await evalIn(jobsIn(counter(), { harness: adding(reply), jobs }))).attempts).toMatchObject([{ outcome }]);
   });
 });
 

@@ -210,6 +210,10 @@ describe("a company's gateway", () => {
       { env },
     );
     expect([attempt.reason, requests]).toEqual([expect.stringContaining('needs ANTHROPIC_API_KEY'), []]);
+    expect(await once(YES.chat, { apiKeyEnv: 'CLAUDE_CODE_OAUTH_TOKEN' }, { env })).toMatchObject({
+      code: 2,
+      requests: [],
+    });
   });
 });
 
@@ -268,6 +272,7 @@ describe('a local model', () => {
 
   it.each([
     [400, 'request (9263 tokens) exceeds the available context size (8192 tokens), try increasing it', '--ctx-size'],
+    [400, '`tool calling` is not supported with this model', 'can call tools'],
     [500, 'tools param requires --jinja flag', 'can call tools'],
     [400, 'registry.ollama.ai/library/gemma:2b does not support tools', 'can call tools'],
   ])('that answers %i "%s" is a failure of the set-up, and is asked once', async (status, text, cure) => {
@@ -292,6 +297,19 @@ describe('a local model', () => {
       file: { jobs },
     });
     expect(attempt).toMatchObject({ outcome, reason: expect.stringContaining(reason) });
+  });
+
+  it('has no pass counted beside the failures that a cut prompt excuses', async () => {
+    const answer = (count) => completion(count % 2 ? 'Yes.' : 'No.', { prompt_tokens: 50, completion_tokens: 1 });
+    const { code, summary } = await once(answer, KEYLESS, { file: { jobs, runs: 4 } });
+    expect([code, summary.cells]).toMatchObject([3, [{ total: 0, setupFailures: 4 }]]);
+  });
+
+  it('is known behind OPENAI_BASE_URL too', async () => {
+    const env = (origin) => ({ OPENAI_BASE_URL: `${origin}/v1`, OPENAI_API_KEY: 'ollama' });
+    expect(
+      (await once(YES.chat, { ...KEYLESS, baseUrl: undefined, model: 'deepseek-r1:8b' }, { env })).summary.spent,
+    ).toBe(0);
   });
 
   it("is not excused when the server's result would overflow a large window too", async () => {

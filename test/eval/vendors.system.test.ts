@@ -111,8 +111,16 @@ it("runs Codex on a workspace's access token", TIME, async () => {
   const { origin, requests } = await api('responses', ({ path }) =>
     path.endsWith('/whoami') ? Response.json({ chatgpt_account_id: 'space-1' }) : null,
   );
-  const env = { OPENAI_BASE_URL: origin, CODEX_AUTHAPI_BASE_URL: origin, CODEX_ACCESS_TOKEN: TOKEN };
-  expect((await evalIn(project(), ['--harness', versioned('codex')], env)).summary).toMatchObject({
+  const env = { CODEX_AUTHAPI_BASE_URL: origin, CODEX_ACCESS_TOKEN: TOKEN };
+  expect(
+    (
+      await evalIn(
+        project(),
+        ['--harness', versioned('codex'), '--base-url', origin, '--api-key-env', 'CODEX_ACCESS_TOKEN'],
+        env,
+      )
+    ).summary,
+  ).toMatchObject({
     spent: 0,
     cells: [{ passed: 1 }],
   });

@@ -38,6 +38,14 @@ export function agentOf(choice: HarnessChoice, variables: Variables, reach: Mode
   const spec: HarnessSpec = { ...specOf(choice), ...given };
   const { use } = spec;
   const label = labelOf(spec);
+  const owner = Object.values(APPS).find(
+    ({ subscription }) => subscription && subscription.variable === spec.apiKeyEnv,
+  );
+  if (owner && ![owner.name, owner.command].includes(use))
+    throw new UsageError(
+      `${spec.apiKeyEnv} is a subscription's token, for ${owner.name} alone.`,
+      `Give ${label} an API key.`,
+    );
   if (use === 'fake') return fakeAgent(spec, label);
   if (use === 'direct') return directAgent(spec, label, variables);
   if (Object.hasOwn(MODEL_ALIASES, use)) return directAgent({ model: use, ...spec }, label, variables);

@@ -41,6 +41,9 @@ interface Answered {
 const passedOn = (headers: Iterable<[string, IncomingHttpHeaders[string]]>): [string, string][] =>
   [...headers].filter(([name]) => !NOT_PASSED_ON.test(name)).map(([name, value]) => [name, String(value)]);
 
+/** Two of the APIs count only at the end of a stream, and bill what came before it all the same. */
+const hasSpoken = (parts: Heard['parts']): boolean => parts.some((part) => part.type !== 'text' || part.text !== '');
+
 /** The app's path goes between the base's path and its query. */
 function addressOf(baseUrl: string, { pathname, searchParams }: URL): URL {
   const address = new URL(baseUrl);
@@ -91,8 +94,8 @@ class Forwarder {
     } catch (error) {
       // An app may hang up as soon as it has read the last event.
       if (!leaving.signal.aborted) {
-        const { usage } = wire.hear(readModelReply(received, isStream).messages);
-        if (!counts && usage) this.tap.onDropped?.(request, usage);
+        const { usage, parts } = wire.hear(readModelReply(received, isStream).messages);
+        if (!counts && (usage || hasSpoken(parts))) this.tap.onDropped?.(request, usage);
         const isDown = error instanceof Error && ['ECONNREFUSED', 'ENOTFOUND'].includes(codeOf(error.cause) ?? '');
         fail({ cause: isDown ? 'unreachable' : 'service', message: `no answer: ${messageOf(error)}` });
         throw new HttpError(502, 'The model could not be reached.');
@@ -109,7 +112,7 @@ class Forwarder {
     const failure = failureIn(messages, heard.stop);
     const isSpoken = failure === null || (heard.stop !== null && failure.cause !== 'service');
     if (isWhole && isSpoken) this.tap.onReply(request, heard);
-    else if (heard.usage || wasLeft) this.tap.onDropped?.(request, heard.usage);
+    else if (heard.usage || wasLeft || hasSpoken(heard.parts)) this.tap.onDropped?.(request, heard.usage);
     if (failure || isWhole || wasLeft) return failure ? [failure] : [];
     return isStream
       ? [{ cause: 'service', message: 'its stream broke off' }]

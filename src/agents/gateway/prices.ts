@@ -25,9 +25,11 @@ function costAt(price: Price, usage: HeardUsage): number {
 /** What decides a request's price, beside the model. */
 export type Billing = Partial<Provider>;
 
-/** A subscription is paid for already, and a local model that takes no key has nobody to send a bill. */
-export const isFree = ({ price, subscription, isLocal, keyVariable, headers = {} }: Billing): boolean =>
-  !price && (Boolean(subscription) || (isLocal === true && !keyVariable && Object.keys(headers).length === 0));
+/** A subscription is paid for already. A local model sends no bill if it takes no key, or has a tag as Ollama's do. */
+export function isFree(model: string, { price, subscription, isLocal, keyVariable, headers = {} }: Billing): boolean {
+  const isKeyless = !keyVariable && Object.keys(headers).length === 0;
+  return !price && (Boolean(subscription) || (isLocal === true && (isKeyless || model.includes(':'))));
+}
 
 /** Where to look for a list price: at the address, by the name alone, and then by the form of the name. */
 function sourcesOf(model: string, baseUrl: string | undefined): PriceOptions[] {
@@ -38,7 +40,7 @@ function sourcesOf(model: string, baseUrl: string | undefined): PriceOptions[] {
 /** In US dollars, by the user's price or else by the list price. `null` if there is neither. */
 export function costOf(model: string, usage: HeardUsage, billing: Billing = {}): number | null {
   if (billing.price) return costAt(billing.price, usage);
-  if (isFree(billing)) return 0;
+  if (isFree(model, billing)) return 0;
   const { inputTokens, outputTokens, cacheReadTokens = 0, cacheWriteTokens = 0, cacheHourTokens } = usage;
   const counts = {
     input_tokens: inputTokens,

@@ -118,15 +118,29 @@ function requireNoSecret(url: URL, headers: Record<string, string>): void {
   if (odd !== undefined) throw new UsageError(`"${odd}" is not the name of a header.`, 'Write Name: value.');
 }
 
+function isLocalModel({ hostname }: URL, model: string | undefined): boolean {
+  const host = hostname.replace(/^\[|\]$/g, '');
+  const isNear = isLoopback(host) || /\.(local|internal|localhost)$/.test(host) || isPrivateAddress(host);
+  return isNear && model !== undefined && !CLOSED_MODEL.test(model);
+}
+
 /** An address that the user gives gets no vendor's key unless they say so. */
-function ownProvider(wire: WireName, options: ModelOptions & { baseUrl: string }): Provider {
+function ownProvider(wire: WireName, options: ModelOptions & { baseUrl: string }, offered?: Subscription): Provider {
   const { baseUrl, apiKeyEnv = null, bearer = false, headers = {}, price, model } = options;
   const url = urlOf(baseUrl, 'The base URL of a harness');
   requireNoSecret(url, headers);
-  const host = url.hostname.replace(/^\[|\]$/g, '');
-  const isNear = isLoopback(host) || /\.(local|internal|localhost)$/.test(host) || isPrivateAddress(host);
-  const isLocal = isNear && model !== undefined && !CLOSED_MODEL.test(model);
-  return { wire, baseUrl, keyVariable: apiKeyEnv, isBearer: bearer, headers, price, subscription: null, isLocal };
+  const subscription = offered?.variable === apiKeyEnv ? offered : null;
+  const isBearer = bearer || subscription !== null;
+  return {
+    wire,
+    baseUrl,
+    keyVariable: apiKeyEnv,
+    isBearer,
+    headers,
+    price,
+    subscription,
+    isLocal: isLocalModel(url, model),
+  };
 }
 
 function vendorProvider(wire: WireName, options: ModelOptions, variables: Variables, offered?: Subscription): Provider {
@@ -135,7 +149,7 @@ function vendorProvider(wire: WireName, options: ModelOptions, variables: Variab
   // In the order in which the apps themselves choose.
   const chosen = apiKeyEnv ?? [bearerVariable, keyVariable, offered?.variable].find((name) => name && variables[name]);
   const subscription = offered && chosen === offered.variable ? offered : null;
-  const url = urlOf(variables[urlVariable] || (subscription?.baseUrl ?? origin), urlVariable);
+  const url = urlOf(subscription?.baseUrl ?? (variables[urlVariable] || origin), urlVariable);
   url.pathname = url.pathname.replace(/\/+$/, '') + version;
   requireNoSecret(new URL(origin), headers);
   return {
@@ -147,7 +161,7 @@ function vendorProvider(wire: WireName, options: ModelOptions, variables: Variab
     headersVariable: VENDORS[wire].headersVariable,
     price,
     subscription,
-    isLocal: false,
+    isLocal: isLocalModel(url, options.model),
   };
 }
 
@@ -160,6 +174,6 @@ export function providerOf(options: ModelOptions, variables: Variables, app: App
       'Add --base-url, such as http://localhost:11434/v1 for Ollama.',
     );
   return baseUrl
-    ? ownProvider(wire, { ...options, baseUrl })
+    ? ownProvider(wire, { ...options, baseUrl }, app.subscription)
     : vendorProvider(wire, options, variables, app.subscription);
 }

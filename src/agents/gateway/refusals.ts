@@ -1,5 +1,5 @@
 import { type JsonObject, objectOr, stringOr } from '../../base/json.js';
-import { excerpt } from '../../base/text.js';
+import { anyOf, excerpt } from '../../base/text.js';
 import { objectsIn } from './wires/parts.js';
 
 const LONGEST_WAIT_MS = 60_000;
@@ -9,7 +9,10 @@ const OUT_OF_CREDIT =
 const DAILY_QUOTA = /PerDay|"(quotaId|quota_limit)":\s*"[^"]*Daily/;
 const BAD_ACCOUNT = /api key|authentication_error/i;
 const WRONG_API = /v1\/responses|Responses API/i;
-const NO_TOOLS = /(does not|doesn't) support tool|tool choice requires|endpoints found that support tool|--jinja/i;
+const NO_TOOLS = anyOf(
+  /(does not|doesn't) support (tool|function)|tool choice requires|endpoints found that support tool|--jinja/i,
+  /(tools|(tool|function) (calling|use))\W? (is|are) not (supported|enabled)/i,
+);
 const NO_IMAGES =
   /\b(image|vision|multi-?modal)\b.{0,60}\b(not |only |un)supported|(not|that) support.{0,20}\b(image|vision|multi-?modal)/i;
 const OVERFLOW = /context[ _](length|window|size)|prompt is too long|token count.{0,40}exceeds/i;
@@ -66,7 +69,6 @@ const isSpent = (status: number, text: string): boolean =>
 
 /** What the text alone shows. Some servers send these with the status 500. */
 function lackOf(text: string): Cause | null {
-  if (WRONG_API.test(text)) return 'wrong-api';
   if (NO_TOOLS.test(text)) return 'no-tools';
   if (NO_IMAGES.test(text)) return 'no-images';
   return OVERFLOW.test(text) ? 'window' : null;
@@ -74,6 +76,7 @@ function lackOf(text: string): Cause | null {
 
 /** An error inside a stream comes with the status 200. */
 export function causeOf(status: number, text: string): Cause {
+  if ([400, 404].includes(status) && WRONG_API.test(text)) return 'wrong-api';
   const lack = status === 429 ? null : lackOf(text);
   if (lack) return lack;
   if ([401, 402, 403, 404].includes(status) || isSpent(status, text) || BAD_ACCOUNT.test(text)) return 'account';

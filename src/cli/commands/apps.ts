@@ -2,7 +2,8 @@ import { APP_TITLES } from '../../agents/specs/apps.js';
 import { apps, installApps } from '../../apps/assess.js';
 import { formatApps } from '../../apps/format.js';
 import { formatShown, shownOf } from '../../apps/shown.js';
-import { visible } from '../../base/text.js';
+import { unique } from '../../base/lists.js';
+import { listOf, visible } from '../../base/text.js';
 import { loadConfig } from '../../config/load.js';
 import type { Evidence } from '../../grade/evidence/types.js';
 import type { Report } from '../../grade/score/types.js';
@@ -36,6 +37,11 @@ export async function run(operands: Operands, flags: AppsFlags): Promise<ExitCod
   const print = (report: Report, evidence: Evidence): void => {
     const format = formatFor(process.stdout, flags.verbose);
     const shown = flags.show === undefined || report.tools.length === 0 ? null : shownOf(evidence, flags.show);
+    const strays = (own.jobs ?? []).filter(({ tool }) => !report.tools.some(({ name }) => name === tool));
+    if (strays.length > 0 && report.tools.length > 0)
+      say(
+        `No search was made for ${listOf(strays.map(({ name }) => `"${name}"`))}, since the server does not list ${listOf(unique(strays.map(({ tool }) => tool)))}.`,
+      );
     if (flags.json) printJson(shown ?? report);
     else
       process.stdout.write(

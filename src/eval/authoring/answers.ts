@@ -46,14 +46,18 @@ function isSame(given: string, value: string): boolean {
   return NUMERAL.test(text) ? Number(text) === Number(wanted) : text === NUMBER_WORDS[Number(wanted)];
 }
 
-/** Whether a reply, or its last line, is these values and nothing else. Several may come in any order. */
+const LIST_ITEM = /^\s*(?:[-*•]|\d+[.)]) /;
+
+/** Whether a reply, or its last line or list, is these values and nothing else. Several may come in any order. */
 export function isExactly(reply: string, values: string[]): boolean {
-  const last = reply.split('\n').findLast((line) => bare(line) !== '') ?? '';
-  return [reply, last].some((part) => {
-    const lines = part.split('\n').map((line) => bare(line.replace(/^\s*(?:[-*•]|\d+\.) /, '')).replace(LABEL, ''));
-    const items = values.length === 1 ? [lines.join(' ')] : lines.flatMap((line) => line.split(/[,;] (?:and )?| and /));
-    const given = items.filter((item) => item.trim() !== '');
-    return given.length === values.length && values.every((value) => given.some((item) => isSame(item, value)));
+  const lines = reply.split('\n').filter((line) => bare(line) !== '');
+  const listStart = lines.findLastIndex((line) => !LIST_ITEM.test(line)) + 1;
+  return [lines, lines.slice(Math.min(listStart, lines.length - 1))].some((part) => {
+    const items = part.map((line) => bare(line.replace(LIST_ITEM, '')).replace(LABEL, ''));
+    const splits = [/[,;] /, /[,;] (?:and )?| and /].map((joiner) => items.flatMap((item) => item.split(joiner)));
+    return [[items.join(' ')], items, ...splits].some(
+      (given) => given.length === values.length && values.every((value) => given.some((item) => isSame(item, value))),
+    );
   });
 }
 

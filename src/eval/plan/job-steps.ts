@@ -14,7 +14,6 @@ export interface JobsSource {
   path: string;
   file: JobsFile;
   lineOf: LineOf;
-  isTrusted: boolean;
 }
 
 /** A tests file that is named for its setup brings its teardown along. */
@@ -44,7 +43,7 @@ function checkLists(lists: StepList[], known: Map<string, string[]>): void {
 
 /** A job's steps and those of its file, or `undefined` if there is none. Throws a `UsageError` for a reference that leads nowhere. */
 export async function stepsOfJob(source: JobsSource, index: number): Promise<JobSteps | undefined> {
-  const { path, file, lineOf, isTrusted } = source;
+  const { path, file, lineOf } = source;
   const [job, where] = [file.jobs[index] as Job, ['jobs', index]];
   const filled = (lists: StepList[]): StepList[] => lists.filter(({ steps }) => steps.length > 0);
   const setup = filled([await listOf(source, file, 'setup', []), await listOf(source, job, 'setup', where)]);
@@ -64,5 +63,5 @@ export async function stepsOfJob(source: JobsSource, index: number): Promise<Job
       `${didYouMean(stray, names)}A model is given no variable. For a plain {{, write {{lbrace}}{.`,
     );
   checkLists([...after, ...teardown], known);
-  return { setup, after, teardown, isTrusted };
+  return { setup, after, teardown };
 }

@@ -90,9 +90,17 @@ async function requireState(job: Job, context: AttemptContext, { toolCalls }: Tu
 /** Whether anything but what it must not say is asked of the reply. */
 const asksAnswer = ({ excludes, ...others }: Checks = {}): boolean => Object.keys(others).length > 0;
 
+const alreadyDone = (): UsageError =>
+  new UsageError(
+    'Its after steps pass before the agent has done anything.',
+    'Undo that state in the setup or the teardown, or give the job an answer as well.',
+  );
+
 export async function attemptJob(written: Job, context: AttemptContext): Promise<void> {
   const job = withResults(written, await context.setUp());
   const checks = checksOf(job);
+  // An earlier attempt may have left the state that this one is to bring about.
+  if (job.after && !asksAnswer(checks) && (await context.checkState()) === null) throw alreadyDone();
   const truths = truthsOf(checks);
   const takeTruths = async (when: 'before' | 'after'): Promise<string[][]> => {
     const taken: string[][] = [];
@@ -104,7 +112,7 @@ export async function attemptJob(written: Job, context: AttemptContext): Promise
     firstOf(job),
     truths.map(([truth]) => truth),
   );
-  const before = await takeTruths('before');
+  const earlier = await takeTruths('before');
   const turn = await context.send(job.prompt);
   const flaw = checks && flawOfReply(turn.text, checks);
   if (flaw) throw new Error(flaw);
@@ -112,6 +120,8 @@ export async function attemptJob(written: Job, context: AttemptContext): Promise
   if (!asksAnswer(checks) && !job.after) requireCall(job, turn);
 
   const after = await takeTruths('after');
+  // What the agent has changed itself is no excuse, and the value from before is then a wrong answer.
+  const before = (await context.hasWritten(turn)) ? after : earlier;
   for (const [at, [, compare]] of truths.entries()) {
     const [then = [], now = []] = [before[at], after[at]];
     const wrong = compare(turn.text, now) && compare(turn.text, then);
@@ -139,9 +149,5 @@ export async function rehearseJob(written: Job, server: Rehearsal, mayWrite: boo
       `Its after steps need a write, and the mode is read-only. ${flaw}`,
       'Give the job allow: [TOOL] with each tool that the agent may write with, or mode: live.',
     );
-  if (!flaw && !asksAnswer(checks))
-    throw new UsageError(
-      'Its after steps pass before the agent has done anything.',
-      'Undo that state in the setup, or give the job an answer as well.',
-    );
+  if (!flaw && !asksAnswer(checks)) throw alreadyDone();
 }

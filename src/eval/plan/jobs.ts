@@ -6,7 +6,9 @@ import { canonicalJson, type Json, ownValue } from '../../base/json.js';
 import { excerpt } from '../../base/text.js';
 import { targetOfConfig } from '../../config/load.js';
 import { withLines } from '../../grade/suite/load.js';
+import { isCall } from '../../grade/suite/types.js';
 import type { Overrides } from '../../mcp/overlay/types.js';
+import { referencesIn } from '../../mcp/protocol/references.js';
 import { checksOf, firstOf, isTruth, type Job, type JobsFile, jobsSchema } from '../authoring/jobs-schema.js';
 import { stepsOfJob } from './job-steps.js';
 import { attemptJob, rehearseJob, truthsOf } from './job-verdict.js';
@@ -47,6 +49,26 @@ const inMode = (job: Job, mode: Mode | undefined): Job =>
     ? { ...job, after: undefined, answer: mode === 'dry' ? undefined : job.answer }
     : job;
 
+function objectionTo(
+  { prompt, first, answer }: Job,
+  { setup }: JobSteps,
+  { mode, forcedMode, isOwnTarget }: { mode?: Mode; forcedMode?: Mode; isOwnTarget: boolean },
+): LoadedEval['objection'] {
+  if (mode === 'dry' || mode === 'mock') {
+    const refers =
+      setup.some(({ steps }) => steps.some(isCall)) && referencesIn([prompt, first, answer] as Json).length > 0;
+    const message = `uses the results of its setup, which does not run in ${mode} mode.`;
+    return refers ? { message, cure: 'Leave it out by naming the other jobs, or use another mode.' } : undefined;
+  }
+  if (forcedMode === 'read-only')
+    return {
+      message: 'has steps, which may write, and --mode read-only forbids that.',
+      cure: 'Leave out the flag, or name only the other jobs.',
+    };
+  const message = "has steps, which may write, and the target is not the file's own.";
+  return isOwnTarget ? undefined : { message, cure: 'To run them against it, name the jobs file on the command line.' };
+}
+
 /** Lines are left out, so that a comment changes no job. */
 const sourceOf = (job: Job, steps: JobSteps | undefined): string =>
   canonicalJson(job as Json) +
@@ -81,7 +103,7 @@ export async function loadJobs(
     };
   };
   const common = placeWith({});
-  const source = { path, file, lineOf: withLines(readText(path)).lineOf, isTrusted: isNamed || !project.target };
+  const source = { path, file, lineOf: withLines(readText(path)).lineOf };
   const evals: LoadedEval[] = [];
   for (const [index, written] of file.jobs.entries()) {
     const job = inMode(asServed(written, overrides), mode);
@@ -109,6 +131,7 @@ export async function loadJobs(
       namedCalls: [firstOf(job) ?? [], truths].flat(),
       needsJudge: checksOf(job)?.judge !== undefined,
       steps,
+      objection: declared && objectionTo(job, declared, { mode, forcedMode, isOwnTarget: isNamed || !project.target }),
       rehearse: (context) => rehearseJob(job, context, mayWrite),
       body: (context) => attemptJob(job, context),
     });

@@ -47,7 +47,7 @@ export function priceNote(agent: Agent): string | null {
   if (model)
     return `The price of ${model}, which ${label} uses, is not known. Its cost is left out, and --max-cost refuses it. ${priceHint(label)}`;
   if (!provider) return kind === 'app' ? `${label} reaches its model past the gateway, so its cost is left out.` : null;
-  if (!isFree(provider)) return null;
+  if (!isFree(agent.model ?? '', provider)) return null;
   return provider.subscription
     ? `${label} runs on the subscription in ${provider.keyVariable}. It uses up that allowance, and is counted as free.`
     : `${label} is a local model, and is counted as free. If that address leads to a paid API, add --price.`;

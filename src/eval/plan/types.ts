@@ -3,13 +3,14 @@ import type { Sandbox } from '../../agents/sandbox/sandbox.js';
 import type { EnvironmentSpec, McpServer, Mode } from '../../agents/specs/environment.js';
 import type { GivenPrice, HarnessChoice, ModelOptions } from '../../agents/specs/harnesses.js';
 import type { SandboxName } from '../../agents/specs/sandboxes.js';
+import type { Problem } from '../../base/errors.js';
 import type { JsonObject } from '../../base/json.js';
 import type { Config } from '../../config/schema.js';
 import type { Step } from '../../grade/suite/types.js';
 import type { Version } from '../../mcp/overlay/types.js';
 import type { Reply } from '../../mcp/protocol/types.js';
 import type { Target } from '../../mcp/target/target.js';
-import type { Declared, EvalContext } from '../authoring/evals.js';
+import type { Declared, EvalContext, Turn } from '../authoring/evals.js';
 import type { Happening } from '../store/attempt.js';
 import type { PlannedCell, PlannedEval } from '../store/types.js';
 
@@ -59,8 +60,6 @@ export interface JobSteps {
   setup: StepList[];
   after: StepList[];
   teardown: StepList[];
-  /** False against a target from the command line, unless the file was named too. */
-  isTrusted: boolean;
 }
 
 /** What a job does with its server, past the agent and outside the transcript. */
@@ -75,6 +74,8 @@ export interface Rehearsal {
 export interface AttemptContext extends EvalContext, Rehearsal {
   /** The calls that would do the job, with this attempt's values. `first` takes the place of the eval's own. */
   intend(first: NamedCall | undefined, others: NamedCall[]): void;
+  /** Whether a call that may do more than read reached the server in this turn. */
+  hasWritten(turn: Turn): Promise<boolean>;
   note(happening: Happening): void;
 }
 
@@ -89,6 +90,8 @@ export interface LoadedEval extends Omit<Declared, 'body'> {
   /** Not known for an eval in code, which may ask for one at any point. */
   needsJudge?: boolean;
   steps?: JobSteps;
+  /** Why it cannot run with these flags. It matters only if the filters leave it in. */
+  objection?: Pick<Problem, 'message' | 'cure'>;
   /** Throws a `UsageError` if no agent could pass, or any would. */
   rehearse?(context: Rehearsal): Promise<void>;
   body(context: AttemptContext): unknown;

@@ -105,6 +105,7 @@ export async function runAttempt(input: AttemptInput): Promise<Finished | null> 
     sawModel: running.modelConnection !== null,
     intended: running.first,
   };
+  const judged = judgeConnections.flatMap(({ usages, dropped }) => [...usages, ...dropped]);
   const attempt: Attempt = {
     format: 1,
     id: slot.id,
@@ -121,9 +122,8 @@ export async function runAttempt(input: AttemptInput): Promise<Finished | null> 
     behaviour: behaviourOf(transcript.events, facts),
     usage: modelConnection?.usage ?? null,
     upFrontTokens: modelConnection?.upFrontTokens,
-    ...(judgeConnections.some(({ usages }) => usages.length > 0) && {
-      judgeUsage: totalUsage(judgeConnections.flatMap(({ usages }) => usages)),
-    }),
+    ...(judged.length > 0 && { judgeUsage: totalUsage(judged) }),
+    ...(modelConnection?.cutPrompt && { cutPrompt: explained(modelConnection.cutPrompt) }),
     ...(teardownFailure && { teardownFailure }),
   };
   return { attempt, events: transcript.events, error };

@@ -88,7 +88,7 @@ export class ModelConnection implements ModelTap {
       this.cutPrompt ??= cutPromptError(request, usage.inputTokens);
     onReply?.(request.model, heard, usage, this.isMain(request));
     if (usage?.cost != null) budget.spend(usage.cost);
-    else if (budget.limit !== null && !isFree(provider))
+    else if (budget.limit !== null && !isFree(request.model, provider))
       budget.halt(
         new AppError(
           `The API behind ${label} counts no tokens, so the budget cannot be kept.`,

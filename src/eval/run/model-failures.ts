@@ -20,9 +20,10 @@ export class AccountError extends AppError {}
 function lastingCure(cause: Cause, { keyVariable, wire, baseUrl }: Provider): string | undefined {
   const key = keyVariable ? `${keyVariable} in the environment or ${LOCAL_VARIABLES}` : '--api-key-env';
   const api = wire === 'responses' ? ' If that address has no Responses API, add --api chat.' : '';
+  const account = `Check the model's name, its address and ${key}.${api}`;
   const cures: Partial<Record<Cause, string>> = {
-    account: `Check the model's name, its address and ${key}.${api}`,
-    'wrong-api': 'Add --api responses, or give the harness api: responses.',
+    account,
+    'wrong-api': wire === 'chat' ? 'Add --api responses, or give the harness api: responses.' : account,
     'no-tools': 'Use a model that can call tools. Start llama.cpp with --jinja.',
     unreachable: `Check that a model is being served at ${new URL(baseUrl).origin}.`,
   };

@@ -20,12 +20,8 @@ import { AttemptResources, UnsetVariable } from './resources.js';
 
 /** Throws a `UsageError` for what would make a run fail or overspend, and can be known with no server. */
 export function requireFeasible({ evals, judge }: Suite, maxCost: number | null): void {
-  for (const { cells, needsJudge, planned, steps } of evals) {
-    if (steps && !steps.isTrusted)
-      throw new UsageError(
-        `${planned.id} has steps, which may write, and the target is not the file's own.`,
-        'To run them against it, name the jobs file on the command line.',
-      );
+  for (const { cells, needsJudge, planned, objection } of evals) {
+    if (objection) throw new UsageError(`${planned.id} ${objection.message}`, objection.cure);
     const { agent } = cells.find((cell) => needsJudge && !judge && !canJudge(cell.agent)) ?? {};
     if (agent) throw noJudge(planned.title, agent);
   }

@@ -2,6 +2,8 @@ import type { ReadyAgent, Send, Stage } from '../../agents/drivers/agent.js';
 import { variablesOf } from '../../agents/gateway/credentials.js';
 import type { Heard } from '../../agents/gateway/wires/types.js';
 import { AppError, AssayError, messageOf, ServerError, UsageError } from '../../base/errors.js';
+import { objectOr } from '../../base/json.js';
+import { onlyReads } from '../../grade/suite/against-listing.js';
 import { ServerWatch } from '../../mcp/proxy/server-watch.js';
 import type { Turn } from '../authoring/evals.js';
 import { offeredIn } from '../authoring/offered.js';
@@ -86,6 +88,7 @@ export class RunningAttempt {
       intend: (first, others) => {
         [this.first, this.laterCalls] = [first, others.filter(({ tool }) => first && tool !== first.tool)];
       },
+      hasWritten: (turn) => this.hasWritten(turn),
       note: (happening) => void this.transcript.note(happening),
     };
   }
@@ -193,6 +196,14 @@ export class RunningAttempt {
       new Map([...this.watches].map(([server, { tools }]) => [server, tools?.map(({ name }) => name) ?? null])),
     );
     return turn;
+  }
+
+  private async hasWritten({ toolCalls }: Turn): Promise<boolean> {
+    for (const { mcp, input, answeredBy } of toolCalls) {
+      const tools = mcp && answeredBy === 'server' && this.watches.get(mcp.server)?.tools;
+      if (tools && !(await onlyReads({ tool: mcp.tool, arguments: objectOr(input) }, tools))) return true;
+    }
+    return false;
   }
 
   private silence(counted: number): Error | null {

@@ -159,11 +159,23 @@ function effectsOf(
   });
 }
 
+/** A failure with a cut prompt is not counted. To count the passes beside it would raise the rate. */
+function withoutCutPasses(attempts: ReviewedAttempt[]): ReviewedAttempt[] {
+  const spoilt = new Set(
+    withOutcome(attempts, 'setup').flatMap((attempt) => (attempt.cutPrompt ? cellKey(attempt) : [])),
+  );
+  return attempts.map((attempt) =>
+    attempt.cutPrompt && spoilt.has(cellKey(attempt))
+      ? { ...attempt, outcome: 'setup', reason: attempt.cutPrompt }
+      : attempt,
+  );
+}
+
 /** All the figures of a run. They follow from its stored attempts alone, so a merged run has those of a whole one. */
 export function summarize(stored: StoredRun, earlier?: StoredRun): RunSummary {
   const { directory, manifest, spent } = stored;
   const ids = new Set(slotsOf(manifest, manifest.shards).map(({ id }) => id));
-  const attempts = uniqueBy(stored.attempts, ({ id }) => id).filter(({ id }) => ids.has(id));
+  const attempts = withoutCutPasses(uniqueBy(stored.attempts, ({ id }) => id).filter(({ id }) => ids.has(id)));
   const rows = rowsOf({ ...stored, attempts });
   const cells = rows.map(({ cell }) => cell);
   const byCell = groupBy(attempts, cellKey);

@@ -88,6 +88,8 @@ export const attemptSchema = z.object({
   upFrontTokens: count.optional(),
   /** Absent when no judge was asked. */
   judgeUsage: usage.nullable().optional(),
+  /** Why a local model seems to have read only a part of a prompt. */
+  cutPrompt: text.optional(),
   /** The first step of the job's teardown that failed. */
   teardownFailure: text.optional(),
 });

@@ -42,6 +42,7 @@ describe('a refusal', () => {
   it.each([
     [409, {}, '', true, 'service'],
     [520, {}, '', true, 'service'],
+    [503, {}, 'upstream timed out: POST /v1/responses', true, 'service'],
     [500, { 'x-should-retry': 'false' }, '', false, 'service'],
     [400, { 'x-should-retry': 'true' }, '', true, 'request'],
     [429, {}, '{"code":"rate_limit_exceeded"}', true, 'service'],
