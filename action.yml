@@ -52,7 +52,7 @@ outputs:
     description: The score from 0 to 1, or empty.
     value: ${{ steps.assay.outputs.score }}
   incomplete:
-    description: Whether too few tools were settled for a grade, true or false.
+    description: Whether too few tools were proved or failed for a grade, true or false.
     value: ${{ steps.assay.outputs.incomplete }}
   report:
     description: The path of the JSON report.

@@ -153,9 +153,9 @@ describe.each(RELEASES)('since the release %s', (commit) => {
 });
 
 describe('what format 1 stored', () => {
-  const project = () => {
+  const project = (name = 'project-1') => {
     const cwd = folder();
-    cpSync(stored('project-1'), cwd, { recursive: true });
+    cpSync(stored(name), cwd, { recursive: true });
     renameSync(join(cwd, 'state'), join(cwd, '.mcp-assay'));
     return cwd;
   };
@@ -208,6 +208,16 @@ describe('what format 1 stored', () => {
     const run = loadRun(findRun(project()));
     expect(summarize(run).cells).toMatchObject([{ passed: 1, total: 2 }]);
     expect(readTranscript(run.directory, run.attempts[0].id)).toContainEqual(expect.objectContaining({ type: 'tool' }));
+  });
+
+  it("opens as jobs with steps, with their run and the ranks in an app's search", async () => {
+    const cwd = project('project-1-steps');
+    expect(summarize(loadRun(findRun(cwd))).cells).toMatchObject([{ passed: 1, total: 2 }]);
+    expect((await cli(['scorecard', '--json'], { cwd })).json().server.name).toBe('notes');
+    const { evidence } = JSON.parse(readFileSync(join(cwd, '.mcp-assay/latest/apps.json'), 'utf8'));
+    const { apps } = await judge(await loadEvidence(file('evidence.json', JSON.stringify(evidence))));
+    expect(apps[0].search.jobs).toMatchObject([{ byKeywords: { rank: 1 } }, { tool: 'delete_note' }]);
+    expect((await evalIn(cwd)).summary.cells).toMatchObject([{ passed: 1, total: 2 }]);
   });
 
   it('opens as the latest results', async () => {

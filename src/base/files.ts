@@ -70,7 +70,7 @@ export async function parseData(
     const line = (error as { line?: number }).line;
     throw new UsageError(
       `${path} is not valid ${format}: ${reason}${line ? ` at line ${line}` : ''}.`,
-      PASTE_FAULTS.find(([sign]) => sign.test(text))?.[1] ?? 'Mend the file.',
+      PASTE_FAULTS.find(([sign]) => sign.test(text))?.[1] ?? 'Fix the file.',
     );
   }
 }

@@ -12,6 +12,9 @@ const RUN = 4;
 /** A long unbroken word is split, so that part of it can arrive. */
 const WORD = /[A-Za-z0-9]{1,16}|[^\s\p{ASCII}\p{C}]/gu;
 const SHORT_CHARS = 40;
+/** An app puts only a short notice before what it keeps. */
+const MOST_STARTS = 50;
+const ENDS_SHARE = 0.8;
 const ESCAPE = /\\+(?:u([0-9a-fA-F]{4})|[nrtbf])/g;
 
 /** Undoes any depth of JSON escaping. Both sides get it, so a real backslash changes both alike. */
@@ -69,9 +72,38 @@ export interface Stretch {
   lost: boolean;
 }
 
+/** How many words at the start of `words` stand in `got` in one piece. */
+function headLength(words: string[], got: string[]): number {
+  let [best, tries] = [0, MOST_STARTS];
+  for (
+    let start = got.indexOf(words[0] ?? '');
+    start !== -1 && tries-- > 0;
+    start = got.indexOf(words[0] ?? '', start + 1)
+  ) {
+    let length = 0;
+    while (length < words.length && words[length] === got[start + length]) length++;
+    best = Math.max(best, length);
+  }
+  return best < RUN ? 0 : best;
+}
+
+/** In rows that repeat themselves, runs match all over the lost part. Where the two ends explain what arrived, they alone did. */
+function keepEnds(arrived: Uint8Array, source: string, got: string): void {
+  const [words, gotWords] = [piecesOf(source), piecesOf(got)];
+  if (words.length !== arrived.length || !arrived.includes(0)) return;
+  const [head, tail] = [headLength(words, gotWords), headLength(words.toReversed(), gotWords.toReversed())];
+  const most = Math.min(
+    gotWords.length,
+    arrived.reduce((total, flag) => total + flag, 0),
+  );
+  if (head + tail < words.length && head + tail >= most * ENDS_SHARE)
+    arrived.fill(1).fill(0, head, words.length - tail);
+}
+
 /** The source in stretches that did and did not arrive. */
 export function stretchesOf(source: string, got: string): Stretch[] {
   const { plain, startOf, arrived } = trace(source, got);
+  keepEnds(arrived, source, got);
   const turns = [...arrived.keys()].filter((index) => index === 0 || arrived[index] !== arrived[index - 1]);
   return turns.map((start, index) => ({
     text: plain.slice(startOf(start), startOf(turns[index + 1] ?? arrived.length)),

@@ -7,7 +7,7 @@ function onlyOnce(name: string, earlier: string | undefined): string {
   return name;
 }
 
-/** The commands that mend definitions without touching the server, and the studio. */
+/** The commands that fix definitions without touching the server, and the studio. */
 export function defineOverrideCommands(define: Define): void {
   const fix = withTarget(define('fix', "suggest fixes to a server's definitions, and stage them as overrides"))
     .optionsGroup('Fixes:')

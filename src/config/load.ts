@@ -9,7 +9,9 @@ import { expandVariables, type Scope } from '../mcp/target/config-variables.js';
 import { checkedUrl, parseTarget, sampleTarget, type Target } from '../mcp/target/target.js';
 import type { Config, ConfigTarget } from './schema.js';
 
-const NAMES = ['ts', 'mts', 'js', 'mjs', 'yaml', 'yml', 'json'].map((extension) => `mcp-assay.config.${extension}`);
+export const CONFIG_NAMES: string[] = ['ts', 'mts', 'js', 'mjs', 'yaml', 'yml', 'json'].map(
+  (extension) => `mcp-assay.config.${extension}`,
+);
 
 export interface LoadedConfig {
   config: Config;
@@ -19,7 +21,7 @@ export interface LoadedConfig {
 
 /** Reads the config at `path`, or else the one in `folder`, if there is one. */
 export async function loadConfig(path?: string, folder = '.'): Promise<LoadedConfig> {
-  const found = path ? [path] : NAMES.map((name) => join(folder, name)).filter(existsSync);
+  const found = path ? [path] : CONFIG_NAMES.map((name) => join(folder, name)).filter(existsSync);
   if (found.length > 1)
     throw new UsageError(`There are several configs here: ${listOf(found, 4)}.`, 'Keep one, or choose with --config.');
   const [file] = found;

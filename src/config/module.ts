@@ -20,7 +20,7 @@ export async function runModule(path: string): Promise<{ default?: unknown }> {
     throw new UsageError(
       `${path} could not be loaded: ${excerpt(messageOf(error), 300)}`,
       // The file's copy of this package has error classes of its own.
-      (error as Partial<AssayError> | null)?.cure ?? 'Mend the file.',
+      (error as Partial<AssayError> | null)?.cure ?? 'Fix the file.',
     );
   }
 }

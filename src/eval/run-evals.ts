@@ -212,6 +212,8 @@ export async function runEvals(options: RunOptions = {}): Promise<RunSummary> {
       const [planned, slots] = [slotsOf(plan, shards).length, slotsLeft(plan, shards, directory)];
       onEvent({ type: 'begun', directory, planned, done: planned - slots.length });
       await runSlots(suite, { broken, ready, directory, slots, budget, concurrency, timeoutSeconds, onEvent });
+      if (signal?.aborted && slotsLeft(plan, shards, directory).length > 0)
+        writeManifest(directory, { ...manifest, cancelled: true });
       const summary = concludeRun(directory, since);
       if (budget.fault) throw budget.fault;
       return summary;

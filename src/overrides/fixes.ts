@@ -145,7 +145,7 @@ function flattenRoot({ schema: original, tool, inputs }: FixSubject): ToolEdit {
   };
 }
 
-/** By the rule whose findings each one mends. */
+/** By the rule whose findings each one fixes. */
 export const FIXES: Partial<Record<RuleId, Fix>> = {
   'schema-root-union': { does: 'Make the root one object with all the inputs.', edit: flattenRoot },
   'schema-root-type': {
@@ -213,7 +213,7 @@ export const FIXES: Partial<Record<RuleId, Fix>> = {
 
 export type WordsFor = 'description' | 'inputs' | 'name' | 'instructions';
 
-/** Findings that only words can mend, by what the words are for. */
+/** Findings that only words can fix, by what the words are for. */
 export const WORDED: Partial<Record<RuleId, WordsFor>> = {
   'description-missing': 'description',
   'description-repeats-name': 'description',

@@ -30,7 +30,7 @@ export function formatFixes(report: FixReport, options: FormatOptions = {}): str
     page.wrap('   Fix:   ', questions.length === 0 ? does : `Needs your words. ${does}`);
     if (after) page.wrap(dim('   Gives: '), scoreChange(draft, after), 'dim');
   }
-  if (ranked.length === 0) page.line('No finding is left that an override can mend.');
+  if (ranked.length === 0) page.line('No finding is left that an override can fix.');
   if (shown.length < ranked.length) page.line(dim(`--verbose shows ${ranked.length - shown.length} more.`));
   page.gap();
   if (beyondReach.length > 0) page.wrap(label('No fix'), `${listOf(beyondReach)} (see mcp-assay lint)`);

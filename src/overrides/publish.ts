@@ -18,11 +18,19 @@ export async function publish(workbench: Workbench): Promise<number> {
   return number;
 }
 
-/** Serves the version before the last again. Resolves to its number, or to `null` for the server as it is. */
-export async function rollBack(path: string = OVERRIDES_FILE): Promise<number | null> {
+/**
+ * Serves the version before the last again. Resolves to its number, or to `null` for the server as it is. With `from`, it
+ * refuses unless that version is the one being served.
+ */
+export async function rollBack(path: string = OVERRIDES_FILE, from?: number): Promise<number | null> {
   const saved = await updateOverridesFile(path, (current) => {
     const last = servedVersion(current);
     if (!last) throw new UsageError('Nothing is published.', 'There is nothing to roll back.');
+    if (from !== undefined && from !== last.number)
+      throw new UsageError(
+        `Version ${last.number} is being served, and not ${from}.`,
+        'Look again before you roll back.',
+      );
     const published = current.published.map((one) => (one === last ? { ...one, rolledBack: true } : one));
     if (published.every(({ rolledBack }) => rolledBack) && published[0]?.number !== 1)
       throw new UsageError(`Only the last ${KEPT_VERSIONS} versions are kept.`, 'Take an older one from git.');

@@ -64,7 +64,7 @@ function questionsFor(wants: WordsFor, name: string, { tool, schema }: FixSubjec
   }));
 }
 
-/** How an override could mend a finding on the draft's listing, or `null` if none can. */
+/** How an override could fix a finding on the draft's listing, or `null` if none can. */
 export function remedyFor(finding: Finding, original: Listing, draft: Overrides): Remedy | null {
   const [fix, wants] = [ownValue(FIXES, finding.rule), ownValue(WORDED, finding.rule)];
   if (!fix && !wants) return null;

@@ -11,6 +11,7 @@ import type { Overrides, Stale } from '../mcp/overlay/types.js';
 import type { Listing } from '../mcp/protocol/types.js';
 import { draftOf, OVERRIDES_FILE, publishedOf, readOverridesFile, updateOverridesFile } from './file.js';
 import { FIXES } from './fixes.js';
+import { followIgnores } from './follow-ignores.js';
 import type { Changes, OverridesFile } from './schemas.js';
 import { isEmpty, isSame, noOverrides, overridesDigest, servedListing, stage } from './stage.js';
 import { changesFrom, type Question, type Remedy, remedyFor } from './suggest.js';
@@ -45,7 +46,7 @@ export interface FixReport {
   unpublished: boolean;
   stale: Stale[];
   suggestions: Suggestion[];
-  /** The keys of findings that only the server's source can mend. */
+  /** The keys of findings that only the server's source can fix. */
   beyondReach: string[];
 }
 
@@ -116,19 +117,29 @@ export class Workbench {
       reports.get(key) ??
       reportOf(
         { ...withoutCalls(this.evidence), protocol: null, overrides: null, listing: servedListing(listing, overrides) },
-        this.options,
+        key === listing ? this.options : { ...this.options, ignores: this.ignoresUnder(key as Overrides, listing) },
       );
     reports.set(key, report);
     return report;
   }
 
-  /** @internal The draft as it would be with these changes. */
-  staged(changes: Changes): Overrides {
+  private ignoresUnder(overrides: Overrides, listing: Listing): JudgeOptions['ignores'] {
+    const { ignores } = this.options;
+    return ignores?.length ? followIgnores(ignores, overrides, this.lint(null, listing).ignored) : ignores;
+  }
+
+  /** @internal */
+  requireNoSecret(changes: Changes): void {
     if (this.options.mask && !isSame(this.options.mask(changes), changes))
       throw new UsageError(
         'The edit holds a secret of the target.',
         'Leave it out, and let the server read it itself.',
       );
+  }
+
+  /** @internal The draft as it would be with these changes. */
+  staged(changes: Changes): Overrides {
+    this.requireNoSecret(changes);
     return stage(this.original, this.draft, changes);
   }
 
@@ -181,7 +192,7 @@ export class Workbench {
         )}mcp-assay fix lists the keys.`,
       );
     const remedy = remedyFor(finding, this.original, this.draft);
-    if (!remedy) throw new UsageError(`No override mends ${key}.`, `In the server: ${finding.fix}`);
+    if (!remedy) throw new UsageError(`No override fixes ${key}.`, `In the server: ${finding.fix}`);
     return remedy;
   }
 
@@ -190,9 +201,9 @@ export class Workbench {
     this.stage('changes' in remedy ? remedy.changes : changesFrom(remedy.questions, answers));
   }
 
-  /** Stages every mechanical fix, and returns the keys of what it mended. */
+  /** Stages every mechanical fix, and returns the keys of what it fixed. */
   acceptAll(): string[] {
-    const mended: string[] = [];
+    const fixed: string[] = [];
     // One fix can uncover the next, and one rule's fix can rename the tools of another's finding.
     let { findings } = this.lint();
     for (const rule of Object.keys(FIXES).filter((id) => !ownValue(FIXES, id)?.needsConsent)) {
@@ -203,12 +214,12 @@ export class Workbench {
         if (remedy && 'changes' in remedy) this.accept(remedy);
         if (!finding || isSame(before, this.draft)) index++;
         else {
-          mended.push(finding.key);
+          fixed.push(finding.key);
           findings = this.lint().findings;
         }
       }
     }
-    return mended;
+    return fixed;
   }
 
   /** Goes back to what is published. */

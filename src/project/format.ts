@@ -3,7 +3,7 @@ import { bold, dim, type FormatOptions, Page, type TableCell } from '../base/out
 import { listOf, percent, plural } from '../base/text.js';
 import { coverageText, gradeLabel } from '../grade/formats/grade.js';
 import { serverTitle } from '../grade/formats/problem.js';
-import { causeTexts, LAYER_TITLES, measureNote, measureText } from './metric-text.js';
+import { causeTexts, LAYER_TITLES, measureNote, measureText, sourcesOf } from './metric-text.js';
 import type { Measure, Reading, Scorecard } from './metrics.js';
 
 function writeReading(page: Page, { subject, failed, total, causes }: Reading): void {
@@ -23,7 +23,7 @@ const valueCell = (measure: Measure): TableCell => ({
 /** The outcome first, and then the layers that explain it. */
 export function formatScorecard(card: Scorecard, options: FormatOptions = {}): string {
   const page = new Page(options);
-  const { server, grade, score, metrics, readings, notes, sources } = card;
+  const { server, grade, score, metrics, readings, notes } = card;
   page.line(
     bold(server ? serverTitle({ server }) : 'Scorecard'),
     grade && score !== null
@@ -33,9 +33,7 @@ export function formatScorecard(card: Scorecard, options: FormatOptions = {}): s
         : '',
   );
   if (card.coverage?.calls) page.wrap('', `${coverageText(card.coverage)}. ${card.incomplete ?? ''}`);
-  const dated = Object.entries(sources).flatMap(([kind, at]) =>
-    at ? `${kind === 'test' && !card.coverage?.calls ? 'lint' : kind} ${at.slice(0, 16).replace('T', ' ')}` : [],
-  );
+  const dated = sourcesOf(card).map(([command, at]) => `${command} ${at.slice(0, 16).replace('T', ' ')}`);
   page.wrap(
     '',
     dated.length > 0 ? `From ${listOf(dated)} (UTC).` : 'Nothing has been measured in this folder yet.',

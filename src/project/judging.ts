@@ -2,8 +2,21 @@ import { join, resolve } from 'node:path';
 import { folderOf } from '../base/state-folder.js';
 import { loadConfig, loadRules } from '../config/load.js';
 import type { Config } from '../config/schema.js';
-import type { JudgeOptions } from '../grade/score/judge.js';
+import type { Ignore, JudgeOptions } from '../grade/score/judge.js';
 import { IGNORE_FILE, readIgnores } from './ignores.js';
+
+async function ignoresIn(folder: string): Promise<Ignore[]> {
+  const ignores = await readIgnores(join(folder, IGNORE_FILE));
+  if (ignores.length === 0) return ignores;
+  const [{ draftOf, OVERRIDES_FILE, publishedOf, readOverridesFile }, { followIgnores }] = await Promise.all([
+    import('../overrides/file.js'),
+    import('../overrides/follow-ignores.js'),
+  ]);
+  // A mistake in that file is for the commands that use it to report.
+  const file = await readOverridesFile(join(folder, OVERRIDES_FILE)).catch(() => null);
+  const versions = file ? [draftOf(file), publishedOf(file)].filter((one) => one !== null) : [];
+  return versions.reduce((all, overrides) => followIgnores(all, overrides), ignores);
+}
 
 /** How the project with this config wants evidence judged. `config` is its contents, if they have been read. */
 export async function judgingOf(configPath?: string, config?: Config): Promise<JudgeOptions> {
@@ -15,5 +28,5 @@ export async function judgingOf(configPath?: string, config?: Config): Promise<J
     customRules.push(...(typeof entry === 'string' ? await loadRules(resolve(folder, entry)) : [entry]));
   // A mistyped ID should not cost a run of the server.
   if (rules || entries) (await import('../grade/rules/configure.js')).allRules({ rules, customRules });
-  return { budgets, profiles, listingMode, rules, customRules, ignores: await readIgnores(join(folder, IGNORE_FILE)) };
+  return { budgets, profiles, listingMode, rules, customRules, ignores: await ignoresIn(folder) };
 }

@@ -3,6 +3,7 @@ import type { Rate } from '../eval/stats/statistics.js';
 import type { CellSummary } from '../eval/stats/types.js';
 import { type Budgets, DEFAULT_BUDGETS } from '../grade/rules/core/settings.js';
 import type { Metrics, Report } from '../grade/score/types.js';
+import { NO_TARGET } from './metric-text.js';
 import { appCosts, cellLabel, type Measure, type MetricRow } from './metrics.js';
 
 type Entry = [name: string, target: string, measures: Measure[], command: string];
@@ -16,10 +17,25 @@ const EVAL = 'mcp-assay eval';
 type Figure = Exclude<keyof Metrics, 'heaviestTools' | 'details'>;
 type Bound = [side: 'at most' | 'at least', value: number];
 
+function targetText(bound: Bound | null, unit: Measure['unit']): string {
+  if (!bound) return NO_TARGET;
+  const [side, value] = bound;
+  if (unit !== 'share') return `${side} ${formatNumber(value)}`;
+  return value === Number(side === 'at least') ? (value ? 'all' : 'none') : `${side} ${percent(value)}`;
+}
+
 /** What stands behind each figure. */
-function detailsOf({ heaviestTools, details }: Metrics): Partial<Record<Figure, Pick<Measure, 'portion' | 'detail'>>> {
+function detailsOf({
+  heaviestTools,
+  modelTokens,
+  details,
+}: Metrics): Partial<Record<Figure, Pick<Measure, 'portion' | 'detail'>>> {
   const heaviest = heaviestTools.map(({ name, tokens }) => `${name} ${formatNumber(tokens)}`).join(', ');
-  const ofListing = { toolListTokens: { detail: heaviest ? `heaviest: ${heaviest}` : undefined } };
+  const ofListing = {
+    toolListTokens: {
+      detail: heaviest ? `a model sees ${formatNumber(modelTokens ?? 0)} of them; heaviest: ${heaviest}` : undefined,
+    },
+  };
   if (!details) return ofListing;
   const { fix, retry, ask, none } = details.errors;
   const sorted = `errors advise: fix ${fix}, retry ${retry}, ask ${ask}, nothing ${none}`;
@@ -41,7 +57,7 @@ function serverEntries(report: Report | null): Entry[] {
   const least = (budget: keyof Budgets): Bound => ['at least', budgets[budget]];
   const entry = (name: string, unit: Measure['unit'], figure: Figure, bound: Bound | null, advice = ''): Entry => {
     const value = metrics?.[figure] ?? null;
-    const target = bound ? `${bound[0]} ${unit === 'share' ? percent(bound[1]) : formatNumber(bound[1])}` : 'know it';
+    const target = targetText(bound, unit);
     const met = bound && value !== null ? (bound[0] === 'at most' ? value <= bound[1] : value >= bound[1]) : null;
     const measures = value === null ? [] : [{ subject: null, unit, value, rate: null, met, ...details[figure] }];
     // Where test has run and found nothing to measure, running it again would not help.
@@ -80,7 +96,7 @@ function agentEntries(
     suffix = '',
   ): Measure[] =>
     cells.flatMap((cell) => {
-      const [value, before] = [cell.metrics[key], earlier.get(cell)?.metrics[key] ?? undefined];
+      const [value, before] = [cell.metrics[key] ?? null, earlier.get(cell)?.metrics[key] ?? undefined];
       return value === null
         ? []
         : { subject: cellLabel(cell, cells) + suffix, unit, value, rate: null, met: null, before };
@@ -89,7 +105,7 @@ function agentEntries(
   const behaviour: Entry[] = [
     [
       'Up-front cost',
-      'know it',
+      NO_TARGET,
       [
         ...appCosts(apps).map((cost): Measure => ({ ...cost, unit: 'tokens', rate: null, met: null })),
         ...figures('tokens', 'upFrontTokens'),

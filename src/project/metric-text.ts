@@ -1,9 +1,17 @@
 import { unique } from '../base/lists.js';
 import { listOf, percent, plural } from '../base/text.js';
 import { dollars, rangeText } from '../eval/formats/rates.js';
-import type { Measure, Reading } from './metrics.js';
+import type { Measure, Reading, Scorecard } from './metrics.js';
 
 export const LAYER_TITLES = { 1: 'Server checks', 2: 'Agent behaviour', 3: 'Outcome and cost' } as const;
+
+export const NO_TARGET = 'no target';
+
+/** Each result that a scorecard joins, by the command that made it. */
+export const sourcesOf = ({ sources, coverage }: Scorecard): [command: string, at: string][] =>
+  Object.entries(sources).flatMap(([kind, at]) =>
+    at ? [[kind === 'test' && !coverage?.calls ? 'lint' : kind, at] as [string, string]] : [],
+  );
 
 export function measureText({ unit, value, rate, portion }: Measure): string {
   if (rate) return `${rate.passed} of ${rate.total} (${rangeText(rate)})`;
@@ -21,10 +29,11 @@ export function measureNote(measure: Measure): string {
 
 /** What the failed attempts did, and then each likely cause of that. */
 export function causeTexts(cause: Reading['causes'][number]): [deed: string, ...causes: string[]] {
-  const { habit, failures, tools, passedOver, finding, passedOverFinding, searches } = cause;
-  const swaps = passedOver.map(({ tool, chosen }) => (chosen ? `${chosen} in place of ${tool}` : `it needed ${tool}`));
+  const { habit, failures, tools, passedOver = [], finding, passedOverFinding = null, searches = [] } = cause;
+  const swaps = passedOver.flatMap(({ tool, chosen }) => (chosen ? `${chosen} in place of ${tool}` : []));
+  const needed = listOf(unique(passedOver.flatMap(({ tool, chosen }) => (chosen ? [] : tool))));
   const others = tools.filter((tool) => !passedOver.some(({ chosen }) => chosen === tool));
-  const named = listOf(unique([...swaps, ...others]));
+  const named = listOf(unique([...swaps, ...others, ...(needed ? [`it needed ${needed}`] : [])]));
   const suspects = [passedOverFinding, finding].filter((suspect) => suspect !== null);
   return [
     `in ${failures} of them it ${habit}${named && ` (${named})`}`,

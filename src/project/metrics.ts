@@ -43,9 +43,9 @@ export interface Reading {
   causes: (HabitCount & {
     finding: Suspect | null;
     /** The same for a tool that should have been called. */
-    passedOverFinding: Suspect | null;
+    passedOverFinding?: Suspect | null;
     /** Where an app's search does not put such a tool first, in words. */
-    searches: { tool: string; text: string }[];
+    searches?: { tool: string; text: string }[];
   })[];
 }
 

@@ -64,7 +64,7 @@ function suspectFor(habit: Habit, tools: string[], findings: Finding[]): Finding
 }
 
 /** Only the search of the app that did the jobs can explain its misses. The missing words may explain any model's. */
-function searchesFor({ harness }: CellSummary, { passedOver }: HabitCount, apps: AppResult[]): Cause['searches'] {
+function searchesFor({ harness }: CellSummary, { passedOver = [] }: HabitCount, apps: AppResult[]): Cause['searches'] {
   const own = apps.filter(({ app, search }) => search && harness.split(/[@:]/)[0] === app);
   const searches = searchesOf(own.length > 0 ? own : apps);
   return passedOver
@@ -80,7 +80,7 @@ function searchesFor({ harness }: CellSummary, { passedOver }: HabitCount, apps:
 function causeOf(cell: CellSummary, count: HabitCount, findings: Finding[], apps: AppResult[]): Cause {
   const brief = (finding?: Finding): Cause['finding'] =>
     finding ? { key: finding.key, message: finding.message, fix: finding.fix } : null;
-  const missed = count.passedOver.map(({ tool }) => tool);
+  const missed = (count.passedOver ?? []).map(({ tool }) => tool);
   // Undescribed inputs spoil a call's arguments, and do not decide which tool is chosen.
   const ofChoice = missed.length > 0 ? findings.filter(({ rule }) => !isAmong(SPOILS_ARGUMENTS, rule)) : findings;
   const onMissed = ofChoice.filter(({ tools }) => tools.some((tool) => missed.includes(tool)));

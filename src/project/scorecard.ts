@@ -1,6 +1,7 @@
 import { canonicalJson } from '../base/json.js';
+import { listOf } from '../base/text.js';
 import { summarize } from '../eval/stats/summary.js';
-import type { CellSummary } from '../eval/stats/types.js';
+import type { CellSummary, RunSummary } from '../eval/stats/types.js';
 import { cellKey } from '../eval/stats/types.js';
 import { findRun, loadRun, readManifest, runDirectories } from '../eval/store/runs.js';
 import type { RunManifest, StoredRun } from '../eval/store/types.js';
@@ -23,12 +24,19 @@ function runOf({ folder, newest }: ProjectState, wanted: string | undefined, loa
   const isOfServer = (directory: string): boolean =>
     !newest || readManifest(directory).servers.some(({ name }) => name === newest.report.server.name);
   const directories = runDirectories(folder).filter(isOfServer).reverse();
-  // A trial with a script, or a run that never got going, must not hide one that measured a real agent.
-  const isReal = (directory: string): boolean =>
-    readManifest(directory).evals.some(({ cells }) => cells.some(({ scripted }) => !scripted)) &&
-    summarize(load(directory)).cells.some(({ scripted, total }) => !scripted && total > 0);
-  const hasMeasured = (directory: string): boolean => summarize(load(directory)).cells.some(({ total }) => total > 0);
-  const directory = directories.find(isReal) ?? directories.find(hasMeasured) ?? directories[0];
+  const summaries = new Map<string, RunSummary>();
+  const latest = (test: (summary: RunSummary) => boolean): string | undefined =>
+    directories.find((directory) => {
+      const summary = summaries.get(directory) ?? summarize(load(directory));
+      summaries.set(directory, summary);
+      return test(summary);
+    });
+  // A trial with a script, or a run that was cut short, must not hide a whole one that measured a real agent.
+  const isReal = ({ cells }: RunSummary): boolean => cells.some(({ scripted, total }) => !scripted && total > 0);
+  const hasMeasured = ({ cells }: RunSummary): boolean => cells.some(({ total }) => total > 0);
+  const preferring = (test: typeof isReal): string | undefined =>
+    latest((summary) => test(summary) && summary.finished === summary.planned) ?? latest(test);
+  const directory = preferring(isReal) ?? preferring(hasMeasured) ?? directories[0];
   return directory ? load(directory) : null;
 }
 
@@ -59,10 +67,17 @@ function earlierCells(
 const holdsBack = (apps: Report, test: Report): boolean =>
   apps.findings.some(({ measuredBy }) => measuredBy === 'apps') && (apps.score ?? 1) < (test.score ?? 0);
 
+/** Each result has faults that the other cannot see, so the better of them must not hide the worse. */
+export function gradedReport({ test, apps }: ProjectState): Report | undefined {
+  const isWorse = test && apps && isSameListing(test, apps) && holdsBack(apps.report, test.report);
+  return (isWorse ? apps : test)?.report;
+}
+
 export function scorecardOf(project: ProjectState, wanted?: string, load: typeof loadRun = loadRun): Scorecard {
   const { test, apps, folder } = project;
   const run = runOf(project, wanted, load);
-  const cells = measuredCells(run && summarize(run));
+  const summary = run && summarize(run);
+  const cells = measuredCells(summary);
   const findings = joinedFindings(test?.report ?? null, apps?.report ?? null);
   const current = currentListing(project);
   const edited = [
@@ -70,8 +85,6 @@ export function scorecardOf(project: ProjectState, wanted?: string, load: typeof
     apps && listingDigest(apps.evidence.listing) !== current && 'apps',
     run && isEditedSince(run.manifest, project, current) && 'eval',
   ].filter(Boolean);
-  // Each result has faults that the other cannot see, so the better of them must not hide the worse.
-  const isWorse = test && apps && isSameListing(test, apps) && holdsBack(apps.report, test.report);
   const {
     server = null,
     grade = null,
@@ -79,7 +92,7 @@ export function scorecardOf(project: ProjectState, wanted?: string, load: typeof
     quality = null,
     incomplete = null,
     coverage = null,
-  } = (isWorse ? apps : test)?.report ?? {};
+  } = gradedReport(project) ?? {};
   return {
     format: 1,
     server,
@@ -91,7 +104,14 @@ export function scorecardOf(project: ProjectState, wanted?: string, load: typeof
     sources: { test: test?.at ?? null, apps: apps?.at ?? null, eval: run?.manifest.startedAt ?? null },
     notes: [
       ...(test?.report.unchecked ?? []).map(({ rule, reason }) => `The rule ${rule} could not be run: ${reason}`),
-      ...(edited.length > 0 ? [`The definitions were edited since this run of ${edited.join(', ')}.`] : []),
+      ...(edited.length > 0
+        ? [
+            `The definitions have changed since the last ${listOf(edited as string[])}. Run ${edited.length > 1 ? 'those' : 'it'} again.`,
+          ]
+        : []),
+      ...(summary && summary.finished < summary.planned
+        ? [`The run is unfinished: ${summary.finished} of ${summary.planned} attempts were made.`]
+        : []),
       ...(!run && runDirectories(folder).length > 0 ? ['The runs here are of another server, and are left out.'] : []),
     ],
     metrics: metricRows(

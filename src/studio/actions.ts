@@ -1,19 +1,31 @@
-import { basename, join } from 'node:path';
+import { join } from 'node:path';
 import * as z from 'zod';
 import { jsonObject } from '../base/checked.js';
 import { digestOf } from '../base/digest.js';
-import { explained, UsageError } from '../base/errors.js';
+import { UsageError } from '../base/errors.js';
+import { isObject, parseJson } from '../base/json.js';
 import { formatForecast } from '../eval/formats/forecast.js';
-import { planEvals, type RunOptions, runEvals } from '../eval/run-evals.js';
+import { planEvals, type RunOptions } from '../eval/run-evals.js';
 import { reviewAttempt } from '../eval/runs.js';
+import type { CallResult } from '../grade/explore/call-tool.js';
+import { lastingKey } from '../grade/rules/findings.js';
+import { onlyReads } from '../grade/suite/against-listing.js';
+import { addTest } from '../init/add-test.js';
+import type { SeenCall } from '../init/steps.js';
+import { toolsOf } from '../mcp/protocol/tool.js';
 import { OVERRIDES_FILE } from '../overrides/file.js';
 import { publish, rollBack } from '../overrides/publish.js';
+import { isSame } from '../overrides/stage.js';
 import type { Workbench } from '../overrides/workbench.js';
 import { IGNORE_FILE, ignore, restore } from '../project/ignores.js';
 import { checkPublish } from '../project/publish-check.js';
+import { answerOf, requireCall } from './call-views.js';
+import type { Commands } from './commands.js';
+import { draftWith, preview, rebased, resolved } from './editor.js';
+import type { StudioRunner } from './runner.js';
 import type { Session } from './session.js';
-import { draftWith, preview } from './tool-views.js';
-import type { Actions, Handlers, Overview, RunRequest, Views } from './types.js';
+import { servedNames } from './tool-views.js';
+import type { Actions, Handlers, RunRequest, Views } from './types.js';
 
 const text = z.string();
 const form = z.object({
@@ -30,66 +42,51 @@ const request = z.object({
   runs: z.int().min(1).max(10_000).nullable(),
   maxCost: z.number().positive().nullable(),
   draft: z.boolean(),
+  jobs: z.array(text).min(1).optional(),
 });
 
 /** The arguments of everything that the page may ask for. */
 export const ARGUMENTS: Record<keyof Views | keyof Actions, z.ZodType[]> = {
   overview: [],
   tool: [text],
+  calls: [],
+  call: [z.int()],
+  rule: [text],
   apps: [],
   shown: [text],
   run: [text],
   attempt: [text, text],
   preview: [text, form],
-  save: [text, form.nullable()],
+  save: [text, form.nullable(), form.optional()],
+  resolve: [text.nullable(), z.enum(['keep', 'remove'])],
+  discard: [],
   accept: [text, z.array(text)],
-  ignore: [text, text],
+  ignore: [text, text, z.array(text).optional()],
   restore: [text],
   checkPublish: [],
   publish: [text],
-  rollBack: [],
+  rollBack: [z.int().optional()],
+  regrade: [],
+  send: [text, text, z.boolean()],
+  saveTest: [text.trim().min(1), z.int().nullable()],
+  jobs: [],
   review: [text, text, z.enum(['pass', 'fail']), text],
   plan: [request],
   start: [request],
   cancel: [],
 };
 
-/** The one run that a studio may have under way. */
-export class StudioRunner {
-  activity: Pick<Overview, 'running' | 'runProblem'> = { running: false, runProblem: null };
-  private stopping = new AbortController();
-  private ended: Promise<unknown> = Promise.resolve();
-
-  start(options: RunOptions): void {
-    if (this.activity.running) throw new UsageError('A run is under way.', 'Wait for it, or cancel it.');
-    this.stopping = new AbortController();
-    this.activity = { running: true, runProblem: null };
-    const onEvent: RunOptions['onEvent'] = (event) => {
-      if (event.type === 'begun') this.activity.running = basename(event.directory);
-    };
-    this.ended = runEvals({ ...options, signal: this.stopping.signal, onEvent })
-      .then(() => null, explained)
-      .then((runProblem) => {
-        this.activity = { running: false, runProblem };
-      });
-  }
-
-  async cancel(): Promise<null> {
-    this.stopping.abort();
-    await this.ended;
-    return null;
-  }
-}
-
-export function actionsOf(session: Session, runner: StudioRunner): Handlers<Actions> {
+export function actionsOf(session: Session, runner: StudioRunner, commands: Commands): Handlers<Actions> {
   const { folder } = session;
   const done = (): null => null;
+  let lastSent: SeenCall | null = null;
   const editing = async (change: (workbench: Workbench) => void): Promise<null> => {
     const workbench = await session.workbench();
     change(workbench);
     return workbench.save().then(done);
   };
-  const runOptions = ({ harness, runs, maxCost, draft }: RunRequest): RunOptions => ({
+  const runOptions = ({ harness, runs, maxCost, draft, jobs }: RunRequest): RunOptions => ({
+    filters: jobs,
     config: session.options.config,
     harness: harness
       .split(',')
@@ -102,11 +99,34 @@ export function actionsOf(session: Session, runner: StudioRunner): Handlers<Acti
 
   return {
     preview: async (name, given) => preview(await session.workbench(), name, given),
-    save: (name, given) =>
-      editing((workbench) => Object.assign(workbench, { draft: draftWith(workbench, name, given) })),
-    accept: (key, answers) => editing((workbench) => workbench.accept(workbench.remedy(key), answers)),
-    ignore: async (key, reason) =>
-      ignore(key, reason, join(folder, IGNORE_FILE), (await session.open()).project.judging.customRules).then(done),
+    save: (name, given, base) =>
+      editing((workbench) => {
+        workbench.draft = draftWith(workbench, name, given && base ? rebased(workbench, name, given, base) : given);
+      }),
+    resolve: (name, choice) =>
+      editing((workbench) => {
+        workbench.draft = resolved(workbench, name, choice);
+      }),
+    discard: () => editing((workbench) => workbench.discard()),
+    accept: (key, answers) =>
+      editing((workbench) => {
+        const before = workbench.draft;
+        workbench.accept(workbench.remedy(key), answers);
+        if (isSame(before, workbench.draft))
+          throw new UsageError('Those are the words that it has now, so nothing is changed.', 'Write new ones.');
+      }),
+    async ignore(key, reason, tools) {
+      const { project, workbench } = await session.open();
+      // By the server's own names, which no later rename changes.
+      const ownNames = new Map([...(workbench ? servedNames(workbench) : [])].map(([own, served]) => [served, own]));
+      const lasting = tools?.length
+        ? lastingKey(
+            key.split(':')[0] ?? '',
+            tools.map((tool) => ownNames.get(tool) ?? tool),
+          )
+        : key;
+      return ignore(lasting, reason, join(folder, IGNORE_FILE), project.judging.customRules).then(done);
+    },
     restore: (key) => restore(key, join(folder, IGNORE_FILE)).then(done),
     async checkPublish() {
       const workbench = await session.workbench();
@@ -120,11 +140,29 @@ export function actionsOf(session: Session, runner: StudioRunner): Handlers<Acti
       checkPublish(workbench, folder);
       return publish(workbench).then(done);
     },
-    rollBack: () => rollBack(join(folder, OVERRIDES_FILE)).then(done),
+    rollBack: (version) => rollBack(join(folder, OVERRIDES_FILE), version).then(done),
+    regrade: async () => commands.grade((await session.graded()).evidence).then(done),
+    async send(tool, given, isConfirmed) {
+      const [args, { evidence }] = [parseJson(given), await session.graded()];
+      if (!isObject(args))
+        throw new UsageError('The arguments are not a JSON object.', 'Check their brackets, quotes and commas.');
+      if (!isConfirmed && !(await onlyReads({ tool, arguments: args }, toolsOf(evidence.listing))))
+        return { doubt: `This call of ${tool} is not known to only read. It may change real data, or spend money.` };
+      const result = (await commands.call(evidence, tool, args)) as unknown as CallResult;
+      lastSent = result;
+      return answerOf(result.reply, result.milliseconds, result.tokens);
+    },
+    async saveTest(name, at) {
+      const call = at === null ? lastSent : requireCall((await session.graded()).evidence, at);
+      if (!call) throw new UsageError('No call has been sent.', 'Send one first.');
+      return addTest(folder, name, call);
+    },
+    jobs: async () =>
+      (await planEvals({ config: session.options.config })).evals.map(({ id, title }) => ({ id, title })),
     review: async (run, id, outcome, reason) =>
       reviewAttempt(session.directoryOf(run), id, { outcome, reason }) && null,
     plan: async (given) => formatForecast(await planEvals(runOptions(given)), { width: 90 }),
-    start: (given) => runner.start(runOptions(given)) ?? null,
+    start: (given) => runner.start(runOptions(given)),
     cancel: () => runner.cancel(),
   };
 }

@@ -4,8 +4,10 @@ import * as z from 'zod';
 import { AssayError, explained } from '../base/errors.js';
 import { parseJson } from '../base/json.js';
 import { HttpError, listenOnLoopback, readRequest, sendJson } from '../base/loopback.js';
-import { ARGUMENTS, actionsOf, StudioRunner } from './actions.js';
+import { ARGUMENTS, actionsOf } from './actions.js';
+import { Commands } from './commands.js';
 import { pageHtml } from './page.js';
+import { StudioRunner } from './runner.js';
 import { type ProjectOptions, Session } from './session.js';
 import { viewsOf } from './views.js';
 
@@ -31,10 +33,10 @@ function admit({ headers }: IncomingMessage, url: URL, token: string): void {
 /** Serves a project's results on loopback. */
 export async function startStudio(options: StudioOptions = {}): Promise<Studio> {
   const token = randomBytes(24).toString('hex');
-  const [session, runner] = [new Session(options), new StudioRunner()];
+  const [session, runner, commands] = [new Session(options), new StudioRunner(), new Commands(options.config)];
   const handlers: Record<string, (...args: never[]) => unknown> = {
     ...viewsOf(session, () => runner.activity),
-    ...actionsOf(session, runner),
+    ...actionsOf(session, runner, commands),
   };
   const page = pageHtml(null);
   const { origin, close } = await listenOnLoopback(async (request, response) => {
@@ -56,7 +58,14 @@ export async function startStudio(options: StudioOptions = {}): Promise<Studio> 
       throw new HttpError(error instanceof AssayError ? 400 : 500, explained(error));
     }
   }, options.port);
-  return { url: `${origin}/?token=${token}`, close: () => runner.cancel().then(close) };
+  return {
+    url: `${origin}/?token=${token}`,
+    close: () =>
+      runner
+        .cancel()
+        .then(() => commands.close())
+        .then(close),
+  };
 }
 
 export interface StudioOptions extends ProjectOptions {

@@ -1,9 +1,11 @@
+import { unique } from '../base/lists.js';
 import { pageHtml } from './page.js';
 import { type ProjectOptions, Session } from './session.js';
 import { addressOf, type Views } from './types.js';
 import { viewsOf } from './views.js';
 
 const SAVED_RUNS = 5;
+const SAVED_CALLS = 300;
 const SAVED_TRANSCRIPTS = 300;
 
 /** The studio's views, each asked for once, as one read-only page that opens offline. */
@@ -21,6 +23,10 @@ export async function studioHtml(options: ProjectOptions = {}): Promise<string> 
   const overview = await save('overview');
   overview.runs.splice(SAVED_RUNS);
   for (const { name } of overview.tools) await save('tool', name);
+  for (const rule of unique(overview.findings.map((finding) => finding.rule))) await save('rule', rule);
+  const calls = (await save('calls'))?.calls ?? [];
+  const failedFirst = calls.toSorted((a, b) => Number(b.verdict === 'fail') - Number(a.verdict === 'fail'));
+  for (const { at } of failedFirst.slice(0, SAVED_CALLS)) await save('call', at);
   for (const { name } of (await save('apps'))?.tools ?? []) await save('shown', name);
   const attempts: { run: string; id: string; passed: boolean }[] = [];
   for (const { id: run } of overview.runs)

@@ -7,14 +7,18 @@ import type { RunSummary } from '../eval/stats/types.js';
 import type { Outcome, TranscriptEvent } from '../eval/store/attempt.js';
 import type { StoredRun } from '../eval/store/types.js';
 import type { Fate } from '../grade/evidence/app-views.js';
-import type { TestResult } from '../grade/evidence/types.js';
-import type { Finding, ToolReport } from '../grade/score/types.js';
+import type { CheckRecord, TestResult } from '../grade/evidence/types.js';
+import type { Rule } from '../grade/rules/core/rule.js';
+import type { Finding, Place, Report, ToolReport } from '../grade/score/types.js';
 import type { Stale } from '../mcp/overlay/types.js';
 import type { ScoreSummary, Suggestion } from '../overrides/workbench.js';
 import type { Scorecard } from '../project/metrics.js';
 import type { TrendPoint } from '../project/result-types.js';
 
-export interface Fixable extends Pick<Finding, 'key' | 'severity' | 'message' | 'fix' | 'evidence' | 'tools'> {
+export interface Fixable
+  extends Pick<Finding, 'key' | 'severity' | 'message' | 'fix' | 'evidence' | 'tools' | 'rule' | 'source'> {
+  /** What it says of each of its tools. */
+  places: Pick<Place, 'key' | 'tool' | 'message' | 'evidence' | 'source'>[];
   suggestion: Pick<Suggestion, 'does' | 'questions' | 'after'> | null;
 }
 
@@ -22,7 +26,7 @@ export interface ToolRow {
   /** The server's own, or a chained tool's. */
   name: string;
   servedAs: string;
-  state: 'original' | 'edited' | 'hidden' | 'chained';
+  state: 'original' | 'edited' | 'hidden' | 'chained' | 'dropped';
   class: string | null;
   /** What the latest `test` showed of it. */
   outcome: Pick<ToolReport, 'state' | 'reason' | 'settle'> | null;
@@ -37,10 +41,16 @@ export interface RunRow extends Count {
   harnesses: string[];
   marks: string[];
   edited: boolean;
+  /** Why it has fewer attempts than were planned, in words. `null` for a whole run. */
+  unfinished: string | null;
 }
 
 export interface Overview {
   card: Scorecard;
+  /** What the grade is made of. */
+  basis: (Pick<Report, 'parts' | 'cap'> & { weights: Record<keyof Report['parts'], number> }) | null;
+  /** The command that would grade the server again. */
+  regrade: { command: string; mayWrite: boolean } | null;
   trend: TrendPoint[];
   /** By the definitions alone. `null` when no server has been seen. */
   draft: {
@@ -53,7 +63,8 @@ export interface Overview {
   /** The user's own, from the latest `test`. */
   tests: TestResult[] | null;
   findings: Fixable[];
-  ignored: { key: string; message: string; reason: string }[];
+  /** Every entry of the ignore file. `message` is `null` for one that dismisses nothing now. */
+  ignored: { key: string; message: string | null; reason: string }[];
   tools: ToolRow[];
   runs: RunRow[];
   /** The id of the run that this studio has under way, or `true` until it has one. */
@@ -83,12 +94,19 @@ export interface Appraisal {
 
 export interface ToolPageData extends Appraisal {
   form: ToolForm;
+  /** The same for the server's own definition. `null` for a chained tool, and for one that the server has dropped. */
+  original: ToolForm | null;
+  /** Why its override is not applied. */
+  stale: string | null;
   /** What a chained tool calls. */
   steps: string[] | null;
 }
 
 export interface AppsView {
   rows: { text: string; tone: string }[][];
+  searchRows: AppsView['rows'];
+  /** Why a job's tool is not the first that a search finds. */
+  searches: string[];
   problems: string[];
   /** Those that lost something come first. */
   tools: { name: string; hasLoss: boolean }[];
@@ -100,11 +118,14 @@ export interface AppColumn {
   problem: boolean;
   description: Stretch[];
   schemaChanges: string[];
-  calls: { arguments: string; fate: Fate | null; sent: Stretch[]; got: string }[];
+  /** `loss` says in words what the model did not get. */
+  calls: { arguments: string; fate: Fate | null; loss: string | null; sent: Stretch[]; got: string }[];
 }
 
 export interface RunView {
   summary: RunSummary;
+  /** Those that were named when it was started. */
+  harness: string;
   notes: [label: string, text: string][];
   attempts: {
     id: string;
@@ -122,10 +143,51 @@ export interface AttemptView {
   events: TranscriptEvent[];
 }
 
+export interface CallRow {
+  /** Its position in the evidence. */
+  at: number;
+  tool: string;
+  /** Why it was made. */
+  purpose: string;
+  arguments: string;
+  /** `null` for a call that is only compared with others. */
+  verdict: 'pass' | 'fail' | 'inconclusive' | null;
+  milliseconds: number;
+}
+
+export interface CallsView {
+  at: string;
+  calls: CallRow[];
+  /** Resources, templates and prompts, each with what its checks saw. */
+  features: { kind: string; name: string; checks: Pick<CheckRecord, 'verdict' | 'message'>[] }[];
+  serverChecks: Pick<CheckRecord, 'check' | 'verdict' | 'message'>[];
+}
+
+export interface Answered {
+  ok: boolean;
+  milliseconds: number;
+  tokens: number;
+  text: string;
+  structured: string | null;
+}
+
+export interface CallView extends Omit<CallRow, 'milliseconds'>, Answered {
+  /** Why it got that verdict. */
+  because: string | null;
+  sources: { path: string; source: string }[];
+}
+
+export interface RuleView extends Pick<Rule, 'id' | 'severity' | 'summary' | 'fix'> {
+  example: { bad: string; good: string } | null;
+}
+
 /** The views that can be asked for. A saved page holds their answers, by `addressOf`. */
 export interface Views {
   overview(): Overview;
   tool(name: string): ToolPageData;
+  calls(): CallsView | null;
+  call(at: number): CallView;
+  rule(id: string): RuleView;
   apps(): AppsView | null;
   shown(tool: string): AppColumn[];
   run(id: string): RunView;
@@ -137,13 +199,20 @@ export interface RunRequest {
   runs: number | null;
   maxCost: number | null;
   draft: boolean;
+  /** The IDs of the jobs to run. By default all. */
+  jobs?: string[];
 }
 
 export interface Actions {
   preview(name: string, form: ToolForm): Appraisal;
-  save(name: string, form: ToolForm | null): null;
+  /** With `base`, the form that the edit started from, what has changed elsewhere since then is kept. */
+  save(name: string, form: ToolForm | null, base?: ToolForm): null;
+  /** Settles an override that the server has changed under. `null` stands for the instructions. */
+  resolve(name: string | null, choice: 'keep' | 'remove'): null;
+  discard(): null;
   accept(key: string, answers: string[]): null;
-  ignore(key: string, reason: string): null;
+  /** With `tools`, the rule of that key is ignored for those alone. */
+  ignore(key: string, reason: string, tools?: string[]): null;
   restore(key: string): null;
   checkPublish(): {
     changes: { tool: string | null; breaking: boolean; message: string }[];
@@ -151,7 +220,13 @@ export interface Actions {
     digest: string;
   };
   publish(digest: string): null;
-  rollBack(): null;
+  rollBack(version?: number): null;
+  regrade(): null;
+  /** A call that may do more than read is sent only with `isConfirmed`. Otherwise the answer says why it may. */
+  send(tool: string, args: string, isConfirmed: boolean): Answered | { doubt: string };
+  /** Saves a call of `test`, or else the last that was sent, and answers with the file. */
+  saveTest(name: string, at: number | null): string;
+  jobs(): { id: string; title: string }[];
   review(run: string, id: string, outcome: 'pass' | 'fail', reason: string): null;
   plan(request: RunRequest): string;
   start(request: RunRequest): null;

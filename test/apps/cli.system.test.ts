@@ -67,7 +67,7 @@ describe('apps', { timeout: 200_000 }, () => {
     const { stdout } = await cli(['apps', 'run.json', '--show', 'get_config'], { cwd });
     expect(stdout).toContain('The key is [redacted]');
     expect(stdout).not.toContain('\u001b');
-    expect((await cli(['test', 'run.json'], { cwd })).stdout).toMatch(/Grade .*Tools shown +behind code/s);
+    expect((await cli(['test', 'run.json'], { cwd })).stdout).toMatch(/Grade .*Tools shown +by script/s);
   });
 
   it.each([

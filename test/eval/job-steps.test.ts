@@ -168,6 +168,8 @@ it.each([
   [{ ...FIXTURE, prompt: 'Cancel {{mad.data.id}}.' }, 'Did you mean made?'],
   [{ ...FIXTURE, prompt: 'Use {{env.HOME}}.' }, 'A model is given no variable'],
   [{ ...FIXTURE, prompt: 'Cancel {{made.data.nr}}.' }, 'The setup gave no made.data.nr'],
+  [{ prompt: 'Cancel {{made.data.id}}.' }, 'The setup gave no made.data.id'],
+  [{ prompt: 'x', allow: ['cancel_ordr'] }, 'Did you mean cancel_order?'],
   [{ ...FIXTURE, ...CANCEL, allow: undefined }, 'need a write, and the mode is read-only'],
   [{ ...FIXTURE, ...CANCEL, after: [{ tool: 'get_order', arguments: ID }] }, 'pass before the agent has done anything'],
   [{ ...FIXTURE, ...CANCEL, after: [{ tool: 'get_ordr', expect: { error: true } }] }, 'Did you mean get_order?'],
@@ -213,3 +215,20 @@ it('starts the jobs for the official filesystem server with answers that it give
   );
   expect((await evalIn(cwd, ['--runs', '1'])).summary.cells).toMatchObject([{ passed: 0, total: summary.planned }]);
 }, 180_000);
+
+it('fails a job whose intended call is answered with a failure in the data alone', async () => {
+  const target = server([tool('get_order', { run: () => both({ error: 'No such order.' }) })]);
+  const { attempts } = await evalIn(jobsIn(target, { jobs: [{ prompt: 'x', first: 'get_order' }] }));
+  expect(attempts).toMatchObject([{ outcome: 'fail', reason: expect.stringContaining('get_order failed') }]);
+});
+
+it('starts jobs for JSON that a framework wraps as one text', async () => {
+  const run = () => {
+    const text = JSON.stringify(['office', 'supply']);
+    return { content: [{ type: 'text', text }], structuredContent: { result: text } };
+  };
+  const cwd = folder();
+  await cli(['eval', 'init', server([tool('list_tags', { run })]).line], { cwd });
+  const { attempts, eventsOf } = await evalIn(cwd, ['--harness', 'fake', '--runs', '1']);
+  expect(eventsOf(attempts[0]).find(({ type }) => type === 'truth').values).toEqual(['office', 'supply']);
+});

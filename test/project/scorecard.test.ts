@@ -30,9 +30,9 @@ it('gives counts, the tools behind its figures, the kinds of errors, and the tok
   for (const row of [
     /Tool-list size .* heaviest: \w+_notes? \d+, \w+ \d+, \w+ \d+ 2 /,
     /Default response size at most 5,000 \d+ tokens from list_notes/,
-    /Duplicate payload know it \d of \d read tools/,
+    /Duplicate payload no target \d of \d read tools/,
     /Error size at most 500 1,012 tokens from \w+ \(missed\)/,
-    /Error guidance at least 100% 5 of 7 errors advise: fix 5, retry 0, ask \d, nothing \d/,
+    /Error guidance all 5 of 7 errors advise: fix 5, retry 0, ask \d, nothing \d/,
     /Task pass rate every run 1 of 1 /,
     /Tokens per task falling 500 tokens local; last run: 1,000 tokens/,
   ])

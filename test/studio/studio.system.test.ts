@@ -3,70 +3,25 @@ import { request } from 'node:http';
 import { createRequire } from 'node:module';
 import { join } from 'node:path';
 import { pathToFileURL } from 'node:url';
-import { chromium } from 'playwright-core';
-import { afterAll, beforeAll, describe, expect, it, onTestFinished } from 'vitest';
-import { findOnPath } from '../../src/agents/sandbox/process.js';
+import { describe, expect, it, onTestFinished } from 'vitest';
 import { runDirectories } from '../../src/eval/store/runs.js';
 import { loadRun, startStudio } from '../../src/index.js';
-import { CLI, cli, start } from '../support/cli.js';
-import { folder, object, server, string, tool } from '../support/fixtures.js';
+import { cli } from '../support/cli.js';
+import { folder } from '../support/fixtures.js';
 import { lacks } from '../support/programs.js';
+import { MARKUP, project, studioIn, useChromium } from '../support/studio.js';
 
 const AXE = readFileSync(createRequire(import.meta.url).resolve('axe-core/axe.min.js'), 'utf8');
-const MARKUP = '</script><img src=x onerror="document.title=1"><b id="planted">bold</b>';
-
-async function studioIn(cwd) {
-  const { child, done } = start(process.execPath, [CLI, 'studio'], { cwd });
-  onTestFinished(() => child.kill() && done.then(() => {}));
-  return new Promise((resolve) => child.stdout.once('data', (line) => resolve(/http\S+/.exec(line)[0])));
-}
-
-/** A project with a graded server and one run, in which one of two jobs failed. */
-async function project(...testFlags) {
-  const target = server([
-    tool('list_items', { inputSchema: object({ 'filter[name]': string() }) }),
-    tool('get_banner', { description: `Returns the banner. ${MARKUP}`, run: () => text(process.env.BANNER) }),
-    tool('get_total', { description: undefined, run: () => ({ content: [], structuredContent: { total: 12 } }) }),
-  ]);
-  const jobs = [
-    { name: 'banner', prompt: 'Which banner?', first: 'get_banner', answer: 'sale' },
-    { name: 'total', prompt: 'How many?', first: 'get_total', answer: 12 },
-  ];
-  const config = {
-    target: { command: target.command, args: target.args, env: { BANNER: MARKUP } },
-    harness: 'fake',
-    runs: 1,
-  };
-  const cwd = folder({ 'mcp-assay.config.json': config, 'a.jobs.json': { jobs } });
-  await cli(['test', ...testFlags], { cwd, env: { MCP_ASSAY_CACHE: process.env.MCP_ASSAY_CACHE } });
-  await cli(['eval'], { cwd });
-  return cwd;
-}
 
 describe.skipIf(lacks('chromium'))('in Chromium', { timeout: 200_000 }, () => {
-  let browser;
-  beforeAll(async () => {
-    browser = await chromium.launch({ executablePath: findOnPath('chromium')[0] });
-  }, 100_000);
-  afterAll(() => browser?.close());
-
-  async function open(url, options) {
-    const page = await browser.newPage(options);
-    const errors = [];
-    page.on('pageerror', (error) => errors.push(error.message));
-    onTestFinished(async () => {
-      await page.close();
-      expect(errors).toEqual([]);
-    });
-    await page.goto(url);
-    const press = async (role, name) => page.getByRole(role, { name }).first().press('Enter');
-    return { page, press, sees: (text) => page.getByText(text).first().waitFor() };
-  }
+  const open = useChromium();
 
   it('goes by keyboard from a finding to an accepted fix, a higher score and a publish', async () => {
     const cwd = await project();
     const { page, press, sees } = await open(await studioIn(cwd));
     await press('button', 'Accept the fix of input-name-refused:list_items');
+    await press('link', 'See what it changes');
+    await sees('Definitions:');
     const [, before, after] = /score \w (\d+)% → \w (\d+)%/.exec(await page.getByLabel('Overrides').textContent());
     expect(Number(after)).toBeGreaterThan(Number(before));
     await press('button', 'Publish…');
@@ -127,7 +82,7 @@ describe.skipIf(lacks('chromium'))('in Chromium', { timeout: 200_000 }, () => {
     await press('button', 'Cancel the run');
     await sees('Unfinished');
     await page.getByLabel('With').selectOption({ index: 1 });
-    await sees('against that run');
+    await sees('against the earlier run');
   });
 
   it('has no serious fault for axe and shows markup as text, on every page, live and saved, light, dark and narrow', async () => {
@@ -140,6 +95,9 @@ describe.skipIf(lacks('chromium'))('in Chromium', { timeout: 200_000 }, () => {
       '': 'Fix first',
       tools: 'get_banner',
       'tools/get_banner': 'checks pass',
+      calls: 'Why it was made',
+      'calls/0': 'The reply',
+      'rules/description-missing': 'Good',
       'apps/get_banner': MARKUP,
       'apps/get_total': '"total":12',
       runs: 'scripted',
@@ -173,7 +131,11 @@ describe.skipIf(lacks('chromium'))('in Chromium', { timeout: 200_000 }, () => {
         ).toEqual([null, false]);
         if (route === 'apps/get_total') expect(await page.locator('.app del').first().textContent()).toContain('total');
         if (options.offline)
-          expect(await page.getByRole('button', { name: /Accept|Publish|Save|Start|Overturn/ }).count()).toBe(0);
+          expect(
+            await page
+              .getByRole('button', { name: /Accept|Publish|Save|Start|Overturn|Send|Grade again|Rerun/ })
+              .count(),
+          ).toBe(0);
       }
     }
   });
@@ -183,6 +145,7 @@ describe.skipIf(lacks('chromium'))('in Chromium', { timeout: 200_000 }, () => {
     for (const [name, command] of Object.entries({
       Scorecard: 'test',
       Tools: 'lint',
+      Calls: 'test',
       Apps: 'apps',
       Runs: 'eval init',
     })) {

@@ -99,18 +99,18 @@ async function edit(workbench: Workbench, flags: FixFlags): Promise<boolean> {
   if (own) workbench.stage(own);
   for (const key of flags.accept ?? []) workbench.remedy(key);
   for (const key of flags.accept ?? []) {
-    // An earlier fix may have mended this one too.
+    // An earlier fix may have fixed this one too.
     if (!workbench.findingOf(key)) continue;
     const remedy = workbench.remedy(key);
     workbench.accept(remedy, 'questions' in remedy ? await answersTo(remedy.questions, workbench, flags) : []);
   }
-  const mended = [...(flags.accept ?? []), ...(flags.acceptAll ? workbench.acceptAll() : [])];
-  if (mended.length > 0) say(`Staged the fix of ${listOf(mended, 4)}.`);
+  const fixed = [...(flags.accept ?? []), ...(flags.acceptAll ? workbench.acceptAll() : [])];
+  if (fixed.length > 0) say(`Staged the fix of ${listOf(fixed, 4)}.`);
   else if (flags.acceptAll) say('No mechanical fix is left to stage.');
   const edited = [all[0], own].flatMap((changes) => Object.keys({ ...changes?.tools, ...changes?.chains }));
   if (edited.length > 0) say(`Staged the edits to ${listOf(edited, 4)}.`);
   if (flags.discard) say('The earlier draft is thrown away.');
-  return Boolean(flags.discard ?? flags.keep ?? all[0] ?? own) || mended.length > 0;
+  return Boolean(flags.discard ?? flags.keep ?? all[0] ?? own) || fixed.length > 0;
 }
 
 export async function run(operands: Operands, flags: FixFlags): Promise<ExitCode> {

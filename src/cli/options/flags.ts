@@ -163,13 +163,13 @@ export function addTargetFlags(command: Command): Command {
     .option('--start <command>', 'start the server of the URL with this, wait for it, and stop it afterwards')
     .option('--header <header>', 'send "Name: value" with each request (repeatable)', collect)
     .addOption(new Option('--transport <kind>', 'use only this transport').choices(['http', 'sse']))
-    .option('--oauth', 'sign in through the browser')
+    .option('--oauth', 'log in through the browser')
     .option(
       '--oauth-client-id <id>',
       `use this client, or the https URL of its metadata document; with ${CLIENT_SECRET_VARIABLE} set and no --oauth, no browser is needed`,
     )
     .option('--oauth-scope <scopes>', 'the scopes to ask for')
-    .option('--oauth-issuer <url>', 'sign in with this issuer only')
+    .option('--oauth-issuer <url>', 'log in with this issuer only')
     .option('--oauth-port <port>', "the loopback port for the browser's redirect", portFlag(1));
 }
 

@@ -114,7 +114,7 @@ function httpSettings(flags: TargetFlags): Pick<UrlTarget, 'headers' | 'transpor
   const clientSecret = clientId && process.env[CLIENT_SECRET_VARIABLE];
   if (!browser && !clientSecret && (clientId || scope || issuer || port)) {
     throw new UsageError(
-      'The OAuth flags do not say how to sign in.',
+      'The OAuth flags do not say how to log in.',
       `Add --oauth for the browser, or give --oauth-client-id and set ${CLIENT_SECRET_VARIABLE}.`,
     );
   }

@@ -2,7 +2,7 @@ import { UsageError } from '../../base/errors.js';
 import { objectOr, valuesAt } from '../../base/json.js';
 import { unique } from '../../base/lists.js';
 import { escapeRegExp, quote } from '../../base/text.js';
-import { readReply, resultText } from '../../mcp/protocol/reply.js';
+import { readReply, resultText, wrappedText } from '../../mcp/protocol/reply.js';
 import type { Reply } from '../../mcp/protocol/types.js';
 import type { Truth } from './jobs-schema.js';
 
@@ -63,7 +63,9 @@ export function isExactly(reply: string, values: string[]): boolean {
 
 /** The values that a right answer must give. Throws a `UsageError` if the reply has none. */
 export function truthIn(reply: Reply, { tool, pick, pattern }: Truth): string[] {
-  const { status, data } = readReply(reply);
+  const { status, data: all } = readReply(reply);
+  // A framework may send the same JSON again, as one text in a wrapper.
+  const data = [...all.filter((value) => wrappedText(value) === undefined), ...all];
   const text = resultText(reply);
   if (status !== 'ok')
     throw new UsageError(

@@ -1,6 +1,6 @@
 // What a person could ask of a reply, with the check that a right answer passes.
 
-import { type Json, leaves, textOf, valuesAt } from '../../base/json.js';
+import { type Json, leaves, parseJson, stringOr, textOf, valuesAt } from '../../base/json.js';
 import { groupBy, unique } from '../../base/lists.js';
 import { MASK } from '../../base/secrets/secrets.js';
 import { escapeRegExp } from '../../base/text.js';
@@ -108,7 +108,7 @@ function inText(call: Call): Askable[] {
   );
   if (fields.size > 0) return labelled;
   // An agent drops a mark such as [FILE] in front of a line.
-  const lines = rows.map(({ text }) => text.replace(/^(\[\w+\]|[^\p{L}\p{N}/.])+/u, ''));
+  const lines = rows.map(({ text }) => stringOr(parseJson(text), text).replace(/^(\[\w+\]|[^\p{L}\p{N}/.])+/u, ''));
   const isProse = lines.some((line) => wordsOf(line).length > 6);
   return isProse ? written('first line', lines.slice(0, 1), false) : written('line', lines, true);
 }
@@ -121,6 +121,6 @@ function rankOf({ what, values }: Askable): number {
 
 export function askablesIn(call: Call): Askable[] {
   const [data] = contentsOf(call).data;
-  const isJson = data !== undefined && readReply(call.reply).data[0] === data;
+  const isJson = data !== undefined && readReply(call.reply).data.includes(data);
   return (isJson ? inJson(call, data) : inText(call)).sort((a, b) => rankOf(a) - rankOf(b));
 }

@@ -107,7 +107,8 @@ function twoStepJob(tool: Tool, answered: Map<Tool, Call[]>): Draft[] {
     return listings.slice(0, 1).flatMap((listing) => {
       const record = pointerTo(textOf(sent.value), listing, singular(thingOf(lister)));
       const given = givenIn(listing.arguments);
-      const unlisted = askablesIn(call).filter((asked) => record && isNewTo(`${valuesText(listing)} ${given}`, asked));
+      const known = `${valuesText(listing)} ${given} ${record} ${thingOf(tool)}`;
+      const unlisted = askablesIn(call).filter((asked) => record && isNewTo(known, asked));
       return unlisted.map(({ what, isList, answer }) => (where: string) => ({
         name: `${phrase(lister.name)}, then ${phrase(tool.name)}`,
         prompt: `Look up ${record}${where}${given && `, for ${given}`}, and give me ${isList ? `each ${singular(what)}` : `the ${what}`} ${thingOf(tool) === singular(thingOf(lister)) ? 'that it has' : `of its ${thingOf(tool)}`}.`,

@@ -44,7 +44,7 @@ export const harnessText = ({ harness, version }: Pick<CellSummary, 'harness' | 
   version && !harness.includes(version) ? `${harness} ${version}` : harness;
 
 /** A run's cost, with whatever it leaves out. Empty for a run of scripts. */
-export function spentText({ spent, uncounted }: Pick<RunSummary, 'spent' | 'uncounted'>): string {
+export function spentText({ spent, uncounted = [] }: Pick<RunSummary, 'spent' | 'uncounted'>): string {
   if (uncounted.length === 0) return spent === null ? '' : spent === 0 ? 'no cost' : dollars(spent);
   return spent ? `${dollars(spent)} without ${listOf(uncounted, 10)}` : 'cost not known';
 }

@@ -25,7 +25,7 @@ const ROWS: [title: string, cell: (cell: CellSummary) => TableCell][] = [
   ['Right first call', ({ metrics }) => rateCell(metrics.rightFirstCall)],
   ['Unusable result', ({ metrics }) => rateCell(metrics.unusableResults)],
   ['Repeated a call', ({ metrics }) => rateCell(metrics.repeatCalls)],
-  ['Up-front tokens', ({ metrics }) => tokensCell(metrics.upFrontTokens)],
+  ['Up-front tokens', ({ metrics }) => tokensCell(metrics.upFrontTokens ?? null)],
   ['Tokens per task', ({ metrics }) => tokensCell(metrics.tokensPerTask)],
   [
     'Cost per success',
@@ -33,7 +33,7 @@ const ROWS: [title: string, cell: (cell: CellSummary) => TableCell][] = [
   ],
   ['Writes refused', ({ refusedWrites }) => countCell(refusedWrites)],
   ['Set-up failures', ({ setupFailures }) => countCell(setupFailures)],
-  ['Truth moved', ({ moved }) => countCell(moved)],
+  ['Answer changed', ({ moved }) => countCell(moved)],
   ['Overturned', ({ overturned }) => countCell(overturned)],
 ];
 
@@ -71,7 +71,7 @@ export function runNotes(summary: RunSummary): [label: string, text: string][] {
       'Set-up',
       `${plural(sum(group.map(({ attempts }) => attempts)), 'attempt')} of ${listOf(group.map(({ harness }) => harness))}, not counted: ${reason}`,
     ]);
-  for (const failure of summary.teardownFailures.slice(0, SHOWN_REASONS))
+  for (const failure of summary.teardownFailures?.slice(0, SHOWN_REASONS) ?? [])
     notes.push(['Teardown', `Data may be left behind. ${failure}`]);
   if (finished < planned)
     notes.push([
@@ -81,7 +81,7 @@ export function runNotes(summary: RunSummary): [label: string, text: string][] {
           ? `The budget of ${dollars(maxCost)} is spent. Go on with --resume and a higher --max-cost.`
           : 'Go on with eval --resume.'),
     ]);
-  if (summary.uncounted.length > 0)
+  if (summary.uncounted?.length)
     notes.push([
       'Cost',
       `That of ${listOf(summary.uncounted, 10)} is not known. --price gives a model's price, where its API counts tokens.`,

@@ -1,8 +1,9 @@
 // How one attempt at a job goes, and when it has passed.
 import { UsageError } from '../../base/errors.js';
-import { canonicalJson, type Json, type JsonObject, objectOr, textOf } from '../../base/json.js';
+import { canonicalJson, type Json, type JsonObject, objectOr, parseJson, textOf } from '../../base/json.js';
 import { excerpt, listOf, quote } from '../../base/text.js';
-import { filled, NothingThere } from '../../mcp/protocol/references.js';
+import { declaresFailure } from '../../grade/infer/replies/quiet-failure.js';
+import { filled, NothingThere, referencesIn } from '../../mcp/protocol/references.js';
 import { isExactly, mentions, truthIn } from '../authoring/answers.js';
 import { isIntended } from '../authoring/behaviour.js';
 import type { Turn } from '../authoring/evals.js';
@@ -42,8 +43,10 @@ const takeTruth = async (server: Rehearsal, truth: Truth): Promise<string[]> =>
 
 /** The job with the results of its setup filled in. */
 function withResults(job: Job, results: JsonObject): Job {
-  if (Object.keys(results).length === 0) return job;
   const { prompt, first, answer } = job;
+  // With no setup, other braces may be the job's own text.
+  const refers = referencesIn([prompt, first, answer] as Json).some((path) => /^\w+\.data\./.test(path));
+  if (Object.keys(results).length === 0 && !refers) return job;
   try {
     const parts = objectOr(filled({ prompt, first, answer } as Json, results));
     return { ...job, ...parts, prompt: textOf(parts.prompt) };
@@ -62,7 +65,11 @@ function requireCall(job: Job, { toolCalls }: Turn): void {
     throw new Error(`The first call was ${calls[0].mcp?.tool} ${excerpt(JSON.stringify(calls[0].input), 80)}.`);
   // A write that was held back was still the right thing to try.
   const judged = first ? [calls[0]] : calls;
-  if (!judged.some(({ ok, answeredBy }) => ok || answeredBy === 'read-only'))
+  if (
+    !judged.some(
+      ({ ok, output, answeredBy }) => (ok && !declaresFailure(parseJson(output))) || answeredBy === 'read-only',
+    )
+  )
     throw new Error(`${calls[0].mcp?.tool} failed: ${quote(calls[0].output, 100)}.`);
 }
 
@@ -126,7 +133,9 @@ export async function attemptJob(written: Job, context: AttemptContext): Promise
     const [then = [], now = []] = [before[at], after[at]];
     const wrong = compare(turn.text, now) && compare(turn.text, then);
     if (wrong && canonicalJson(then.toSorted()) !== canonicalJson(now.toSorted()))
-      throw new TruthMoved(`The ground truth moved from ${excerpt(listOf(then), 60)} to ${excerpt(listOf(now), 60)}.`);
+      throw new TruthMoved(
+        `The right answer changed from ${excerpt(listOf(then), 60)} to ${excerpt(listOf(now), 60)}.`,
+      );
     if (wrong) throw new Error(wrong);
   }
   if (job.after) await requireState(job, context, turn);

@@ -35,6 +35,7 @@ export function asServed(job: Job, overrides: Overrides | null): Job {
   return {
     ...job,
     first: first && renamed(first),
+    allow: job.allow?.map((tool) => renamed({ tool }).tool),
     answer: checks && {
       ...checks,
       ...(from && { from: renamed(from) }),
@@ -128,7 +129,7 @@ export async function loadJobs(
       gatedBy: [],
       source: sourceOf(written, steps),
       truthServer: servers,
-      namedCalls: [firstOf(job) ?? [], truths].flat(),
+      namedCalls: [firstOf(job) ?? [], truths, (job.allow ?? []).map((tool) => ({ tool }))].flat(),
       needsJudge: checksOf(job)?.judge !== undefined,
       steps,
       objection: declared && objectionTo(job, declared, { mode, forcedMode, isOwnTarget: isNamed || !project.target }),

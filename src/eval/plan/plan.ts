@@ -64,8 +64,9 @@ function narrowed(
 ): { evals: FoundEval[]; environments: string[] } {
   const names = unique(found.flatMap((one) => armsOf(one, project).map(([{ name }]) => name)));
   const words = filters.filter((filter) => !isEvalFile(filter) && !names.includes(filter));
+  const ids = new Set(found.map(idOf));
   const picks = (one: FoundEval, word: string): boolean =>
-    idOf(one).toLowerCase().includes(word.toLowerCase().replace(/^\.\//, ''));
+    ids.has(word) ? idOf(one) === word : idOf(one).toLowerCase().includes(word.toLowerCase().replace(/^\.\//, ''));
   const idle = words.find((word) => !found.some((one) => picks(one, word)));
   if (idle !== undefined) {
     const known = [...names, ...found.flatMap(({ titles }) => titles)];

@@ -26,6 +26,12 @@ const placed = (lists: StepList[] = []): Placed[] =>
   lists.flatMap(({ path, steps }) => steps.map((step): Placed => [path, step]));
 const isCommand = ([, step]: Placed): boolean => !isCall(step);
 
+/** What a failure to start the server should name. */
+export function programOf(alias: string, server: Server): string {
+  const started = server.kind === 'target' ? server.target : server;
+  return typeof started === 'object' && started.kind === 'stdio' ? started.command : alias;
+}
+
 /** A job's own use of its server in one attempt. Steps that call the server share its process or session with the agent. */
 export class JobServer implements Rehearsal {
   /** Of the teardown, which goes on after each. */
@@ -85,7 +91,7 @@ export class JobServer implements Rehearsal {
         isHeldBack = server.mode === 'read-only' && answeredBy !== 'server';
       },
     });
-    const client = await connectThrough({ ...proxy, tap }, name);
+    const client = await connectThrough({ ...proxy, tap }, programOf(name, server));
     const reply = await client.call(tool, args).finally(client.close);
     if (!isHeldBack) return reply;
     throw new UsageError(
@@ -104,7 +110,7 @@ export class JobServer implements Rehearsal {
     const { elicit = asks ? 'decline' : undefined } = this.job.options;
     const client = await connectThrough(
       await this.resources.unguarded(name, server),
-      name,
+      programOf(name, server),
       elicit,
       this.resources.secrets,
     );

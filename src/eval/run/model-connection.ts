@@ -58,7 +58,7 @@ export class ModelConnection implements ModelTap {
     const access = await accessTo(provider, variables).catch((error) => {
       throw error instanceof AssayError
         ? new AccountError(error.message, error.cure)
-        : new AppError(`${label} could not sign in: ${messageOf(error)}.`, 'Check the network.');
+        : new AppError(`${label} could not log in: ${messageOf(error)}.`, 'Check the network.');
     });
     for (const secret of access.secrets) resources.secrets.add(`the key of ${label}`, secret);
     const gateway = await forwardingGateway(access, this);

@@ -14,7 +14,7 @@ import type { Suite } from '../plan/plan.js';
 import { unknownPrice, unpricedModel } from '../plan/prices.js';
 import type { Eval, NamedCall, Rehearsal, ResolvedEnvironment } from '../plan/types.js';
 import type { TestedServer } from '../store/types.js';
-import { JobServer } from './job-server.js';
+import { JobServer, programOf } from './job-server.js';
 import { canJudge, noJudge } from './model-judge.js';
 import { AttemptResources, UnsetVariable } from './resources.js';
 
@@ -69,7 +69,7 @@ async function listed(
   const tested: [TestedServer, Listing][] = [];
   for (const [alias, server] of Object.entries(servers)) {
     const { proxy } = await resources.stage(alias, server, overrides);
-    const { listing, tools, close } = await connectThrough(proxy, server.kind === 'stdio' ? server.command : alias);
+    const { listing, tools, close } = await connectThrough(proxy, programOf(alias, server));
     resources.defer(close);
     for (const { planned, namedCalls = [] } of evals)
       for (const call of namedCalls) requireCall(planned.id, call, tools);

@@ -48,7 +48,7 @@ export interface ResourceOptions {
 
 type Values = NonNullable<ResolvedEnvironment['env']>;
 
-/** One for a whole run, so that all its attempts share a sign-in. */
+/** One for a whole run, so that all its attempts share a login. */
 const outsideOf = memoize((target: Target) => {
   const secrets = secretsOf(target);
   let upstream: Promise<Upstream> | undefined;

@@ -23,13 +23,13 @@ export interface HabitCount {
   failures: number;
   tools: string[];
   /** For a missed server or a wrong first call: each job, the tool that it should have begun with, and the one that it did. */
-  passedOver: { eval: string; tool: string; chosen: string | null }[];
+  passedOver?: { eval: string; tool: string; chosen: string | null }[];
 }
 
 /** Metrics 9 to 15. In a rate, `passed` counts the attempts in which the thing happened. */
 export interface CellMetrics {
   /** For a model with no app. `apps` measures that of an app. */
-  upFrontTokens: number | null;
+  upFrontTokens?: number | null;
   discovery: Rate;
   rightFirstCall: Rate;
   unusableResults: Rate;
@@ -81,7 +81,7 @@ export interface RunSummary extends Pick<RunManifest, 'format' | 'startedAt' | '
   /** In US dollars, with judges and dropped attempts. `null` when no price was known. */
   spent: number | null;
   /** The harnesses, and the judge, whose cost is not known and so is not in `spent`. */
-  uncounted: string[];
+  uncounted?: string[];
   servers: TestedServer[];
   cells: CellSummary[];
   evals: EvalSummary[];
@@ -91,7 +91,7 @@ export interface RunSummary extends Pick<RunManifest, 'format' | 'startedAt' | '
   since: Effect[] | null;
   setupFailures: { harness: string; reason: string; attempts: number }[];
   /** Each different one, since data may be left behind. */
-  teardownFailures: string[];
+  teardownFailures?: string[];
   /** Why the run misses its gates. */
   gateFailures: string[];
 }

@@ -58,6 +58,8 @@ export const manifestSchema = z.object({
   /** What chose the plan, so that a resumed run can choose it again. `null` for a merged run. */
   selection: z.custom<Json>(),
   servers: z.array(testedServerSchema),
+  /** Set when its user stopped it. A resumed run drops this. */
+  cancelled: z.literal(true).optional(),
 });
 export type RunManifest = z.infer<typeof manifestSchema>;
 

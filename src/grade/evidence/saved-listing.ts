@@ -10,7 +10,7 @@ const isPage = (value: Json): boolean => Array.isArray(objectOr(value).tools) &&
 const isSavedReply = (value: Json): boolean => isMessage(value) || isObject(objectOr(value).result);
 const hasMore = ({ nextCursor }: JsonObject): boolean => Boolean(nextCursor);
 
-/** What came off the wire is taken as it is, so that a server's own faults are never mended or excused here. */
+/** What came off the wire is taken as it is, so that a server's own faults are never fixed or excused here. */
 function pageIn(document: JsonObject, path: string): JsonObject {
   if (isSavedReply(document)) return objectOr(document.result);
   if ('findings' in document)

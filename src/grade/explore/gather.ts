@@ -26,7 +26,7 @@ export interface GatherOptions extends ConnectOptions {
 /** The evidence of a live server, and what it takes to make its calls again. */
 export interface Visit {
   evidence: Evidence;
-  /** It is closed, and still holds the secrets and the sign-in. */
+  /** It is closed, and still holds the secrets and the login. */
   connection: Connection;
   /** With their real arguments. */
   calls: Call[];

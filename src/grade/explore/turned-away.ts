@@ -6,7 +6,7 @@ import { evidenceOfListing } from '../evidence/builders.js';
 import type { Evidence } from '../evidence/types.js';
 import { checkSignIn, signInCheck } from './checks/sign-in.js';
 
-/** A server's demand to sign in is all that was seen of it. `evidence` holds the checks of that demand. */
+/** A server's demand to log in is all that was seen of it. `evidence` holds the checks of that demand. */
 export type TurnedAway = ServerError & { evidence: Evidence };
 
 export const isTurnedAway = (error: unknown): error is TurnedAway =>

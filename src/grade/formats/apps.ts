@@ -8,7 +8,7 @@ import type { AppResult } from '../infer/apps/types.js';
 import { writeProblem } from './problem.js';
 import { writeSearches } from './search.js';
 
-const EXPOSURE_NAMES: Record<Exposure, string> = { upfront: 'up front', search: 'behind search', code: 'behind code' };
+const EXPOSURE_NAMES: Record<Exposure, string> = { upfront: 'up front', search: 'by search', code: 'by script' };
 const UNMEASURED = dim('-');
 const good = (text: string): TableCell => ({ text, style: 'green' });
 const poor = (text: string): TableCell => ({ text, style: 'yellow' });
@@ -62,7 +62,7 @@ const ROWS: [title: string, cell: (app: AppResult) => TableCell][] = [
   ],
   ['Instructions', instructionsCell],
   ['Results', resultsCell],
-  ['Half given', halfCell],
+  ['Result form', halfCell],
   ['Stopped by app', ({ stopped }) => (stopped.length === 0 ? UNMEASURED : plural(stopped.length, 'call'))],
 ];
 

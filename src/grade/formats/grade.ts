@@ -1,9 +1,22 @@
 import { groupBy } from '../../base/lists.js';
 // How every format words a grade and the evidence behind it.
 import { listOf, plural } from '../../base/text.js';
-import type { Coverage, Report } from '../score/types.js';
+import type { Coverage, Parts, Report } from '../score/types.js';
 
 type Graded = Pick<Report, 'grade' | 'incomplete'> & { coverage: Coverage | null };
+
+export const PART_NAMES: Record<keyof Parts, string> = {
+  definitions: 'definitions',
+  validCalls: 'valid calls',
+  invalidCalls: 'invalid calls',
+  cost: 'cost',
+  effects: 'effects',
+};
+export const CAPS = {
+  error: 'held at C by an error',
+  'failed-tool': 'held at B by a failed tool',
+  'no-usable-tool': 'no tool is usable',
+};
 
 export const isDefinitionsOnly = ({ grade, coverage }: Graded): boolean => grade !== null && coverage?.calls === null;
 

@@ -103,7 +103,7 @@ export function formatMarkdown(report: Report): string {
     ...section(
       'Tools',
       markdownTable(
-        ['Tool', 'State', 'Why', 'What would settle it'],
+        ['Tool', 'State', 'Why', 'What it needs'],
         report.tools
           .slice(0, MAX_ROWS)
           .flatMap(({ name, state, reason, settle }) => (state ? [[name, state, reason ?? '', settle ?? '']] : [])),

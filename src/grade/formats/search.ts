@@ -94,6 +94,8 @@ export function writeSearches(page: Page, apps: AppResult[], { verbose }: Format
   page.line(bold('Tool search'), dim("  the rank of each job's tool: for its key words / for its whole prompt"));
   page.table(verbose ? rows : rows.slice(0, SHOWN_JOBS + 1), 'l'.repeat(rows[0]?.length ?? 0));
   const poor = poorSearches(apps);
+  if (poor.length > 0)
+    page.line(dim('none: the search does not find it. hidden: it ranks too low for the model to be shown it.'));
   page.gap();
   for (const search of verbose ? poor : poor.slice(0, SHOWN_CAUSES))
     page.wrap('', `${search.job}: ${searchText(search)}`);

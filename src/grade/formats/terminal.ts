@@ -10,7 +10,7 @@ import type { Grade } from '../score/weights.js';
 import { writeApps } from './apps.js';
 import { baselineSummary, movedMetrics } from './baseline.js';
 import { writeFindings } from './findings.js';
-import { allClearText, coverageText, isDefinitionsOnly, ruleChangesText } from './grade.js';
+import { allClearText, CAPS, coverageText, isDefinitionsOnly, PART_NAMES, ruleChangesText } from './grade.js';
 import { costSummary, writeMetrics } from './metrics.js';
 import { writeOpenEnds } from './open-ends.js';
 import { probeSummary, writeProbes } from './probes.js';
@@ -22,19 +22,7 @@ const TOP_FINDINGS = 3;
 const SMALL_SERVER = 8;
 const MAX_NAME = 60;
 const GRADE_STYLES: Record<Grade, Style> = { A: 'green', B: 'green', C: 'yellow', D: 'red', F: 'red' };
-const PART_NAMES: Record<keyof Parts, string> = {
-  definitions: 'definitions',
-  validCalls: 'valid calls',
-  invalidCalls: 'invalid calls',
-  cost: 'cost',
-  effects: 'effects',
-};
 const STATE_STYLES: Record<ToolState, Style> = { proved: 'green', failed: 'red', unproved: 'yellow', held: 'dim' };
-const CAPS = {
-  error: 'held at C by an error',
-  'failed-tool': 'held at B by a failed tool',
-  'no-usable-tool': 'no tool is usable',
-};
 
 const label = (text: string): TableCell => dim(text.padEnd(10));
 
@@ -119,7 +107,7 @@ function writeSummary(page: Page, report: Report, verbose: boolean): void {
   if (report.probes) page.wrap(label('Probes'), probeSummary(report.probes));
   if (report.baseline) {
     const moved = movedMetrics(report.baseline).map(([name, before, after]) => `${name} ${before} → ${after}`);
-    page.wrap(label('Baseline'), `${baselineSummary(report.baseline)} ${moved.join(', ') || 'No figure moved.'}`);
+    page.wrap(label('Baseline'), `${baselineSummary(report.baseline)} ${moved.join(', ') || 'No figure changed.'}`);
     for (const lost of report.baseline.lost?.slice(0, verbose ? undefined : TOP_FINDINGS) ?? [])
       page.wrap(label('Lost'), `${lostName(lost)}: ${lost.reason}`);
   }

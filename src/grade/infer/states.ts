@@ -140,7 +140,7 @@ export function toolOutcomes(
       return { state: 'held', reason: 'it failed, and you ignore that finding' };
     const skip = skipped.get(name);
     if (!skip || called?.state === 'proved' || called?.state === 'failed')
-      return called ?? { state: 'unproved', reason: 'no valid call to it was settled' };
+      return called ?? { state: 'unproved', reason: 'no valid call to it clearly worked or failed' };
     const held = skip.held ?? (skip.reason === SKIPPED_IN_FIRST_RELEASE || isKnownToAct(tool));
     return { state: held ? 'held' : 'unproved', reason: skip.reason, flags: skip.flag };
   };

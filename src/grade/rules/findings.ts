@@ -47,6 +47,10 @@ export function findingKey(rule: string, tools: string[]): string {
   return `${rule}:${tools.length <= MAX_NAMED_TOOLS ? names : `@${createHash('sha256').update(names).digest('hex').slice(0, 8)}`}`;
 }
 
+/** Spells out every tool, so that it holds whichever of them are hidden or fixed later. */
+export const lastingKey = (rule: string, tools: string[]): string =>
+  tools.length === 0 ? rule : `${rule}:${tools.map(encodeName).sort().join(',')}`;
+
 export const toolsIn = ({ occurrences }: Pick<Cause, 'occurrences'>): string[] =>
   unique(occurrences.flatMap(({ tool }) => tool ?? []));
 

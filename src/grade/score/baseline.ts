@@ -16,7 +16,7 @@ const FIGURES = [
 ] as const;
 const RANKS = { note: 0, warning: 1, error: 2 };
 
-/** The key of a group changes when one of its tools is mended, so findings are compared place by place. */
+/** The key of a group changes when one of its tools is fixed, so findings are compared place by place. */
 const placeId = ({ key, path }: Pick<Place, 'key' | 'path'>): string => JSON.stringify([key, path]);
 const ranksOf = (findings: Finding[]): Map<string, number> =>
   new Map(
@@ -70,7 +70,7 @@ export function withBaseline(report: Report, before: Report): Report {
     const fresh = places.filter((place) => (rankBefore(place) ?? -1) < RANKS[severity]);
     return fresh.length > 0 ? { key, severity, places: unique(fresh.map((place) => place.key)) } : [];
   });
-  // A server that did not start has mended nothing, and neither has one that was not probed or shown to an app.
+  // A server that did not start has fixed nothing, and neither has one that was not probed or shown to an app.
   const wasMeasured = ({ measuredBy, clients }: Finding): boolean =>
     measuredBy === 'apps'
       ? clients.every((client) => report.apps?.some(({ app, problem }) => !problem && app === appOfClient(client)))

@@ -34,10 +34,10 @@ function valueFlags({ args, argsFile, skip, seed, timeout }: RecordedOptions): s
   ];
 }
 
-function testCommand(evidence: Evidence): string {
+/** The arguments that run `test` again as it was run. */
+export function testWords(evidence: Evidence): string[] {
   const options = optionsOf(evidence);
-  return shellLine([
-    'mcp-assay',
+  return [
     'test',
     ...evidence.source.words,
     ...(options.probes ? ['--probes'] : []),
@@ -47,9 +47,10 @@ function testCommand(evidence: Evidence): string {
     ...(options.reads ?? []).flatMap((tool) => flag('--reads', tool)),
     ...(options.concurrency === undefined ? [] : ['--concurrency', String(options.concurrency)]),
     ...valueFlags(options),
-    '--verbose',
-  ]);
+  ];
 }
+
+const testCommand = (evidence: Evidence): string => shellLine(['mcp-assay', ...testWords(evidence), '--verbose']);
 
 export function callCommand(evidence: Evidence, call: Call): string {
   // The ID of a record that this run made may be somebody else's by now, and a mask would be written as it stands.

@@ -27,7 +27,11 @@ import type { CheckResult, Coverage, Inconclusive, Report, ToolReport } from './
 export interface Ignore {
   key: string;
   reason: string;
+  /** @internal The keys that its findings have once overrides have renamed or hidden tools. */
+  aliases?: string[];
 }
+
+const keysOf = ({ key, aliases = [] }: Ignore): string[] => [key, ...aliases];
 
 export interface JudgeOptions extends Partial<Omit<Settings, 'budgets'>>, RuleSettings {
   budgets?: Partial<Budgets>;
@@ -41,12 +45,7 @@ export function reportOf(evidence: Evidence, options: JudgeOptions = {}): Report
   const tools = toolsOf(evidence.listing);
   const budgets = { ...DEFAULT_BUDGETS, ...options.budgets };
   const context: RuleContext = { evidence, tools, budgets, profiles, listingMode };
-  const judgement = runRules(
-    context,
-    ignores.map(({ key }) => key),
-    allRules(options),
-    ruleLevels,
-  );
+  const judgement = runRules(context, ignores.flatMap(keysOf), allRules(options), ruleLevels);
   const quality = rateQuality(tools, judgement);
   const scored = scoreCalls(evidence, judgement);
   const dismissed = scored.filter(({ verdict, credit }) => verdict.outcome === 'fail' && credit !== 0);
@@ -70,7 +69,7 @@ export function reportOf(evidence: Evidence, options: JudgeOptions = {}): Report
       ? NO_GRADE
       : gradeOf(parts, { tools, judgement, calls, failed, hasUnknownProbes, isThin: shortfall !== null });
   const reasonFor = (cause: Cause): string =>
-    ignores.find(({ key }) => key === judgement.reasons.get(cause.occurrences[0].key))?.reason ?? '';
+    ignores.find((one) => keysOf(one).includes(judgement.reasons.get(cause.occurrences[0].key) ?? ''))?.reason ?? '';
   const { name, version } = objectOr(evidence.listing.serverInfo);
 
   return {
@@ -164,7 +163,9 @@ function whyUngraded(tools: Tool[], calls: ScoredCall[]): Problem | null {
 function unusedIgnores({ reasons, ignored, rules }: Judgement, ignores: Ignore[]): string[] {
   const idle = rules.filter(({ ran }) => !ran).map(({ rule }) => rule.id);
   const used = new Set(ignored.flatMap(({ occurrences }) => occurrences.map(({ key }) => reasons.get(key))));
-  return ignores.map(({ key }) => key).filter((key) => !used.has(key) && !idle.includes(key.split(':')[0] ?? ''));
+  return ignores
+    .filter((one) => !keysOf(one).some((key) => used.has(key)) && !idle.includes(one.key.split(':')[0] ?? ''))
+    .map(({ key }) => key);
 }
 
 function coverageOf(evidence: Evidence, tools: Tool[], calls: ScoredCall[], outcomes: ToolOutcome[]): Coverage {

@@ -241,7 +241,7 @@ export const reportSchema = z.object({
   marker: text.nullable(),
   /** The user's own tests. `null` when there was no tests file. */
   tests: z.array(testResultSchema).nullish(),
-  /** What the checks of resources, prompts, HTTP and sign-in saw. Absent when none was to be made. */
+  /** What the checks of resources, prompts, HTTP and login saw. Absent when none was to be made. */
   serverChecks: z.array(checkRecordSchema).optional(),
   /** `null` when probes were not asked for. */
   probes: z.array(probe).nullable(),

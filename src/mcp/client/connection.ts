@@ -43,7 +43,7 @@ export class Connection {
   readonly strayOutput: string[] = [];
   readonly watch: WireWatch;
   readonly requests: Requests;
-  /** Holds the sign-in, which others who reach this server can share. */
+  /** Holds the login, which others who reach this server can share. */
   readonly endpoint: HttpEndpoint | null;
   readonly retrier: Retrier = new Retrier();
   readonly startedAt: number = performance.now();
@@ -88,7 +88,7 @@ export class Connection {
     return { ...this.rpc.headers, ...this.rpc.transport.session };
   }
 
-  /** Another client of the same server. It shares our sign-in, unless it is given an endpoint of its own. */
+  /** Another client of the same server. It shares our login, unless it is given an endpoint of its own. */
   sibling(endpoint: HttpEndpoint | null = this.endpoint): Connection {
     const { target, secrets, timeoutSeconds, useSse } = this;
     const same =
@@ -153,7 +153,7 @@ export class Connection {
   ): Promise<Reply> {
     const attempt = (): Promise<Reply> => this.rpc.request(method, params, seconds, headers);
     const { endpoint } = this;
-    // Signing in happens between two tries, so that a person's time is not held against the server.
+    // Logging in happens between two tries, so that a person's time is not held against the server.
     return endpoint
       ? this.retrier.send(() => endpoint.withSignIn(this.timeoutSeconds, attempt), isIdempotent)
       : attempt();

@@ -79,7 +79,7 @@ function cureForUrl({ oauth, headers }: UrlTarget, reply: Reply): string {
   if (reply.status === 401 || reply.status === 403) {
     if (oauth || Object.keys(headers ?? {}).length > 0)
       return 'It refused the credentials. Check that they are current and for this server.';
-    return 'Sign in with --oauth, or pass a token with --header "Authorization: Bearer …".';
+    return 'Log in with --oauth, or pass a token with --header "Authorization: Bearer …".';
   }
   return reply.status >= 500 ? "Check the server's logs." : "Check the URL's path. It often ends in /mcp or /sse.";
 }

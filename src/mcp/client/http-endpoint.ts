@@ -9,7 +9,7 @@ import type { OAuthSession } from './oauth.js';
 import { TOO_LARGE } from './transport.js';
 
 const MAX_REDIRECTS = 5;
-/** After a sign-in that failed or did not help. Without it, each refused call would open the browser. */
+/** After a login that failed or did not help. Without it, each refused call would open the browser. */
 const SIGN_IN_PAUSE_MS = 60_000;
 
 export const isChallenge = ({ status, headers }: Response): boolean =>
@@ -27,7 +27,7 @@ export class HttpEndpoint {
   readonly url: URL;
   private readonly headers: Headers;
   private oauth: OAuthSession | null = null;
-  /** The latest demand to sign in, by its status. */
+  /** The latest demand to log in, by its status. */
   private readonly challenges = new Map<number, Response>();
   private signingIn: Promise<boolean> | null = null;
   private pausedUntil = 0;
@@ -72,7 +72,7 @@ export class HttpEndpoint {
     return response;
   }
 
-  /** Sends once more if this very try was turned away and OAuth gets a new token. Tries side by side share a sign-in. */
+  /** Sends once more if this very try was turned away and OAuth gets a new token. Tries side by side share a login. */
   async withSignIn<T extends Reply | undefined>(timeoutSeconds: number, send: () => Promise<T>): Promise<T> {
     const { oauth } = this.target;
     const credential = this.headers.get('authorization');

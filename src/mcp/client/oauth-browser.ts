@@ -22,7 +22,7 @@ export async function listenForRedirect(wantedPort: number, state: string): Prom
       const expected = params.get('state') === state;
       response.writeHead(expected ? 200 : 400, { 'content-type': 'text/plain; charset=utf-8', connection: 'close' });
       if (expected) response.end('You can close this tab and go back to the terminal.', () => resolve(params));
-      else response.end('This is not the sign-in that mcp-assay is waiting for.');
+      else response.end('This is not the login that mcp-assay is waiting for.');
     });
   });
   await once(server.listen(wantedPort, '127.0.0.1'), 'listening');
@@ -32,7 +32,7 @@ export async function listenForRedirect(wantedPort: number, state: string): Prom
     port,
     async answer() {
       const params = await within(SIGN_IN_MINUTES * 60_000, arrived);
-      if (!params) throw new Error(`nobody signed in within ${SIGN_IN_MINUTES} minutes`);
+      if (!params) throw new Error(`nobody logged in within ${SIGN_IN_MINUTES} minutes`);
       return params;
     },
     close() {
@@ -44,7 +44,7 @@ export async function listenForRedirect(wantedPort: number, state: string): Prom
 
 export function showSignIn(url: URL): void {
   // The server chooses this address, and the system's opener would run a handler for any scheme.
-  if (!/^https?:$/.test(url.protocol)) throw new Error('the sign-in address is not an HTTP one');
+  if (!/^https?:$/.test(url.protocol)) throw new Error('the login address is not an HTTP one');
   process.stderr.write(`\nSign in at ${url.href}\n`);
   openInBrowser(url.href);
 }

@@ -40,7 +40,7 @@ async function boundedFetch(url: string | URL, init: RequestInit | undefined, se
 export class OAuthSession {
   private tokens: StoredOAuthTokens | undefined;
   private client: StoredOAuthClientInformation | undefined;
-  /** The only issuer to sign in with. A client that the user registered stays with the first that it meets. */
+  /** The only issuer to log in with. A client that the user registered stays with the first that it meets. */
   private issuer: string | undefined;
   /** All that has been asked for so far. */
   private scope: string | undefined;
@@ -59,7 +59,7 @@ export class OAuthSession {
     this.issuer = issuer;
   }
 
-  /** `null` when the server wants a scope that has been asked for already, which another sign-in would not bring. */
+  /** `null` when the server wants a scope that has been asked for already, which another login would not bring. */
   async accessToken(challenge: Response): Promise<string | null> {
     const { resourceMetadataUrl, scope } = extractWWWAuthenticateParams(challenge);
     this.resourceMetadataUrl = resourceMetadataUrl ?? this.resourceMetadataUrl;
@@ -68,7 +68,7 @@ export class OAuthSession {
     const request: AuthOptions = {
       serverUrl: this.serverUrl,
       resourceMetadataUrl: this.resourceMetadataUrl,
-      // A refreshed token has the old scope, so a demand for more needs a new sign-in.
+      // A refreshed token has the old scope, so a demand for more needs a new login.
       forceReauthorization: wantsMore,
       fetchFn: (url, init) => boundedFetch(url, init, this.timeoutSeconds),
     };
@@ -86,7 +86,7 @@ export class OAuthSession {
       if (!this.tokens) throw new Error('the issuer gave no token');
     } catch (error) {
       throw new ServerError(
-        `OAuth sign-in failed: ${excerpt(this.secrets.mask(messageOf(error)), 300)}`,
+        `OAuth login failed: ${excerpt(this.secrets.mask(messageOf(error)), 300)}`,
         'Check the client ID, secret, scope and issuer, or pass a token with --header "Authorization: Bearer …".',
       );
     }
@@ -96,7 +96,7 @@ export class OAuthSession {
     return this.tokens.access_token;
   }
 
-  /** Asks anew for each sign-in, since a server may move to another issuer. */
+  /** Asks anew for each login, since a server may move to another issuer. */
   private async discover(request: AuthOptions): Promise<OAuthDiscoveryState> {
     const found = await discoverOAuthServerInfo(this.serverUrl, request);
     const issuer = issuerOf(found);
@@ -134,7 +134,7 @@ export class OAuthSession {
       throw new Error('the issuer does not offer PKCE: its metadata lacks code_challenge_methods_supported');
     const state = randomUUID();
     const redirect = await listenForRedirect(this.port, state);
-    // The client is registered with this address, so a later sign-in must use it again.
+    // The client is registered with this address, so a later login must use it again.
     this.port = redirect.port;
     try {
       const provider = this.browserProvider(redirect.url, state, found);

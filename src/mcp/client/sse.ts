@@ -24,7 +24,7 @@ export class SseTransport implements Transport {
       this.postUrl ??= this.open();
       const url = await this.postUrl;
       if (!(url instanceof URL)) {
-        // Signing in may open the door, so the next message tries again.
+        // Logging in may open the door, so the next message tries again.
         this.postUrl = null;
         return url;
       }

@@ -53,7 +53,7 @@ export class StreamableHttpTransport implements Transport {
         : this.post(sent, { ...extra, ...this.session }, signal));
       if (!response) return SESSION_LOST;
       if (response.status === 400)
-        response = await this.mendHeaders(response, message, sent, { signal, headers: extra });
+        response = await this.correctHeaders(response, message, sent, { signal, headers: extra });
       if (opens) this.keepSession(response);
       if (response.ok && isEventStream(response)) {
         // On Node 20 a read never ends if it is aborted just as its stream does.
@@ -114,7 +114,7 @@ export class StreamableHttpTransport implements Transport {
   }
 
   /** A tool's schema may have come to name other headers since it was listed. If so, the call is sent once more. */
-  private async mendHeaders(
+  private async correctHeaders(
     refusal: Response,
     message: JsonObject,
     sent: string,

@@ -98,7 +98,7 @@ export class HttpLink implements Link {
       this.transport = older;
       return undefined;
     } catch (error) {
-      const detail = `could not be signed in to: ${messageOf(error)}${error instanceof AssayError ? ` ${error.cure}` : ''}`;
+      const detail = `could not be logged in to: ${messageOf(error)}${error instanceof AssayError ? ` ${error.cure}` : ''}`;
       return { kind: 'closed', detail, stderr: [] };
     }
   }
@@ -108,7 +108,7 @@ export class HttpLink implements Link {
     const { error } = objectOr(failure.kind === 'http' ? parseJson(failure.body) : null);
     if (isObject(error) && typeof error.code === 'number') return { jsonrpc: '2.0', id, error };
     const reason = excerpt(this.destination.secrets.mask(readReply(failure).text), 300);
-    const cure = statusOf(failure) === 401 ? ' The server wants a sign-in: give serve --oauth or --header.' : '';
+    const cure = statusOf(failure) === 401 ? ' The server wants a login: give serve --oauth or --header.' : '';
     return noReplyError(id, reason + cure);
   }
 

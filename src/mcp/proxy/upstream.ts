@@ -18,7 +18,7 @@ import { messagesIn } from './messages.js';
 import { type RecordedCall, recordedAnswer } from './mocks.js';
 import { overridden } from './overridden.js';
 
-/** Each link to a stdio server is a process of its own, as it would be with no proxy. Links to a URL share one sign-in. */
+/** Each link to a stdio server is a process of its own, as it would be with no proxy. Links to a URL share one login. */
 export function liveUpstream(
   target: ServerTarget,
   secrets: Secrets,

@@ -3,7 +3,7 @@ import { UsageError } from '../../base/errors.js';
 import type { ConfigDialect } from './app-servers.js';
 import { expandVariables, type Scope } from './config-variables.js';
 
-/** A `word` is the command, an argument or a path. A `setting` is a URL, a header or a part of the sign-in. */
+/** A `word` is the command, an argument or a path. A `setting` is a URL, a header or a part of the login. */
 type ValueKind = 'word' | 'env' | 'setting';
 
 function fillForPi(text: string, place: ValueKind, scope: Scope): string {

@@ -31,7 +31,7 @@ function urlAspects({ url, headers = {}, oauth }: UrlTarget): JsonObject {
   return {
     address: address.href,
     headers: Object.fromEntries(Object.entries(headers).map(([name, value]) => [name.toLowerCase(), value])),
-    'sign-in': oauth && [oauth.clientId ?? null, oauth.issuer ?? null],
+    login: oauth && [oauth.clientId ?? null, oauth.issuer ?? null],
   };
 }
 

@@ -33,11 +33,11 @@ export interface OAuthOptions {
   clientSecret?: string;
   browser?: boolean;
   scope?: string;
-  /** The only issuer to sign in with. */
+  /** The only issuer to log in with. */
   issuer?: string;
   /** The loopback port of the browser's redirect. Any free port by default. */
   port?: number;
-  /** Shows the user the sign-in page. By default the address is printed on stderr and opened in a browser. */
+  /** Shows the user the login page. By default the address is printed on stderr and opened in a browser. */
   open?: (url: URL) => void | Promise<void>;
 }
 

@@ -1,6 +1,6 @@
 import type { VNode } from 'preact';
 import type { Stretch } from '../../base/text-overlap.js';
-import type { AppColumn } from '../types.js';
+import type { AppColumn, AppsView } from '../types.js';
 import { linkTo, useView } from './data.js';
 import { Await, Empty, Problem, Table, Tag, Text } from './parts.js';
 
@@ -43,14 +43,19 @@ function Column({
           <Text of={change} />
         </p>
       ))}
-      {calls.map(({ arguments: args, fate, sent, got }, index) => (
-        <details open={index === calls.findIndex((call) => call.fate && call.fate !== 'whole')}>
+      {calls.map(({ arguments: args, fate, loss, sent, got }, index) => (
+        <details open={index === calls.findIndex((call) => call.loss)}>
           <summary>
-            <Tag tone={fate ? FATE_TONES[fate] : ''}>{fate ?? 'stopped by the app'}</Tag>{' '}
+            {fate === 'whole' && loss ? (
+              <Tag tone="yellow">partly lost</Tag>
+            ) : (
+              <Tag tone={fate ? FATE_TONES[fate] : ''}>{fate ?? 'stopped by the app'}</Tag>
+            )}{' '}
             <code>
               <Text of={args} />
             </code>
           </summary>
+          {loss && <p class="loss">{loss}</p>}
           {sent.length > 0 && <Marked stretches={sent} />}
           <details>
             <summary class="muted">What the model got</summary>
@@ -61,6 +66,25 @@ function Column({
         </details>
       ))}
     </section>
+  );
+}
+
+function Rows({ label, rows: [titles = [], ...rows] }: { label: string; rows: AppsView['rows'] }): VNode {
+  return (
+    <Table label={label} titles={titles.map(({ text }) => text)}>
+      {rows.map(([title, ...cells]) => (
+        <tr>
+          <th scope="row">
+            <Text of={title?.text} />
+          </th>
+          {cells.map(({ text, tone }) => (
+            <td class={tone}>
+              <Text of={text} />
+            </td>
+          ))}
+        </tr>
+      ))}
+    </Table>
   );
 }
 
@@ -86,28 +110,30 @@ export function AppsPage({ tool }: { tool?: string }): VNode {
               See what each agent app hands to its model. It needs no key.
             </Empty>
           );
-        const [titles = [], ...rows] = apps.rows;
         const chosen = tool ?? apps.tools[0]?.name ?? '';
         return (
           <>
             <section class="card">
               <h2>What each app's model gets</h2>
-              <Table label="Apps" titles={titles.map(({ text }) => text)}>
-                {rows.map(([title, ...cells]) => (
-                  <tr>
-                    <th scope="row">{title?.text}</th>
-                    {cells.map(({ text, tone }) => (
-                      <td class={tone}>
-                        <Text of={text} />
-                      </td>
-                    ))}
-                  </tr>
-                ))}
-              </Table>
+              <Rows label="Apps" rows={apps.rows} />
               {apps.problems.map((problem) => (
                 <Problem text={problem} />
               ))}
             </section>
+            {apps.searchRows.length > 0 && (
+              <section class="card">
+                <h2>
+                  Tool search{' '}
+                  <span class="muted">the rank of each job's tool: for its key words / for its whole prompt</span>
+                </h2>
+                <Rows label="Tool search" rows={apps.searchRows} />
+                {apps.searches.map((text) => (
+                  <p>
+                    <Text of={text} />
+                  </p>
+                ))}
+              </section>
+            )}
             <section class="card">
               <div class="toolbar">
                 <h2>Side by side</h2>

@@ -4,13 +4,26 @@ import { eventText } from '../../eval/formats/event-text.js';
 import { dollars } from '../../eval/formats/rates.js';
 import type { TranscriptEvent } from '../../eval/store/attempt.js';
 import type { AttemptView } from '../types.js';
-import { ask, isLive, linkTo, useAction, useView } from './data.js';
-import { Await, Problem, Tag, Text, useMore, when } from './parts.js';
+import { ask, isLive, useAction, useView } from './data.js';
+import { Await, Back, duration, Problem, Tag, Text, useMore, when } from './parts.js';
 import { OUTCOME_TONES } from './run-page.js';
 
 const SHORT_OUTPUT = 400;
 
-function Event({ event }: { event: TranscriptEvent }): VNode | null {
+/** `since` is the time of the event before. */
+function Event({ event, since }: { event: TranscriptEvent; since: number }): VNode | null {
+  if (event.type === 'model') {
+    const { usage, atMs } = event;
+    const tokens = usage && `${formatNumber(usage.inputTokens)} tokens in, ${formatNumber(usage.outputTokens)} out`;
+    return (
+      <li>
+        <span class="who">model</span>
+        <p class="muted">
+          {[duration(atMs - since), tokens, usage?.cost && dollars(usage.cost)].filter(Boolean).join(' · ')}
+        </p>
+      </li>
+    );
+  }
   const [label, text] = eventText(event, 2000) ?? [];
   if (!label || event.type === 'verdict') return null;
   if (event.type !== 'tool')
@@ -22,7 +35,7 @@ function Event({ event }: { event: TranscriptEvent }): VNode | null {
         </p>
       </li>
     );
-  const { tool, input, output, ok, answeredBy, fate } = event;
+  const { tool, input, output, ok, answeredBy, fate, durationMs } = event;
   return (
     <li>
       <span class="who">tool</span>
@@ -32,7 +45,8 @@ function Event({ event }: { event: TranscriptEvent }): VNode | null {
             <Text of={`${tool} ${JSON.stringify(input)}`} />
           </code>{' '}
           {!ok && <Tag tone="red">failed</Tag>} {!['server', 'app'].includes(answeredBy) && <Tag>{answeredBy}</Tag>}{' '}
-          {fate && fate !== 'whole' && <Tag tone="yellow">{fate} by the app</Tag>}
+          {fate && fate !== 'whole' && <Tag tone="yellow">{fate} by the app</Tag>}{' '}
+          {durationMs !== null && <span class="muted figure">{duration(durationMs)}</span>}
         </summary>
         <p class="sent">
           <Text of={output} />
@@ -61,7 +75,7 @@ function Attempt({ run, view: { attempt, events } }: { run: string; view: Attemp
     `${harness} in ${environment}`,
     model,
     `attempt ${repeat}`,
-    `${(milliseconds / 1000).toFixed(1)} s`,
+    duration(milliseconds),
     usage && `${formatNumber(usage.inputTokens)} tokens`,
     usage?.cost && dollars(usage.cost),
   ];
@@ -75,8 +89,8 @@ function Attempt({ run, view: { attempt, events } }: { run: string; view: Attemp
           <Text of={facts.filter(Boolean).join(' · ')} />
         </p>
         <ol class="transcript">
-          {shown.map((event) => (
-            <Event event={event} />
+          {shown.map((event, at) => (
+            <Event event={event} since={Math.min(event.atMs, shown[at - 1]?.atMs ?? 0)} />
           ))}
         </ol>
         {more}
@@ -114,9 +128,7 @@ function Attempt({ run, view: { attempt, events } }: { run: string; view: Attemp
 export function AttemptPage({ run, id }: { run: string; id: string }): VNode {
   return (
     <>
-      <p>
-        <a href={linkTo('runs', run)}>← The run</a>
-      </p>
+      <Back to={['runs', run]}>The run</Back>
       <Await view={useView('attempt', run, id)}>{(view) => <Attempt key={id} run={run} view={view} />}</Await>
     </>
   );

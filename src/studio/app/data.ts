@@ -64,7 +64,7 @@ export function useView<Name extends keyof Views>(
 
 export interface Acting {
   /** Runs the work, announces it, and has the views refreshed. Resolves to whether it went well. */
-  act(announcement: string, work: () => Promise<unknown>): Promise<boolean>;
+  act<T>(announcement: string | ((result: T) => string), work: () => Promise<T>): Promise<boolean>;
   error: string | null;
   busy: boolean;
 }
@@ -75,12 +75,13 @@ export function useAction(): Acting {
   const act: Acting['act'] = async (announcement, work) => {
     if (state.busy) return false;
     setState({ error: null, busy: true });
-    const error = await work().then(
-      () => null,
-      ({ message }) => message,
+    const { error, said } = await work().then(
+      (result) => ({ error: null, said: typeof announcement === 'string' ? announcement : announcement(result) }),
+      ({ message }) => ({ error: message as string, said: undefined }),
     );
     setState({ error, busy: false });
-    if (error === null) refresh(announcement);
+    // A refusal often means that the project has changed.
+    refresh(said);
     return error === null;
   };
   return { act, ...state };

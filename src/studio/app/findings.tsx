@@ -1,15 +1,48 @@
 import type { VNode } from 'preact';
 import { useState } from 'preact/hooks';
-import { scoreChange } from '../../overrides/score-change.js';
+import { listOf, plural } from '../../base/text.js';
+import type { ScoreSummary } from '../../overrides/workbench.js';
 import type { Fixable, Overview } from '../types.js';
-import { ask, isLive, useAction } from './data.js';
-import { Dialog, Problem, Tag, Text, useMore } from './parts.js';
+import { ask, isLive, linkTo, useAction } from './data.js';
+import { Code, Dialog, Problem, Tag, Text, useMore } from './parts.js';
 
-const TONES = { error: 'red', warning: 'yellow', note: 'cyan' };
+export const SEVERITY_TONES = { error: 'red', warning: 'yellow', note: 'cyan' };
 const MOST_QUESTIONS = 20;
 
+/** What a fix would gain, with no second score beside the page's own. */
+function gainText(before: ScoreSummary, after: ScoreSummary): string {
+  const [points, tokens] = [
+    Math.round(((after.score ?? 0) - (before.score ?? 0)) * 100),
+    (after.tokens ?? 0) - (before.tokens ?? 0),
+  ];
+  const effects = [
+    points > 0 && `adds ${plural(points, 'point')} to the definitions`,
+    tokens < 0 && `saves ${plural(-tokens, 'token')}`,
+  ].filter(Boolean);
+  return effects.length > 0 ? `It ${effects.join(', and ')}.` : '';
+}
+
+/** A finding as it concerns one tool, so that ignoring or fixing it there touches no other. */
+export function narrowed(finding: Fixable, tools: string[]): Fixable | null {
+  const place = finding.places.find(({ tool }) => tool !== null && tools.includes(tool));
+  if (!place?.tool || finding.tools.length === 1) return place ? finding : null;
+  const { key, tool, evidence, source } = place;
+  const { suggestion } = finding;
+  const questions = suggestion?.questions.filter((question) => tools.includes(question.tool ?? '')) ?? [];
+  const message = place.message.startsWith(tool) ? place.message : `${tool} ${place.message}`;
+  return {
+    ...finding,
+    key,
+    message,
+    evidence,
+    source,
+    tools: [tool],
+    suggestion: suggestion && { ...suggestion, questions, after: null },
+  };
+}
+
 function Finding({ finding, overview }: { finding: Fixable; overview: Overview }): VNode {
-  const { key, severity, message, fix, suggestion } = finding;
+  const { key, rule, severity, message, evidence, source, fix, tools, suggestion } = finding;
   const { act, error } = useAction();
   const [asking, setAsking] = useState<'words' | 'reason' | null>(null);
   const accept = (answers: string[]): Promise<boolean> =>
@@ -19,19 +52,28 @@ function Finding({ finding, overview }: { finding: Fixable; overview: Overview }
     <li class="finding">
       <div>
         <p>
-          <Tag tone={TONES[severity]}>{severity}</Tag>{' '}
-          <code>
-            <Text of={key} />
-          </code>
+          <Tag tone={SEVERITY_TONES[severity]}>{severity}</Tag>{' '}
+          <a href={linkTo('rules', rule)} title="What this rule checks">
+            <Code of={key} />
+          </a>
         </p>
         <p>
           <Text of={message} />
         </p>
         <p class="muted">
+          Seen: <Text of={evidence} />
+          {source && (
+            <>
+              {' '}
+              in <Code of={`${source.file}:${source.line}`} />
+            </>
+          )}
+        </p>
+        <p class="muted">
           Fix: <Text of={suggestion?.does ?? fix} />
         </p>
         {suggestion?.after && overview.draft && (
-          <p class="gain">By definitions alone: {scoreChange(overview.draft.current, suggestion.after)}</p>
+          <p class="gain">{gainText(overview.draft.current, suggestion.after)}</p>
         )}
         {!asking && <Problem text={error} />}
       </div>
@@ -74,8 +116,11 @@ function Finding({ finding, overview }: { finding: Fixable; overview: Overview }
           confirm="Ignore"
           error={error}
           onClose={close}
-          onSubmit={(data) => act('It is ignored.', () => ask('ignore', key, String(data.get('reason'))))}
+          onSubmit={(data) => act('It is ignored.', () => ask('ignore', key, String(data.get('reason')), tools))}
         >
+          <p>
+            <Code of={rule} /> is then ignored for <Text of={listOf(tools, 8) || 'the server'} />.
+          </p>
           <label>
             Why it does not apply
             <input name="reason" required />
@@ -122,7 +167,7 @@ export function Ignored({ ignored }: Pick<Overview, 'ignored'>): VNode | null {
       <h2>Ignored</h2>
       <Problem text={error} />
       <ul class="findings">
-        {ignored.map(({ key, reason }) => (
+        {ignored.map(({ key, reason, message }) => (
           <li class="finding" key={key}>
             <p>
               <code>
@@ -130,7 +175,8 @@ export function Ignored({ ignored }: Pick<Overview, 'ignored'>): VNode | null {
               </code>{' '}
               <span class="muted">
                 <Text of={reason} />
-              </span>
+              </span>{' '}
+              {message === null && <Tag>matches nothing now</Tag>}
             </p>
             {isLive && (
               <button

@@ -1,3 +1,6 @@
+import { CallPage } from './call-page.js';
+import { CallsPage } from './calls-page.js';
+import { RulePage } from './rule-page.js';
 import './style.css';
 import { render, type VNode } from 'preact';
 import { useContext, useEffect, useRef, useState } from 'preact/hooks';
@@ -13,13 +16,15 @@ import { ScorecardPage } from './scorecard-page.js';
 import { ToolPage } from './tool-page.js';
 import { ToolsPage } from './tools-page.js';
 
-const PAGES = ['Scorecard', 'Tools', 'Apps', 'Runs'];
+const PAGES = ['Scorecard', 'Tools', 'Calls', 'Apps', 'Runs'];
 const POLL_MS = 1000;
 const ANNOUNCEMENT_MS = 5000;
 
 function Page({ route: [page, first, second], overview }: { route: string[]; overview: Overview }): VNode {
   if (page === 'tools')
     return first ? <ToolPage name={first} overview={overview} /> : <ToolsPage overview={overview} />;
+  if (page === 'calls') return first ? <CallPage at={Number(first)} /> : <CallsPage overview={overview} />;
+  if (page === 'rules') return <RulePage id={first ?? ''} />;
   if (page === 'apps') return <AppsPage tool={first} />;
   if (page !== 'runs') return <ScorecardPage overview={overview} />;
   if (first && second) return <AttemptPage run={first} id={second} />;
@@ -69,7 +74,9 @@ function Shell({ revision }: { revision: number }): VNode {
         <Await view={view}>
           {(overview) => (
             <>
-              {current !== 'Apps' && route.length < 3 && <DraftBar draft={overview.draft} />}
+              {['Scorecard', 'Tools'].includes(current) && (
+                <DraftBar draft={overview.draft} showsScore={route.join() === 'tools'} />
+              )}
               <Page route={route} overview={overview} />
             </>
           )}

@@ -3,7 +3,7 @@ import { useEffect, useRef, useState } from 'preact/hooks';
 import { visible } from '../../base/text.js';
 import { rateText } from '../../eval/formats/rates.js';
 import type { Rate } from '../../eval/stats/statistics.js';
-import type { Loaded } from './data.js';
+import { type Loaded, linkTo } from './data.js';
 
 type Children = { children: ComponentChildren };
 
@@ -11,7 +11,29 @@ type Children = { children: ComponentChildren };
 export const Text = ({ of }: { of: string | null | undefined }): VNode => <>{visible(of ?? '')}</>;
 
 export const when = (at: string): string =>
-  new Date(at).toLocaleString(undefined, { dateStyle: 'medium', timeStyle: 'short' });
+  new Date(at).toLocaleString(undefined, { dateStyle: 'medium', timeStyle: 'medium' });
+
+export const duration = (milliseconds: number): string =>
+  milliseconds < 1000 ? `${Math.max(1, Math.round(milliseconds))} ms` : `${(milliseconds / 1000).toFixed(1)} s`;
+
+/** Text as it was sent, with its line breaks. */
+export const Sent = ({ of }: { of: string }): VNode => (
+  <p class="sent">
+    <Text of={of} />
+  </p>
+);
+
+export const Code = ({ of }: { of: string | null }): VNode => (
+  <code>
+    <Text of={of} />
+  </code>
+);
+
+export const Back = ({ to, children }: Children & { to: string[] }): VNode => (
+  <p>
+    <a href={linkTo(...to)}>← {children}</a>
+  </p>
+);
 
 export const Tag = ({ tone, children }: Children & { tone?: string }): VNode => (
   <span class={`tag ${tone ?? ''}`}>{children}</span>
@@ -106,11 +128,12 @@ interface DialogProps extends Children {
   title: string;
   confirm: string;
   error: string | null;
+  busy?: boolean;
   onSubmit(data: FormData): Promise<boolean>;
   onClose(): void;
 }
 
-export function Dialog({ title, confirm, error, onSubmit, onClose, children }: DialogProps): VNode {
+export function Dialog({ title, confirm, error, busy, onSubmit, onClose, children }: DialogProps): VNode {
   const element = useRef<HTMLDialogElement>(null);
   useEffect(() => element.current?.showModal(), []);
   const submit = async (event: SubmitEvent): Promise<void> => {
@@ -124,8 +147,8 @@ export function Dialog({ title, confirm, error, onSubmit, onClose, children }: D
         {children}
         <Problem text={error} />
         <div class="buttons">
-          <button type="submit" class="primary">
-            {confirm}
+          <button type="submit" class="primary" aria-disabled={busy}>
+            {busy ? 'Working…' : confirm}
           </button>
           <button type="button" onClick={() => element.current?.close()}>
             Close

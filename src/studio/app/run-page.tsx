@@ -1,27 +1,18 @@
 import type { VNode } from 'preact';
 import { useState } from 'preact/hooks';
-import { groupBy } from '../../base/lists.js';
+import { groupBy, unique } from '../../base/lists.js';
 import { formatNumber, plural } from '../../base/text.js';
-import { dollars, effectText, environmentText, harnessText, rateText } from '../../eval/formats/rates.js';
-import { effectOver, rateOf, totalOf } from '../../eval/stats/statistics.js';
-import { type CellSummary, cellKey, type RunSummary } from '../../eval/stats/types.js';
+import { dollars, rateText, spentText } from '../../eval/formats/rates.js';
+import { cellKey, type RunSummary } from '../../eval/stats/types.js';
 import type { Overview, RunView } from '../types.js';
-import { linkTo, useView } from './data.js';
-import { Await, Bar, Range, Table, Tag, Text, useMore, when } from './parts.js';
+import { CellName, Comparison } from './comparison.js';
+import { isLive, linkTo, useView } from './data.js';
+import { Await, Back, Bar, Range, Table, Tag, Text, useMore, when } from './parts.js';
 import { CancelButton } from './runs-page.js';
+import { StartDialog } from './start-dialog.js';
 
 export const OUTCOME_TONES = { pass: 'green', flaky: 'yellow', fail: 'red', setup: '', moved: '' };
 const MARKS = { pass: '✓', fail: '✕', setup: '!', moved: '~' };
-
-const CellName = ({ cell }: { cell: CellSummary }): VNode => (
-  <>
-    <Text of={harnessText(cell)} />
-    <br />
-    <span class="muted">
-      <Text of={environmentText(cell)} />
-    </span>
-  </>
-);
 
 function Cells({ cells }: Pick<RunSummary, 'cells'>): VNode {
   return (
@@ -77,10 +68,18 @@ function Attempts({ run, attempts }: { run: string; attempts: RunView['attempts'
   );
 }
 
-function Grid({ id, run: { summary, attempts } }: { id: string; run: RunView }): VNode {
+function Grid({ id, run: { summary, attempts }, only }: { id: string; run: RunView; only: string[] | null }): VNode {
   const byPlace = groupBy(attempts, (attempt) => cellKey(attempt, attempt.eval));
   const results = new Map(summary.evals.map((result) => [cellKey(result, result.id), result]));
-  const [jobs, more] = useMore([...groupBy(summary.evals, (result) => result.id).values()], 25);
+  const [jobs, more] = useMore(
+    [
+      ...groupBy(
+        summary.evals.filter((result) => only?.includes(result.id) ?? true),
+        (result) => result.id,
+      ).values(),
+    ],
+    25,
+  );
   return (
     <>
       <Table label="Jobs by harness" titles={['Job', ...summary.cells.map((cell) => <CellName cell={cell} />)]}>
@@ -111,44 +110,15 @@ function Grid({ id, run: { summary, attempts } }: { id: string; run: RunView }):
   );
 }
 
-function Comparison({ other, summary }: { other: string; summary: RunSummary }): VNode {
-  return (
-    <Await view={useView('run', other)}>
-      {({ summary: earlier }) => (
-        <Table label="Comparison" titles={['Harness', 'That run', 'This run', 'Over the jobs that both tried']}>
-          {summary.cells.map((cell) => {
-            const own = summary.evals.filter((result) => cellKey(result) === cellKey(cell) && result.total > 0);
-            const pairs = own.flatMap((now) =>
-              earlier.evals
-                .filter((was) => cellKey(was, was.id) === cellKey(now, now.id) && was.total > 0)
-                .map((was) => ({ was, now })),
-            );
-            const counts = [totalOf(pairs.map(({ was }) => was)), totalOf(pairs.map(({ now }) => now))];
-            return (
-              <tr>
-                <th scope="row">
-                  <CellName cell={cell} />
-                </th>
-                {counts.map(({ passed, total }) => (
-                  <td>
-                    <Range rate={rateOf(passed, total)} />
-                  </td>
-                ))}
-                <td>
-                  {effectText({ ...cell, against: 'that run', ...effectOver(pairs.map(({ was, now }) => [was, now])) })}
-                </td>
-              </tr>
-            );
-          })}
-        </Table>
-      )}
-    </Await>
-  );
-}
-
-function Run({ id, run, overview: { runs, running } }: { id: string; run: RunView; overview: Overview }): VNode {
+function Run({ id, run, overview }: { id: string; run: RunView; overview: Overview }): VNode {
   const { summary, notes } = run;
-  const [other, setOther] = useState('');
+  const { runs, running } = overview;
+  const row = runs.find((one) => one.id === id);
+  const [onlyFailed, setOnlyFailed] = useState(false);
+  const [isRerunning, setRerunning] = useState(false);
+  const baselines = summary.cells.filter(({ role }) => role === 'baseline').map((cell) => cellKey(cell));
+  const failed = summary.evals.filter((one) => one.passed < one.total && !baselines.includes(cellKey(one)));
+  const preset = { jobs: unique(failed.map((one) => one.id)), harness: run.harness };
   const isRunning = running === id;
   const told = [...summary.gateFailures.map((failure) => ['Gate', failure]), ...notes].filter(
     ([label]) => !isRunning || !['Gate', 'Unfinished'].includes(label ?? ''),
@@ -158,11 +128,12 @@ function Run({ id, run, overview: { runs, running } }: { id: string; run: RunVie
       <section class="card">
         <div class="toolbar">
           <h2>Run of {when(summary.startedAt)}</h2>
-          {runs.find((row) => row.id === id)?.edited && <Tag tone="yellow">edited since this run</Tag>}
+          {row?.unfinished && <Tag tone="yellow">{row.unfinished}</Tag>}
+          {row?.edited && <Tag tone="yellow">edited since this run</Tag>}
           {isRunning && <Bar share={summary.finished / summary.planned} />}
           <span class="muted">
             {summary.finished} of {plural(summary.planned, 'attempt')}
-            {summary.spent !== null && `, ${dollars(summary.spent)}`}
+            {spentText(summary) && `, ${spentText(summary)}`}
           </span>
           {isRunning && <CancelButton />}
         </div>
@@ -178,31 +149,28 @@ function Run({ id, run, overview: { runs, running } }: { id: string; run: RunVie
       <section class="card">
         <div class="toolbar">
           <h2>Jobs</h2>
-          <span class="muted">Open an attempt to read it. ! is a failed set-up, and ~ a truth that moved.</span>
+          <label>
+            <input
+              type="checkbox"
+              checked={onlyFailed}
+              onChange={(event) => setOnlyFailed(event.currentTarget.checked)}
+            />{' '}
+            Only failures
+          </label>
+          {isLive && !running && failed.length > 0 && (
+            <button type="button" onClick={() => setRerunning(true)}>
+              Rerun the failed jobs…
+            </button>
+          )}
         </div>
-        <Grid id={id} run={run} />
+        <Grid id={id} run={run} only={onlyFailed ? preset.jobs : null} />
+        <p class="muted">
+          Open an attempt to read it. Two kinds are not counted: ! could not be set up, and in ~ the right answer
+          changed meanwhile.
+        </p>
       </section>
-      {runs.length > 1 && (
-        <section class="card">
-          <div class="toolbar">
-            <h2>Compare</h2>
-            <label>
-              With{' '}
-              <select value={other} onChange={({ currentTarget }) => setOther(currentTarget.value)}>
-                <option value="">Choose a run</option>
-                {runs
-                  .filter((row) => row.id !== id)
-                  .map((row) => (
-                    <option value={row.id}>
-                      {when(row.startedAt)}, {row.passed}/{row.total}
-                    </option>
-                  ))}
-              </select>
-            </label>
-          </div>
-          {other && <Comparison other={other} summary={summary} />}
-        </section>
-      )}
+      {runs.length > 1 && <Comparison summary={summary} others={runs.filter((one) => one.id !== id)} />}
+      {isRerunning && <StartDialog overview={overview} preset={preset} onClose={() => setRerunning(false)} />}
     </>
   );
 }
@@ -210,9 +178,7 @@ function Run({ id, run, overview: { runs, running } }: { id: string; run: RunVie
 export function RunPage({ id, overview }: { id: string; overview: Overview }): VNode {
   return (
     <>
-      <p>
-        <a href={linkTo('runs')}>← All runs</a>
-      </p>
+      <Back to={['runs']}>All runs</Back>
       <Await view={useView('run', id)}>{(run) => <Run key={id} id={id} run={run} overview={overview} />}</Await>
     </>
   );

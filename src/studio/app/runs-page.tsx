@@ -1,63 +1,10 @@
 import type { VNode } from 'preact';
 import { useState } from 'preact/hooks';
 import { rateOf } from '../../eval/stats/statistics.js';
-import type { Overview, RunRequest } from '../types.js';
+import type { Overview } from '../types.js';
 import { ask, isLive, linkTo, useAction } from './data.js';
-import { Dialog, Empty, Problem, Range, Scroll, Table, Tag, Text, when } from './parts.js';
-
-/** It shows the plan first, since a run may spend money. */
-function StartDialog({ overview, onClose }: { overview: Overview; onClose(): void }): VNode {
-  const { act, error } = useAction();
-  const [plan, setPlan] = useState<string | null>(null);
-  const submit = async (data: FormData): Promise<boolean> => {
-    const number = (name: string): number | null => (data.get(name) ? Number(data.get(name)) : null);
-    const request: RunRequest = {
-      harness: String(data.get('harness')),
-      runs: number('runs'),
-      maxCost: number('maxCost'),
-      draft: data.has('draft'),
-    };
-    if (plan !== null) return act('The run has started.', () => ask('start', request));
-    await act('', () => ask('plan', request).then(setPlan));
-    return false;
-  };
-  const { unpublished, version } = overview.draft ?? {};
-  return (
-    <Dialog
-      title="Start a run"
-      confirm={plan === null ? 'Show the plan' : 'Start'}
-      error={error}
-      onClose={onClose}
-      onSubmit={submit}
-    >
-      <div class="row" onInput={() => setPlan(null)}>
-        <label class="grow">
-          Harnesses, if not those of the files
-          <input name="harness" placeholder="fake, claude-code, opencode:sonnet" />
-        </label>
-        <label>
-          Runs
-          <input name="runs" type="number" min="1" />
-        </label>
-        <label>
-          Budget in dollars
-          <input name="maxCost" type="number" min="0.01" step="0.01" />
-        </label>
-        {(unpublished || version) && (
-          <label class="check">
-            <input name="draft" type="checkbox" defaultChecked /> Serve the draft
-          </label>
-        )}
-      </div>
-      {plan !== null && (
-        <Scroll label="Plan">
-          <pre>{plan}</pre>
-        </Scroll>
-      )}
-      <p class="muted">Any harness but the fake one spends money.</p>
-    </Dialog>
-  );
-}
+import { Empty, Problem, Range, Table, Tag, Text, when } from './parts.js';
+import { StartDialog } from './start-dialog.js';
 
 export function CancelButton(): VNode {
   const { act } = useAction();
@@ -94,7 +41,7 @@ export function RunsPage({ overview }: { overview: Overview }): VNode {
       ) : (
         <div class="card">
           <Table label="All runs" titles={['Started', 'Harnesses', 'Pass rate, with its 95% range', '']}>
-            {runs.map(({ id, startedAt, harnesses, passed, total, marks, edited }) => (
+            {runs.map(({ id, startedAt, harnesses, passed, total, marks, edited, unfinished }) => (
               <tr key={id}>
                 <th scope="row">
                   <a href={linkTo('runs', id)}>{when(startedAt)}</a>
@@ -107,6 +54,7 @@ export function RunsPage({ overview }: { overview: Overview }): VNode {
                 </td>
                 <td>
                   {running === id && <Tag tone="cyan">running</Tag>}{' '}
+                  {unfinished && <Tag tone="yellow">{unfinished}</Tag>}{' '}
                   {marks.map((mark) => (
                     <Tag>{mark}</Tag>
                   ))}{' '}

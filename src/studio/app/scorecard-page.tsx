@@ -1,11 +1,13 @@
 import type { VNode } from 'preact';
 import { groupBy } from '../../base/lists.js';
-import { listOf, percent, plural } from '../../base/text.js';
+import { percent, plural } from '../../base/text.js';
 import { allClearText, coverageText, isDefinitionsOnly } from '../../grade/formats/grade.js';
-import { LAYER_TITLES, measureText } from '../../project/metric-text.js';
+import { causeTexts, LAYER_TITLES, measureNote, measureText, NO_TARGET, sourcesOf } from '../../project/metric-text.js';
 import type { MetricRow, Reading } from '../../project/metrics.js';
 import type { Overview } from '../types.js';
-import { Findings } from './findings.js';
+import { isLive } from './data.js';
+import { Findings, Ignored } from './findings.js';
+import { GradeCard, RegradeButton } from './grade-card.js';
 import { Empty, Range, Tag, Text, when } from './parts.js';
 import { TestsCard } from './tests-card.js';
 
@@ -39,7 +41,7 @@ function Metric({ row: { number, name, target, measures, command } }: { row: Met
     <li class="metric">
       <p>
         <span class="muted">{number}</span> <strong>{name}</strong>{' '}
-        {target !== 'know it' && <span class="muted target">target: {target}</span>}
+        {target !== NO_TARGET && <span class="muted target">target: {target}</span>}
       </p>
       {measures.length === 0 && (
         <p class="muted">
@@ -55,6 +57,9 @@ function Metric({ row: { number, name, target, measures, command } }: { row: Met
           )}
           {measure.rate ? <Range rate={measure.rate} /> : <span class="figure">{measureText(measure)}</span>}
           {measure.met === false && <Tag tone="yellow">missed</Tag>}
+          <span class="muted target">
+            <Text of={measureNote({ ...measure, subject: null })} />
+          </span>
         </p>
       ))}
     </li>
@@ -69,16 +74,14 @@ function Why({ reading: { subject, failed, total, causes } }: { reading: Reading
       </strong>{' '}
       failed {failed} of {plural(total, 'attempt')}.
       <ul>
-        {causes.map(({ habit, failures, tools, finding }) => (
+        {causes.map(causeTexts).map(([deed, ...likely]) => (
           <li>
-            In {failures} it {habit}
-            <Text of={tools.length > 0 ? ` (${listOf(tools)})` : ''} />.
-            {finding && (
-              <span class="muted">
-                {' '}
-                Likely because <Text of={finding.message} />
-              </span>
-            )}
+            <Text of={deed.replace(/^in/, 'In')} />.
+            {likely.map((text) => (
+              <p class="muted">
+                A likely cause: <Text of={text} />
+              </p>
+            ))}
           </li>
         ))}
       </ul>
@@ -94,7 +97,7 @@ export function ScorecardPage({ overview }: { overview: Overview }): VNode {
         Grade a server in this folder, and its scorecard appears here.
       </Empty>
     );
-  const { grade, score, quality, notes, metrics, readings, sources } = card;
+  const { grade, score, quality, notes, metrics, readings } = card;
   const layers = [...groupBy(metrics, ({ layer }) => layer)];
   return (
     <>
@@ -112,7 +115,9 @@ export function ScorecardPage({ overview }: { overview: Overview }): VNode {
             </p>
           )}
           <p class="muted">
-            {Object.entries(sources).map(([kind, at]) => at && <span class="source">{`${kind} ${when(at)}`}</span>)}
+            {sourcesOf(card).map(([command, at]) => (
+              <span class="source">{`${command} ${when(at)}`}</span>
+            ))}
           </p>
           {notes.map((note) => (
             <p>
@@ -124,14 +129,17 @@ export function ScorecardPage({ overview }: { overview: Overview }): VNode {
         <Trend
           title="Pass rate"
           points={runs
-            .filter(({ total, marks }) => total > 0 && marks.join() === runs[0]?.marks.join())
+            .filter(
+              ({ total, marks, unfinished }) => total > 0 && !unfinished && marks.join() === runs[0]?.marks.join(),
+            )
             .map(({ startedAt: at, passed, total }) => ({ at, share: passed / total }))
             .reverse()}
         />
+        {isLive && overview.regrade && <RegradeButton regrade={overview.regrade} />}
       </section>
       <div class="columns">
         <div>
-          {tests?.length ? <TestsCard tests={tests} /> : null}
+          {tests?.some(({ outcome }) => outcome === 'fail') && <TestsCard tests={tests} />}
           <section class="card">
             <h2>Fix first</h2>
             <Findings findings={findings} overview={overview} allClear={allClearText(card)} />
@@ -146,12 +154,14 @@ export function ScorecardPage({ overview }: { overview: Overview }): VNode {
               </ul>
             </section>
           )}
+          <Ignored ignored={overview.ignored} />
         </div>
         <div>
+          <GradeCard overview={overview} />
           {layers.map(([layer, rows]) => (
             <section class="card">
               <h2>{LAYER_TITLES[layer]}</h2>
-              <ul class={`metrics layer-${layer}`}>
+              <ul class="metrics">
                 {rows.map((row) => (
                   <Metric row={row} />
                 ))}

@@ -1,14 +1,14 @@
 import type { VNode } from 'preact';
 import { useEffect, useState } from 'preact/hooks';
-import { objectOr, parseJson } from '../../base/json.js';
 import { formatNumber, percent } from '../../base/text.js';
 import type { Appraisal, Overview, ToolForm, ToolPageData, ToolRow } from '../types.js';
-import { ask, isLive, linkTo, useAction, useView } from './data.js';
-import { Findings } from './findings.js';
-import { Await, Problem, Tag, Text } from './parts.js';
+import { ask, isLive, useAction, useView } from './data.js';
+import { StaleChoice } from './draft-bar.js';
+import { Findings, Ignored, narrowed } from './findings.js';
+import { Await, Back, Problem, Sent, Tag, Text } from './parts.js';
+import { Fields } from './tool-fields.js';
 import { qualityTone } from './tools-page.js';
 
-const HINTS = { readOnlyHint: 'Only reads', destructiveHint: 'Destructive', idempotentHint: 'Safe to repeat' };
 const TYPING_PAUSE_MS = 120;
 
 function Score({ now, before }: { now: Appraisal; before: Appraisal }): VNode {
@@ -26,12 +26,6 @@ function Score({ now, before }: { now: Appraisal; before: Appraisal }): VNode {
           {formatNumber(now.tokens)} tokens{was(formatNumber(before.tokens ?? 0), now.tokens !== before.tokens)}
         </p>
       )}
-      {now.server?.score != null && (
-        <p>
-          All definitions score {percent(now.server.score)}
-          {was(percent(before.server?.score ?? 0), now.server.score !== before.server?.score)}
-        </p>
-      )}
       <ul class="changes">
         {failed.map(({ title, score }) => (
           <li>
@@ -46,93 +40,68 @@ function Score({ now, before }: { now: Appraisal; before: Appraisal }): VNode {
   );
 }
 
-function Fields({ form, change }: { form: ToolForm; change(part: Partial<ToolForm>): void }): VNode {
-  const typing = (key: keyof ToolForm) => (event: Event) =>
-    change({ [key]: (event.currentTarget as HTMLInputElement).value });
-  const inputs = Object.keys(objectOr(objectOr(parseJson(form.inputSchema)).properties));
+const FIELD_NAMES: Record<keyof ToolForm, string> = {
+  name: 'Name',
+  description: 'Description',
+  approval: 'Approval note',
+  hidden: 'Hidden',
+  inputSchema: 'Input schema',
+  annotations: 'Annotations',
+  inputs: 'Renamed inputs',
+};
+const FIELDS = Object.keys(FIELD_NAMES) as (keyof ToolForm)[];
+const shown = (value: ToolForm[keyof ToolForm]): string => (typeof value === 'string' ? value : JSON.stringify(value));
+
+function Comparison({ title, before, after }: { title: string; before: ToolForm; after: ToolForm }): VNode | null {
+  const changed = FIELDS.filter((field) => shown(before[field]) !== shown(after[field]));
+  if (changed.length === 0) return null;
   return (
-    <>
-      <label>
-        Name
-        <input value={form.name} onInput={typing('name')} spellcheck={false} />
-      </label>
-      <label>
-        Description
-        <textarea rows={5} value={form.description} onInput={typing('description')} />
-      </label>
-      <label>
-        Approval note, which has agents ask their user first
-        <input value={form.approval} onInput={typing('approval')} />
-      </label>
-      <div class="row">
-        {Object.entries(HINTS).map(([hint, title]) => (
-          <label>
-            {title}
-            <select
-              value={String(form.annotations[hint] ?? '')}
-              onChange={({ currentTarget: { value } }) =>
-                change({ annotations: { ...form.annotations, [hint]: parseJson(value) } })
-              }
-            >
-              <option value="">Not said</option>
-              <option value="true">Yes</option>
-              <option value="false">No</option>
-            </select>
-          </label>
-        ))}
-        <label class="check">
-          <input
-            type="checkbox"
-            checked={form.hidden}
-            onChange={({ currentTarget }) => change({ hidden: currentTarget.checked })}
-          />{' '}
-          Hide from agents
-        </label>
-      </div>
-      <label>
-        Input schema
-        <textarea class="code" rows={12} value={form.inputSchema} onInput={typing('inputSchema')} spellcheck={false} />
-      </label>
-      {inputs.length > 0 && (
-        <details open={Object.keys(form.inputs).length > 0}>
-          <summary>Rename inputs</summary>
-          <div class="row">
-            {inputs.map((name) => (
-              <label key={name}>
-                <Text of={name} />
-                <input
-                  value={form.inputs[name] ?? ''}
-                  onInput={({ currentTarget }) => change({ inputs: { ...form.inputs, [name]: currentTarget.value } })}
-                />
-              </label>
-            ))}
+    <section class="card" aria-label={title}>
+      <h2>{title}</h2>
+      {changed.map((field) => {
+        const [was, now] = [shown(before[field]), shown(after[field])].map((text) => text.split('\n')) as [
+          string[],
+          string[],
+        ];
+        const only = (lines: string[], others: string[]): string =>
+          lines.filter((line) => !others.includes(line)).join('\n') || '(nothing)';
+        return (
+          <div>
+            <h3>{FIELD_NAMES[field]}</h3>
+            <p class="sent">
+              <del>
+                <Text of={only(was, now)} />
+              </del>
+              {'\n'}
+              <ins>
+                <Text of={only(now, was)} />
+              </ins>
+            </p>
           </div>
-        </details>
-      )}
-    </>
+        );
+      })}
+    </section>
   );
 }
 
-/** What was typed and not saved, by tool, so that it is still there after a look at another page. */
-const unsaved = new Map<string, ToolForm>();
+/** The fields that were typed in, and what each held before that. */
+interface Typing {
+  typed: Partial<ToolForm>;
+  base: Partial<ToolForm>;
+}
+
+/** By tool, so that it is still there after a look at another page. */
+const unsaved = new Map<string, Typing>();
 addEventListener('beforeunload', (event) => unsaved.size > 0 && event.preventDefault());
 
-function Editor({ name, tool, overview }: { name: string; tool: ToolPageData; overview: Overview }): VNode {
-  const [edited, show] = useState<ToolForm | null>(unsaved.get(name) ?? null);
-  const setEdited = (typed: ToolForm | null): void => {
-    if (typed) unsaved.set(name, typed);
-    else unsaved.delete(name);
-    show(typed);
-  };
+function usePreview(name: string, form: ToolForm | null): Appraisal | string | null {
   const [preview, setPreview] = useState<Appraisal | string | null>(null);
-  const { act, error } = useAction();
-  const form = edited ?? tool.form;
   useEffect(() => {
-    if (!edited) return setPreview(null);
+    if (!form) return setPreview(null);
     let isCurrent = true;
     const timer = setTimeout(
       () =>
-        ask('preview', name, edited)
+        ask('preview', name, form)
           .catch(({ message }) => message)
           .then((answer) => isCurrent && setPreview(answer)),
       TYPING_PAUSE_MS,
@@ -141,42 +110,88 @@ function Editor({ name, tool, overview }: { name: string; tool: ToolPageData; ov
       isCurrent = false;
       clearTimeout(timer);
     };
-  }, [edited]);
-  const save = async (given: ToolForm | null): Promise<void> => {
-    if (await act(given ? 'The edit is in the draft.' : 'The override is removed.', () => ask('save', name, given)))
-      setEdited(null);
+  }, [JSON.stringify(form)]);
+  return preview;
+}
+
+function Editor({ name, tool, overview }: { name: string; tool: ToolPageData; overview: Overview }): VNode {
+  const [typing, show] = useState<Typing | null>(unsaved.get(name) ?? null);
+  const setTyping = (next: Typing | null): void => {
+    if (next) unsaved.set(name, next);
+    else unsaved.delete(name);
+    show(next);
   };
-  const isOverridden = overview.tools.find((row) => row.name === name)?.state !== 'original';
+  const { act, error } = useAction();
+  const [form, base] = [
+    { ...tool.form, ...typing?.typed },
+    { ...tool.form, ...typing?.base },
+  ];
+  const preview = usePreview(name, typing && !tool.stale ? form : null);
+  const currentOf = (fields: string[]): Partial<ToolForm> =>
+    Object.fromEntries(Object.entries(tool.form).filter(([field]) => fields.includes(field)));
+  const change = (part: Partial<ToolForm>): void =>
+    setTyping({ typed: { ...typing?.typed, ...part }, base: { ...currentOf(Object.keys(part)), ...typing?.base } });
+  const clashes = (['name', 'description', 'approval'] as const).filter(
+    (field) => tool.form[field] !== base[field] && tool.form[field] !== form[field],
+  );
+  const save = async (): Promise<void> => {
+    if (await act('The edit is in the draft.', () => ask('save', name, form, base))) setTyping(null);
+  };
+  const remove = async (): Promise<void> => {
+    if (await act('The override is removed.', () => ask('save', name, null))) setTyping(null);
+  };
+  const row = overview.tools.find((one) => one.name === name);
   return (
     <div class="columns">
-      <form class="card" onSubmit={(event) => [event.preventDefault(), save(form)]}>
+      <form class="card" onSubmit={(event) => [event.preventDefault(), save()]}>
         <h2>
           <Text of={name} />
         </h2>
+        {tool.stale && (
+          <>
+            <p class="notice">
+              <Text of={tool.stale} />
+            </p>
+            <StaleChoice tool={name} canKeep={row?.state !== 'dropped'} />
+          </>
+        )}
         {tool.steps && (
           <p>
             A chained tool, which calls <Text of={tool.steps.join(', then ')} />. Change it with{' '}
             <code>mcp-assay fix --apply</code>.
           </p>
         )}
-        <fieldset disabled={!isLive || tool.steps !== null}>
-          <Fields form={form} change={(part) => setEdited({ ...form, ...part })} />
+        <fieldset disabled={!isLive || tool.steps !== null || tool.stale !== null}>
+          <Fields form={form} change={change} />
         </fieldset>
+        {typing &&
+          clashes.map((field) => (
+            <div class="notice">
+              <p>The {FIELD_NAMES[field].toLowerCase()} was changed elsewhere while you typed. It is now:</p>
+              <Sent of={tool.form[field]} />
+              <button
+                type="button"
+                onClick={() => setTyping({ ...typing, base: { ...typing.base, ...currentOf([field]) } })}
+              >
+                Keep mine
+              </button>
+            </div>
+          ))}
         <Problem text={typeof preview === 'string' ? preview : error} />
-        {isLive && (
+        {isLive && !tool.stale && (
           <div class="buttons">
             {!tool.steps && (
               <button type="submit" class="primary">
                 Save to the draft
               </button>
             )}
-            {edited && (
-              <button type="button" onClick={() => setEdited(null)}>
+            {typing && (
+              <button type="button" onClick={() => setTyping(null)}>
                 Undo unsaved changes
               </button>
             )}
-            {isOverridden && (
-              <button type="button" onClick={() => save(null)}>
+            {row?.state !== 'original' && (
+              <button type="button" onClick={remove}>
                 Remove the override
               </button>
             )}
@@ -184,15 +199,25 @@ function Editor({ name, tool, overview }: { name: string; tool: ToolPageData; ov
         )}
       </form>
       <div>
-        <Score now={typeof preview === 'object' && preview ? preview : tool} before={tool} />
+        {row?.state !== 'dropped' && (
+          <Score now={typeof preview === 'object' && preview ? preview : tool} before={tool} />
+        )}
+        {tool.stale && tool.original && (
+          <section class="card" aria-label="The new definition">
+            <h2>What the server lists now</h2>
+            <Sent of={`${tool.original.description}\n\n${tool.original.inputSchema}`} />
+          </section>
+        )}
+        {tool.original && <Comparison title="Before and after" before={tool.original} after={form} />}
         <section class="card">
           <h2>Findings</h2>
           <Findings
-            findings={overview.findings.filter(({ tools }) => tools.includes(tool.form.name) || tools.includes(name))}
+            findings={overview.findings.flatMap((finding) => narrowed(finding, [tool.form.name, name]) ?? [])}
             overview={overview}
-            allClear={allClearOf(overview.tools.find((row) => row.name === name)?.outcome ?? null)}
+            allClear={allClearOf(row?.outcome ?? null)}
           />
         </section>
+        <Ignored ignored={overview.ignored.filter(({ key }) => key.split(/[:,]/).slice(1).includes(name))} />
       </div>
     </div>
   );
@@ -207,9 +232,7 @@ function allClearOf(outcome: ToolRow['outcome']): string {
 export function ToolPage({ name, overview }: { name: string; overview: Overview }): VNode {
   return (
     <>
-      <p>
-        <a href={linkTo('tools')}>← All tools</a>
-      </p>
+      <Back to={['tools']}>All tools</Back>
       <Await view={useView('tool', name)}>
         {(tool) => <Editor key={name} name={name} tool={tool} overview={overview} />}
       </Await>

@@ -12,7 +12,13 @@ const ORDERS: Record<string, (a: ToolRow, b: ToolRow) => number> = {
   Name: (a, b) => a.servedAs.localeCompare(b.servedAs),
 };
 
-const STATE_TONES = { proved: 'green', failed: 'red', unproved: 'yellow', held: '' };
+export const STATE_TONES = { proved: 'green', failed: 'red', unproved: 'yellow', held: '' };
+export const STATE_MEANINGS = {
+  proved: 'A valid call got a real answer.',
+  failed: "A valid call failed by the server's fault.",
+  unproved: 'It was not shown to work, or to fail.',
+  held: 'It was not called, since it may write or was skipped.',
+};
 
 export const qualityTone = (quality: number | null): string =>
   quality === null ? '' : quality >= 9 ? 'green' : quality >= 7 ? 'yellow' : 'red';
@@ -55,10 +61,12 @@ export function ToolsPage({ overview: { tools, ignored } }: { overview: Overview
                 <a href={linkTo('tools', name)}>
                   <Text of={servedAs} />
                 </a>{' '}
-                {state !== 'original' && <Tag tone="cyan">{state}</Tag>}
+                {state !== 'original' && <Tag tone={state === 'dropped' ? 'yellow' : 'cyan'}>{state}</Tag>}
               </th>
               <td>{kind}</td>
-              <td>{outcome?.state && <Tag tone={STATE_TONES[outcome.state]}>{outcome.state}</Tag>}</td>
+              <td title={outcome?.state ? STATE_MEANINGS[outcome.state] : undefined}>
+                {outcome?.state && <Tag tone={STATE_TONES[outcome.state]}>{outcome.state}</Tag>}
+              </td>
               <td>
                 {quality !== null && (
                   <span class="range">

@@ -30,7 +30,7 @@ it('signs in through the browser that BROWSER names', async () => {
   expect([code, grants, stderr]).toEqual([
     0,
     ['authorization_code'],
-    expect.stringContaining('Sign in at http://127.0.0.1'),
+    expect.stringContaining('Log in at http://127.0.0.1'),
   ]);
 });
 
@@ -55,9 +55,9 @@ it('turns away a redirect with the wrong state', async () => {
 it('explains a refusal, a wrong secret and an unexpected issuer', async () => {
   const { url, issuer, grants } = await guardedServer({ deny: true });
   const fails = (oauth) => expect(lint({ kind: 'url', url, oauth })).rejects;
-  await fails({ open }).toThrow(/sign-in failed: access_denied/);
-  await fails({ ...robot, clientSecret: 'wrong-secret-1' }).toThrow(/sign-in failed/);
-  await fails({ ...robot, issuer: `${issuer}/other` }).toThrow(/sign-in failed/);
+  await fails({ open }).toThrow(/login failed: access_denied/);
+  await fails({ ...robot, clientSecret: 'wrong-secret-1' }).toThrow(/login failed/);
+  await fails({ ...robot, issuer: `${issuer}/other` }).toThrow(/login failed/);
   expect(grants).toEqual([]);
 });
 

@@ -11,7 +11,7 @@ export const originCheck = defineCheck({
       id: 'origin-unchecked',
       severity: 'error',
       summary:
-        'A request with a foreign or look-alike `Origin` was served. On loopback with no sign-in it is an error, since any web page can then call the tools. Elsewhere it is a warning, and where a browser could not send the request, a note.',
+        'A request with a foreign or look-alike `Origin` was served. On loopback with no login it is an error, since any web page can then call the tools. Elsewhere it is a warning, and where a browser could not send the request, a note.',
       fix: 'Answer 403 unless Origin is absent or exactly one of yours. On loopback, check Host in the same way.',
     },
   ],

@@ -23,7 +23,7 @@ export const signInCheck = defineCheck({
       id: 'sign-in-broken',
       severity: 'error',
       summary:
-        "The challenge, the resource's metadata or the issuer's keeps a client from signing in. What only some clients refuse is a warning. A server that takes a fixed key and has no OAuth gets a note.",
+        "The challenge, the resource's metadata or the issuer's keeps a client from logging in. What only some clients refuse is a warning. A server that takes a fixed key and has no OAuth gets a note.",
       fix: 'Answer 401 with a resource_metadata that names this exact URL and an issuer, whose own metadata repeats its address and offers S256.',
     },
     {
@@ -59,7 +59,7 @@ async function checkIssuer(address: string, server: URL, { learned }: Means): Pr
     hasBrowser &&
       !arrayOr(metadata.code_challenge_methods_supported).includes('S256') &&
       broken(
-        'The issuer does not offer PKCE, so clients must not sign in.',
+        'The issuer does not offer PKCE, so clients must not log in.',
         'code_challenge_methods_supported lacks S256',
       ),
     hasBrowser &&
@@ -85,7 +85,7 @@ function checkResource({ resource, scopes_supported: scopes }: JsonObject, serve
       broken(
         isParent
           ? "The resource's metadata names a parent of this URL, which some clients refuse."
-          : "The resource's metadata names another URL, so clients do not sign in here.",
+          : "The resource's metadata names another URL, so clients do not log in here.",
         seen,
         isParent || isCopy ? 'warning' : undefined,
       ),
@@ -123,7 +123,7 @@ async function checkDiscovery(
   const wrongStatus =
     status === 401
       ? []
-      : [broken('The server does not answer a missing token with 401, so clients do not sign in.', `HTTP ${status}`)];
+      : [broken('The server does not answer a missing token with 401, so clients do not log in.', `HTTP ${status}`)];
   if (metadata === 'missing')
     return [
       ...wrongStatus,
@@ -167,7 +167,7 @@ async function checkMadeUpToken(endpoint: HttpEndpoint, { connection, read }: Me
   }
 }
 
-/** It needs no sign-in, so it also runs for a server that has turned us away. */
+/** It needs no login, so it also runs for a server that has turned us away. */
 export async function checkSignIn(means: Means): Promise<Found[]> {
   const { connection, learned, read } = means;
   const { endpoint } = connection;

@@ -17,7 +17,7 @@ export function isBuiltToFail(call: Call): boolean {
   return !call.valid || call.purpose === 'unknown-id' || call.purpose === 'unknown-tool' || call.purpose === 'control';
 }
 
-/** Some servers leave `isError` off when they only want a sign-in. */
+/** Some servers leave `isError` off when they only want a login. */
 function asksForSignIn(reading: ReplyContent): boolean {
   const { text, data } = reading;
   const isNotice = data.length === 0 ? !text.trim().includes('\n') : failureInBody(reading) !== null;

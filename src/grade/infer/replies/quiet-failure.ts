@@ -18,7 +18,7 @@ const LIST_ITEM = /^\s*([-*•]|\d+[.)]) /;
 export const holdsNoData = (text: string): boolean =>
   /(^|: ?)(undefined|\[object Object\])\W*$/.test(text.slice(0, SHORT_REPLY).trim().split('\n')[0] ?? '');
 
-function declaresFailure(value: Json): boolean {
+export function declaresFailure(value: Json | undefined): boolean {
   if (!isObject(value)) return false;
   if (value.ok === false || value.success === false || value.isError === true) return true;
   if (value.ok === true || value.success === true) return false;

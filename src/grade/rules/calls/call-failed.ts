@@ -10,7 +10,7 @@ export const callFailed = defineRule({
   summary:
     'A call that fits the schema failed, and no made-up value, missing credential or missing network can explain ' +
     'it. A read is repeated first. If its error neither admits a fault nor gives a reason that we can read, it is a warning.',
-  fix: 'Mend the handler. If the tool cannot work as the server is set up, leave it out of the listing.',
+  fix: 'Fix the handler. If the tool cannot work as the server is set up, leave it out of the listing.',
   check: eachFailure('call-failed', ({ call, reading, verdict }, input) => {
     const hit = { cause: excerpt(reading.text.replaceAll(call.tool, ''), 60), evidence: quote(reading.text) };
     if (verdict.kind === 'unknown-tool')
@@ -26,8 +26,7 @@ export const callFailed = defineRule({
         fix: 'Have the handler read each input under the name that the schema gives it.',
       };
     if (!verdict.doubtful) return { ...hit, message: `fails on ${whatWasSent(call)}.` };
-    const fix =
-      'If that is a fault, mend the handler. If it is expected here, say in the error what must happen first.';
+    const fix = 'If that is a fault, fix the handler. If it is expected here, say in the error what must happen first.';
     return { ...hit, fix, severity: 'warning', message: `refuses ${whatWasSent(call)}, which holds no made-up value.` };
   }),
 });

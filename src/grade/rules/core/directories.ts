@@ -52,7 +52,7 @@ export const DIRECTORIES: Partial<Record<Profile, { title: string; demands: Dema
         ofTool: ({ name }) => name.length > MAX_LENGTH && 'has a longer name than 64 characters',
       },
       {
-        text: 'Use OAuth with an issuer that registers clients by itself, or no sign-in.',
+        text: 'Use OAuth with an issuer that registers clients by itself, or no login.',
         source: CLAUDE_CHECKLIST,
         date,
         ofServer: (evidence) =>
@@ -92,7 +92,7 @@ export const DIRECTORIES: Partial<Record<Profile, { title: string; demands: Dema
           ) && 'has a status text of more than 64 characters',
       },
       { text: 'Serve it over HTTP.', source: OPENAI_GUIDELINES, date, ofServer: isLocalProcess },
-      { text: 'Use OAuth, or no sign-in.', source: OPENAI_GUIDELINES, date, ofServer: takesFixedKey },
+      { text: 'Use OAuth, or no login.', source: OPENAI_GUIDELINES, date, ofServer: takesFixedKey },
       {
         text: 'Serve it on a public HTTPS address, and declare a content security policy for each page.',
         source: OPENAI_GUIDELINES,

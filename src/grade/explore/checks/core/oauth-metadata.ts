@@ -1,4 +1,4 @@
-// The public documents by which a client finds out how to sign in. They are fetched with no credentials.
+// The public documents by which a client finds out how to log in. They are fetched with no credentials.
 
 import { isObject, type JsonObject, parseJson } from '../../../../base/json.js';
 import { isLoopback, patientFetch } from '../../../../base/patient-fetch.js';

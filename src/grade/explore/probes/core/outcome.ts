@@ -73,4 +73,4 @@ export class ProbeStopped extends Error {
 }
 
 export const toolLost = (tool: Tool): ProbeStopped =>
-  new ProbeStopped(`${tool.name} crashed, hung or was withdrawn`, 'Mend that first.');
+  new ProbeStopped(`${tool.name} crashed, hung or was withdrawn`, 'Fix that first.');
