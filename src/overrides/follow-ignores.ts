@@ -18,6 +18,6 @@ export function followIgnores(ignores: Ignore[], overrides: Overrides, dismissed
     const renamed = Object.entries(overrides.tools ?? {}).flatMap(([own, { name }]) =>
       name && covered.includes(findingKey(rule, [own])) ? findingKey(rule, [name]) : [],
     );
-    return { ...one, aliases: unique([...(one.aliases ?? []), ...hashed, ...renamed]) };
+    return { ...one, aliases: unique([...hashed, ...renamed]) };
   });
 }

@@ -14,8 +14,13 @@ async function ignoresIn(folder: string): Promise<Ignore[]> {
   ]);
   // A mistake in that file is for the commands that use it to report.
   const file = await readOverridesFile(join(folder, OVERRIDES_FILE)).catch(() => null);
-  const versions = file ? [draftOf(file), publishedOf(file)].filter((one) => one !== null) : [];
-  return versions.reduce((all, overrides) => followIgnores(all, overrides), ignores);
+  const [draft, published] = (file ? [draftOf(file), publishedOf(file)] : []).map(
+    (overrides) => overrides && followIgnores(ignores, overrides),
+  );
+  return ignores.map((one, at) => ({
+    ...one,
+    aliasesUnder: { draft: draft?.[at]?.aliases, published: published?.[at]?.aliases },
+  }));
 }
 
 /** How the project with this config wants evidence judged. `config` is its contents, if they have been read. */

@@ -21,7 +21,7 @@ function targetText(bound: Bound | null, unit: Measure['unit']): string {
   if (!bound) return NO_TARGET;
   const [side, value] = bound;
   if (unit !== 'share') return `${side} ${formatNumber(value)}`;
-  return value === Number(side === 'at least') ? (value ? 'all' : 'none') : `${side} ${percent(value)}`;
+  return value === Number(side === 'at least') ? (value ? 'all' : 'zero') : `${side} ${percent(value)}`;
 }
 
 /** What stands behind each figure. */
@@ -119,8 +119,8 @@ function agentEntries(
       rates(({ metrics }) => metrics.rightFirstCall, 1),
       `${EVAL}, with a first call in each job`,
     ],
-    ['Unusable results', 'none', rates(({ metrics }) => metrics.unusableResults, 0), withModel],
-    ['Repeat calls', 'none', rates(({ metrics }) => metrics.repeatCalls, 0), EVAL],
+    ['Unusable results', 'zero', rates(({ metrics }) => metrics.unusableResults, 0), withModel],
+    ['Repeat calls', 'zero', rates(({ metrics }) => metrics.repeatCalls, 0), EVAL],
   ];
   const outcome: Entry[] = [
     ['Task pass rate', 'every run', rates((cell) => cell, 1), EVAL],

@@ -1,5 +1,7 @@
 import { canonicalJson } from '../base/json.js';
 import { listOf } from '../base/text.js';
+import { isEvalFile } from '../eval/plan/load.js';
+import type { Selection } from '../eval/plan/types.js';
 import { summarize } from '../eval/stats/summary.js';
 import type { CellSummary, RunSummary } from '../eval/stats/types.js';
 import { cellKey } from '../eval/stats/types.js';
@@ -19,6 +21,10 @@ export interface ScorecardOptions {
   run?: string;
 }
 
+/** A word among its filters picks some of the jobs, as a rerun of the failed ones does. */
+const isOfSomeJobs = ({ selection }: RunManifest): boolean =>
+  ((selection as Selection | null)?.filters ?? []).some((filter) => !isEvalFile(filter));
+
 function runOf({ folder, newest }: ProjectState, wanted: string | undefined, load: typeof loadRun): StoredRun | null {
   if (wanted !== undefined) return loadRun(findRun(folder, wanted));
   const isOfServer = (directory: string): boolean =>
@@ -34,8 +40,10 @@ function runOf({ folder, newest }: ProjectState, wanted: string | undefined, loa
   // A trial with a script, or a run that was cut short, must not hide a whole one that measured a real agent.
   const isReal = ({ cells }: RunSummary): boolean => cells.some(({ scripted, total }) => !scripted && total > 0);
   const hasMeasured = ({ cells }: RunSummary): boolean => cells.some(({ total }) => total > 0);
+  const isWhole = ({ finished, planned, directory }: RunSummary): boolean =>
+    finished === planned && !isOfSomeJobs(readManifest(directory));
   const preferring = (test: typeof isReal): string | undefined =>
-    latest((summary) => test(summary) && summary.finished === summary.planned) ?? latest(test);
+    latest((summary) => test(summary) && isWhole(summary)) ?? latest(test);
   const directory = preferring(isReal) ?? preferring(hasMeasured) ?? directories[0];
   return directory ? load(directory) : null;
 }
@@ -112,6 +120,7 @@ export function scorecardOf(project: ProjectState, wanted?: string, load: typeof
       ...(summary && summary.finished < summary.planned
         ? [`The run is unfinished: ${summary.finished} of ${summary.planned} attempts were made.`]
         : []),
+      ...(run && isOfSomeJobs(run.manifest) ? ['The run is of only some of the jobs.'] : []),
       ...(!run && runDirectories(folder).length > 0 ? ['The runs here are of another server, and are left out.'] : []),
     ],
     metrics: metricRows(

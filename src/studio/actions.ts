@@ -3,12 +3,14 @@ import * as z from 'zod';
 import { jsonObject } from '../base/checked.js';
 import { digestOf } from '../base/digest.js';
 import { UsageError } from '../base/errors.js';
-import { isObject, parseJson } from '../base/json.js';
+import { isObject, ownValue, parseJson } from '../base/json.js';
+import { loadConfig } from '../config/load.js';
 import { formatForecast } from '../eval/formats/forecast.js';
 import { planEvals, type RunOptions } from '../eval/run-evals.js';
 import { reviewAttempt } from '../eval/runs.js';
 import type { CallResult } from '../grade/explore/call-tool.js';
 import { lastingKey } from '../grade/rules/findings.js';
+import { isUnsafeToRepeat } from '../grade/score/commands.js';
 import { onlyReads } from '../grade/suite/against-listing.js';
 import { addTest } from '../init/add-test.js';
 import type { SeenCall } from '../init/steps.js';
@@ -66,7 +68,7 @@ export const ARGUMENTS: Record<keyof Views | keyof Actions, z.ZodType[]> = {
   checkPublish: [],
   publish: [text],
   rollBack: [z.int().optional()],
-  regrade: [],
+  regrade: [text],
   send: [text, text, z.boolean()],
   saveTest: [text.trim().min(1), z.int().nullable()],
   jobs: [],
@@ -141,19 +143,29 @@ export function actionsOf(session: Session, runner: StudioRunner, commands: Comm
       return publish(workbench).then(done);
     },
     rollBack: (version) => rollBack(join(folder, OVERRIDES_FILE), version).then(done),
-    regrade: async () => commands.grade((await session.graded()).evidence).then(done),
+    regrade: async (command) => commands.grade((await session.graded()).evidence, command).then(done),
     async send(tool, given, isConfirmed) {
       const [args, { evidence }] = [parseJson(given), await session.graded()];
       if (!isObject(args))
         throw new UsageError('The arguments are not a JSON object.', 'Check their brackets, quotes and commas.');
-      if (!isConfirmed && !(await onlyReads({ tool, arguments: args }, toolsOf(evidence.listing))))
+      const { tools, skip = [] } = (await loadConfig(session.options.config)).config;
+      const isBarred =
+        (ownValue(tools, tool)?.effect ?? 'read') !== 'read' ||
+        [...skip, ...(evidence.options?.skip ?? [])].includes(tool);
+      if (!isConfirmed && (isBarred || !(await onlyReads({ tool, arguments: args }, toolsOf(evidence.listing)))))
         return { doubt: `This call of ${tool} is not known to only read. It may change real data, or spend money.` };
       const result = (await commands.call(evidence, tool, args)) as unknown as CallResult;
       lastSent = result;
       return answerOf(result.reply, result.milliseconds, result.tokens);
     },
     async saveTest(name, at) {
-      const call = at === null ? lastSent : requireCall((await session.graded()).evidence, at);
+      const { evidence } = await session.graded();
+      if (at !== null && isUnsafeToRepeat(evidence, requireCall(evidence, at)))
+        throw new UsageError(
+          'This call changed a record of that run alone, and its ID may belong to another record later.',
+          'Write a test that first makes the record. See docs/tests.md.',
+        );
+      const call = at === null ? lastSent : requireCall(evidence, at);
       if (!call) throw new UsageError('No call has been sent.', 'Send one first.');
       return addTest(folder, name, call);
     },

@@ -11,12 +11,16 @@ import type { Evidence } from '../grade/evidence/types.js';
 import { testWords } from '../grade/score/commands.js';
 import type { Overview } from './types.js';
 
-const gradingWords = (evidence: Evidence): string[] =>
-  evidence.calls ? testWords(evidence) : ['lint', ...evidence.source.words];
+/** Leave to write may have been withdrawn since, so only the config can give it. */
+function gradingWords({ options, ...evidence }: Evidence): string[] {
+  if (!evidence.calls) return ['lint', ...evidence.source.words];
+  return testWords({ ...evidence, options: options && { ...options, allowWrites: false, allow: [] } });
+}
 
-export const regradeOf = (evidence: Evidence): Overview['regrade'] => ({
+export const regradeOf = (evidence: Evidence): NonNullable<Overview['regrade']> => ({
   command: shellLine(['mcp-assay', ...gradingWords(evidence)]),
-  mayWrite: Boolean(evidence.options?.allowWrites || evidence.options?.allow.length || evidence.tests),
+  callsTools: evidence.calls !== null,
+  couldWrite: Boolean(evidence.options?.allowWrites || evidence.options?.allow.length),
 });
 
 /** Runs mcp-assay itself, one command at a time. */
@@ -26,7 +30,10 @@ export class Commands {
 
   constructor(private readonly config: string | undefined) {}
 
-  async grade(evidence: Evidence): Promise<void> {
+  /** `shown` is the command that the user agreed to. */
+  async grade(evidence: Evidence, shown: string): Promise<void> {
+    if (shown !== regradeOf(evidence).command)
+      throw new UsageError('The server has been graded in another way since you looked.', 'Look again.');
     const { problem } = await this.run(gradingWords(evidence));
     const { message, cure } = objectOr(problem);
     if (problem) throw new AppError(String(message), String(cure));

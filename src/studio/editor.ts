@@ -10,6 +10,7 @@ import type { Overrides, ToolEdit } from '../mcp/overlay/types.js';
 import type { Tool } from '../mcp/protocol/tool.js';
 import { stage } from '../overrides/stage.js';
 import { scoreSummaryOf, type Workbench } from '../overrides/workbench.js';
+import { clashesOf, FIELD_NAMES } from './clashes.js';
 import { byName, originalsOf, servedNames } from './tool-views.js';
 import type { Appraisal, ToolForm, ToolPageData } from './types.js';
 
@@ -82,7 +83,7 @@ export function rebased(workbench: Workbench, name: string, typed: ToolForm, bas
   const now = currentForm(workbench, name);
   const plain = ['name', 'description', 'approval', 'hidden'] as const;
   const changed = plain.filter((field) => typed[field] !== base[field]);
-  const clashes = changed.filter((field) => now[field] !== base[field] && now[field] !== typed[field]);
+  const clashes = clashesOf(base, now, typed).map((field) => FIELD_NAMES[field].toLowerCase());
   if (clashes.length > 0)
     throw new UsageError(`The ${listOf(clashes)} was changed elsewhere while you typed.`, 'Choose which to keep.');
   const merged = (pick: (form: ToolForm) => JsonObject): JsonObject =>

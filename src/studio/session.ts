@@ -8,6 +8,7 @@ import { CONFIG_NAMES, loadConfig, targetOfConfig } from '../config/load.js';
 import { isRun, runDirectories } from '../eval/store/runs.js';
 import type { Evidence } from '../grade/evidence/types.js';
 import { isForAnother } from '../mcp/overlay/apply.js';
+import { readAppConfig } from '../mcp/target/app-config.js';
 import { secretsOf } from '../mcp/target/target-secrets.js';
 import { noFile, OVERRIDES_FILE } from '../overrides/file.js';
 import { Workbench } from '../overrides/workbench.js';
@@ -82,7 +83,7 @@ export class Session {
     return directory;
   }
 
-  /** Those of the config's target, and the variables that the last command handed to its own. */
+  /** Those of the config's target or of an app's, and the variables that the last command handed to its own. */
   private async secretsOf({ source: { words } }: Evidence): Promise<Secrets> {
     const { config, path } = await loadConfig(this.options.config);
     const target =
@@ -90,6 +91,11 @@ export class Session {
         ? null
         : await targetOfConfig(config.target, path, readVariables(this.folder)).catch(() => null);
     const secrets = target ? secretsOf(target) : new Secrets();
+    if (words[0] === '--mcp-config') {
+      const options = { server: words[3], variables: readVariables(this.folder) };
+      const named = await readAppConfig(words[1] ?? '', options).catch(() => null);
+      if (named) secrets.include(secretsOf(named));
+    }
     const passed = words.filter((_, at) => words[at - 1] === '--env').map((name) => [name, process.env[name] ?? '']);
     secrets.include(secretsOf({ kind: 'stdio', command: '', env: Object.fromEntries(passed) }));
     return secrets;

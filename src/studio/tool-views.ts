@@ -62,7 +62,10 @@ export const toolsOverview = memoize(
       (finding) => !isOfListing(finding),
     );
     const all = joinedFindings({ ...report, findings: [...report.findings, ...observed] }, null);
-    const ignored = [report, project.test?.report, project.apps?.report].flatMap((one) => one?.ignored ?? []);
+    const dismissedBy = (key: string): Report['ignored'] =>
+      [report, project.test?.report, project.apps?.report].flatMap((one) =>
+        !one || one.unusedIgnores.includes(key) ? [] : one.ignored,
+      );
     return {
       draft: {
         original,
@@ -86,7 +89,8 @@ export const toolsOverview = memoize(
       ignored: (project.judging.ignores ?? []).map(({ key, reason }) => ({
         key,
         reason,
-        message: ignored.find((one) => one.reason === reason && one.rule === key.split(':')[0])?.message ?? null,
+        message:
+          dismissedBy(key).find((one) => one.reason === reason && one.rule === key.split(':')[0])?.message ?? null,
       })),
       tools: toolRows(workbench, all, project.test?.report),
     };

@@ -50,7 +50,7 @@ export interface Overview {
   /** What the grade is made of. */
   basis: (Pick<Report, 'parts' | 'cap'> & { weights: Record<keyof Report['parts'], number> }) | null;
   /** The command that would grade the server again. */
-  regrade: { command: string; mayWrite: boolean } | null;
+  regrade: { command: string; callsTools: boolean; couldWrite: boolean } | null;
   trend: TrendPoint[];
   /** By the definitions alone. `null` when no server has been seen. */
   draft: {
@@ -221,7 +221,7 @@ export interface Actions {
   };
   publish(digest: string): null;
   rollBack(version?: number): null;
-  regrade(): null;
+  regrade(command: string): null;
   /** A call that may do more than read is sent only with `isConfirmed`. Otherwise the answer says why it may. */
   send(tool: string, args: string, isConfirmed: boolean): Answered | { doubt: string };
   /** Saves a call of `test`, or else the last that was sent, and answers with the file. */

@@ -106,6 +106,30 @@ describe.skipIf(lacks('chromium'))("the studio's editor", { timeout: 200_000 }, 
     await sees('It is restored.');
   });
 
+  it('asks when the same part of a schema was changed elsewhere', async () => {
+    const withId = (description) => object({ id: string({ description }) });
+    const cwd = await linted(tool('list_items', { inputSchema: withId('First.') }));
+    const [mine, other] = [await editorOf(cwd, 'list_items'), await editorOf(cwd, 'list_items')];
+    await mine.type('Input schema', JSON.stringify(withId('Mine.')));
+    await other.type('Input schema', JSON.stringify(withId('Theirs.'))).then(other.save);
+    await mine.press('button', 'Save to the draft');
+    await mine.page.getByRole('alert').getByText('changed elsewhere').waitFor();
+    const saved = () => read(cwd, OVERRIDES).draft.tools.list_items.inputSchema.properties.id.description;
+    expect(saved()).toBe('Theirs.');
+    await mine.press('button', 'Keep mine').then(mine.save);
+    expect(saved()).toBe('Mine.');
+  });
+
+  it("does not let a draft's new name carry an ignore over to the server's own tool of that name", async () => {
+    const refused = { inputSchema: object({ 'filter[name]': string() }) };
+    const cwd = await linted(tool('search', refused), tool('search_old', refused));
+    await cli(['ignore', 'input-name-refused:search_old', '--reason', 'It is unused.'], { cwd });
+    write(cwd, 'edits.json', { tools: { search: { hidden: true }, search_old: { name: 'search' } } });
+    await cli(['fix', '--apply', 'edits.json'], { cwd });
+    const capOf = async (...flags) => (await cli(['lint', ...flags, '--json'], { cwd })).json().cap;
+    expect([await capOf(), await capOf('--draft')]).toEqual(['error', null]);
+  });
+
   it('gives only the error for a fix whose words are unchanged', async () => {
     const cwd = await linted(tool('list_items', { description: 'List items' }));
     const { page, press, sees } = await open(await studioIn(cwd));
@@ -146,7 +170,9 @@ describe.skipIf(lacks('chromium'))("the studio's editor", { timeout: 200_000 }, 
   it('explains a grade, grades again, and goes from a finding to its rule', async () => {
     const cwd = await project();
     const { page, press, sees } = await open(await studioIn(cwd));
-    expect(await page.getByLabel('Why this grade').textContent()).toMatch(/valid calls.*held at C by an error.*proved/);
+    expect(await page.getByLabel('Why this grade').textContent()).toMatch(
+      /valid calls.*capped at C by an error.*proved/,
+    );
     const { at } = read(cwd, '.mcp-assay/latest/test.json');
     await press('button', 'Grade again…');
     await press('button', 'Run it');

@@ -124,6 +124,9 @@ describe.skipIf(lacks('chromium'))("the studio's results", { timeout: 300_000 },
     await sees(/cancelled at \d+ of 900/);
     await press('link', 'Scorecard');
     expect(await page.locator('.metric', { hasText: 'Task pass rate' }).textContent()).toContain('1/2');
+    await evalIn(cwd, ['banner']);
+    await page.reload();
+    expect(await page.locator('.metric', { hasText: 'Task pass rate' }).textContent()).toContain('1/2');
   });
 
   it('opens a run of a real app, with its cost, tokens and transcript', async () => {
@@ -157,6 +160,26 @@ describe.skipIf(lacks('chromium'))("the studio's results", { timeout: 300_000 },
     expect(await page.locator('.transcript').textContent()).toMatch(
       /tokens in, \d+ out · \$0\.\d.*It is twelve lamps/s,
     );
+  });
+
+  it('saves no test that would delete a record by an ID of the last run, and asks before a skipped tool', async () => {
+    const cwd = folder({ 'mcp-assay.config.json': { target: { sample: true } } });
+    await cli(['test', '--allow-writes', '--probes'], { cwd });
+    writeFileSync(
+      join(cwd, 'mcp-assay.config.json'),
+      JSON.stringify({ target: { sample: true }, skip: ['list_notes'] }),
+    );
+    const { page, press, sees } = await open(`${await studioIn(cwd)}#/calls`);
+    await page.getByLabel('Find').fill('delete_note {"id":"n');
+    await press('link', 'delete_note');
+    await press('button', 'Save as a test…');
+    await page.getByRole('button', { name: 'Save', exact: true }).press('Enter');
+    await sees('may belong to another record');
+    await page.keyboard.press('Escape');
+    await press('link', 'All calls');
+    await press('link', 'list_notes');
+    await press('button', 'Send again');
+    await expect(sees('Send this call?')).resolves.toBeUndefined();
   });
 
   it('shows where a value came from, sends an edited call, saves it as a test, and asks before a write', async () => {
@@ -194,6 +217,10 @@ describe.skipIf(lacks('chromium'))("the studio's results", { timeout: 300_000 },
     expect(target.calls('add_item')).toHaveLength(writes);
     await press('button', 'Send it');
     await sees('The new reply');
+    await press('link', 'Scorecard');
+    await press('button', 'Grade again…');
+    await press('button', 'Run it');
+    await sees('The server is graded again.');
     expect(target.calls('add_item')).toHaveLength(writes + 1);
   });
 });

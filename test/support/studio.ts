@@ -44,7 +44,7 @@ export function useChromium() {
 
   return async (url, options) => {
     const page = await browser.newPage(options);
-    page.setDefaultTimeout(Number(process.env.PT ?? 60_000));
+    page.setDefaultTimeout(60_000);
     const errors = [];
     page.on('pageerror', (error) => errors.push(error.message));
     onTestFinished(async () => {

@@ -13,8 +13,8 @@ export const PART_NAMES: Record<keyof Parts, string> = {
   effects: 'effects',
 };
 export const CAPS = {
-  error: 'held at C by an error',
-  'failed-tool': 'held at B by a failed tool',
+  error: 'capped at C by an error',
+  'failed-tool': 'capped at B by a failed tool',
   'no-usable-tool': 'no tool is usable',
 };
 

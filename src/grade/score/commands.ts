@@ -52,12 +52,16 @@ export function testWords(evidence: Evidence): string[] {
 
 const testCommand = (evidence: Evidence): string => shellLine(['mcp-assay', ...testWords(evidence), '--verbose']);
 
-export function callCommand(evidence: Evidence, call: Call): string {
-  // The ID of a record that this run made may be somebody else's by now, and a mask would be written as it stands.
+/** The ID of a record that this run made may be somebody else's by now, and a mask would be written as it stands. */
+export function isUnsafeToRepeat({ listing }: Evidence, call: Call): boolean {
   const isOurs = ({ origin }: Call['inputs'][number]): boolean => origin === 'own';
   const mayBeStale =
     call.inputs.some(isOurs) || call.purpose === 'probe' || JSON.stringify(call.arguments).includes(MASK);
-  if (mayBeStale && classOfName(call.tool, toolsOf(evidence.listing)).kind !== 'read') return testCommand(evidence);
+  return mayBeStale && classOfName(call.tool, toolsOf(listing)).kind !== 'read';
+}
+
+export function callCommand(evidence: Evidence, call: Call): string {
+  if (isUnsafeToRepeat(evidence, call)) return testCommand(evidence);
   // A call by itself would lack what the user's steps had set up.
   const isAfterSteps = evidence.calls?.some(
     (one) => isTestStep(one) && classOfName(one.tool, toolsOf(evidence.listing)).kind !== 'read',

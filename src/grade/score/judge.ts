@@ -2,6 +2,7 @@ import type { Problem } from '../../base/errors.js';
 import { objectOr, stringOr } from '../../base/json.js';
 import { groupBy, median, round, unique, uniqueBy } from '../../base/lists.js';
 import { classify } from '../../mcp/effects/tool-class.js';
+import type { Version } from '../../mcp/overlay/types.js';
 import { definitionTokens, modelFacingTokens } from '../../mcp/protocol/tokens.js';
 import { type Tool, toolsOf } from '../../mcp/protocol/tool.js';
 import type { Call, Evidence } from '../evidence/types.js';
@@ -29,6 +30,8 @@ export interface Ignore {
   reason: string;
   /** @internal The keys that its findings have once overrides have renamed or hidden tools. */
   aliases?: string[];
+  /** @internal The same for each version of the project's overrides. Only that of the evidence counts. */
+  aliasesUnder?: Partial<Record<Version, string[]>>;
 }
 
 const keysOf = ({ key, aliases = [] }: Ignore): string[] => [key, ...aliases];
@@ -40,7 +43,11 @@ export interface JudgeOptions extends Partial<Omit<Settings, 'budgets'>>, RuleSe
 
 /** Grades recorded evidence. It touches no server, and the same evidence always gives the same report. */
 export function reportOf(evidence: Evidence, options: JudgeOptions = {}): Report {
-  const { profiles = [], listingMode = 'upfront', ignores = [], customRules = [] } = options;
+  const { profiles = [], listingMode = 'upfront', customRules = [] } = options;
+  const served = evidence.overrides?.version;
+  const ignores = (options.ignores ?? []).map((one) =>
+    served ? { ...one, aliases: one.aliasesUnder?.[served] } : one,
+  );
   const ruleLevels = levelsOf(options);
   const tools = toolsOf(evidence.listing);
   const budgets = { ...DEFAULT_BUDGETS, ...options.budgets };

@@ -24,10 +24,15 @@ export function RegradeButton({ regrade }: { regrade: NonNullable<Overview['regr
           error={error}
           busy={busy}
           onClose={() => setAsking(false)}
-          onSubmit={() => act('The server is graded again.', () => ask('regrade'))}
+          onSubmit={() => act('The server is graded again.', () => ask('regrade', regrade.command))}
         >
           <Sent of={regrade.command} />
-          {regrade.mayWrite && <p class="notice">It may write to the server, as it did last time.</p>}
+          {regrade.callsTools && (
+            <p>It writes to the server if your tests do, or if the config has allowWrites or allow.</p>
+          )}
+          {regrade.couldWrite && (
+            <p class="notice">The last run was allowed to write. A flag that allowed it is not repeated.</p>
+          )}
         </Dialog>
       )}
     </>

@@ -1,6 +1,7 @@
 import type { VNode } from 'preact';
 import { useEffect, useState } from 'preact/hooks';
 import { formatNumber, percent } from '../../base/text.js';
+import { clashesOf, FIELD_NAMES, FIELDS } from '../clashes.js';
 import type { Appraisal, Overview, ToolForm, ToolPageData, ToolRow } from '../types.js';
 import { ask, isLive, useAction, useView } from './data.js';
 import { StaleChoice } from './draft-bar.js';
@@ -40,17 +41,15 @@ function Score({ now, before }: { now: Appraisal; before: Appraisal }): VNode {
   );
 }
 
-const FIELD_NAMES: Record<keyof ToolForm, string> = {
-  name: 'Name',
-  description: 'Description',
-  approval: 'Approval note',
-  hidden: 'Hidden',
-  inputSchema: 'Input schema',
-  annotations: 'Annotations',
-  inputs: 'Renamed inputs',
-};
-const FIELDS = Object.keys(FIELD_NAMES) as (keyof ToolForm)[];
 const shown = (value: ToolForm[keyof ToolForm]): string => (typeof value === 'string' ? value : JSON.stringify(value));
+
+/** Each text without the first and the last lines that both have. */
+function differingLines(before: string, after: string): string[] {
+  const [was, now] = [before.split('\n'), after.split('\n')];
+  while (was.length > 0 && was[0] === now[0]) for (const lines of [was, now]) lines.shift();
+  while (was.length > 0 && was.at(-1) === now.at(-1)) for (const lines of [was, now]) lines.pop();
+  return [was, now].map((lines) => lines.join('\n') || '(nothing)');
+}
 
 function Comparison({ title, before, after }: { title: string; before: ToolForm; after: ToolForm }): VNode | null {
   const changed = FIELDS.filter((field) => shown(before[field]) !== shown(after[field]));
@@ -59,22 +58,17 @@ function Comparison({ title, before, after }: { title: string; before: ToolForm;
     <section class="card" aria-label={title}>
       <h2>{title}</h2>
       {changed.map((field) => {
-        const [was, now] = [shown(before[field]), shown(after[field])].map((text) => text.split('\n')) as [
-          string[],
-          string[],
-        ];
-        const only = (lines: string[], others: string[]): string =>
-          lines.filter((line) => !others.includes(line)).join('\n') || '(nothing)';
+        const [was, now] = differingLines(shown(before[field]), shown(after[field]));
         return (
           <div>
             <h3>{FIELD_NAMES[field]}</h3>
             <p class="sent">
               <del>
-                <Text of={only(was, now)} />
+                <Text of={was} />
               </del>
               {'\n'}
               <ins>
-                <Text of={only(now, was)} />
+                <Text of={now} />
               </ins>
             </p>
           </div>
@@ -131,9 +125,7 @@ function Editor({ name, tool, overview }: { name: string; tool: ToolPageData; ov
     Object.fromEntries(Object.entries(tool.form).filter(([field]) => fields.includes(field)));
   const change = (part: Partial<ToolForm>): void =>
     setTyping({ typed: { ...typing?.typed, ...part }, base: { ...currentOf(Object.keys(part)), ...typing?.base } });
-  const clashes = (['name', 'description', 'approval'] as const).filter(
-    (field) => tool.form[field] !== base[field] && tool.form[field] !== form[field],
-  );
+  const clashes = clashesOf(base, tool.form, form);
   const save = async (): Promise<void> => {
     if (await act('The edit is in the draft.', () => ask('save', name, form, base))) setTyping(null);
   };
@@ -168,7 +160,7 @@ function Editor({ name, tool, overview }: { name: string; tool: ToolPageData; ov
           clashes.map((field) => (
             <div class="notice">
               <p>The {FIELD_NAMES[field].toLowerCase()} was changed elsewhere while you typed. It is now:</p>
-              <Sent of={tool.form[field]} />
+              <Sent of={shown(tool.form[field])} />
               <button
                 type="button"
                 onClick={() => setTyping({ ...typing, base: { ...typing.base, ...currentOf([field]) } })}

@@ -43,7 +43,7 @@ describe('quality', () => {
 });
 
 describe('the grade', () => {
-  it('is held at C by any error', async () => {
+  it('is capped at C by any error', async () => {
     const report = await lint(
       listing([...good(30), tool('get_loans', { inputSchema: object({ 'due[before]': string() }) })]),
     );
