@@ -224,7 +224,7 @@ describe('the draft', () => {
     expect(await cli(['publish'], { cwd })).toMatchObject({ code: 0, stderr: '' });
 
     await cli(['fix', '--tool', 'delete_item', '--hide'], { cwd });
-    expect((await cli(['scorecard'], { cwd })).stdout).toContain('edited since this run of lint, eval');
+    expect((await cli(['scorecard'], { cwd })).stdout).toContain('changed since the last lint and eval');
     expect(await toolsIn(cwd, '--published')).toEqual(['list_items', 'delete_item', 'get_sum']);
     expect((await cli(['publish'], { cwd, input: 'y\n' })).stdout).toContain('Published version 2');
     expect(await toolsIn(cwd, '--published')).toEqual(['list_items', 'get_sum']);

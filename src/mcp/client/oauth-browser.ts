@@ -45,6 +45,6 @@ export async function listenForRedirect(wantedPort: number, state: string): Prom
 export function showSignIn(url: URL): void {
   // The server chooses this address, and the system's opener would run a handler for any scheme.
   if (!/^https?:$/.test(url.protocol)) throw new Error('the login address is not an HTTP one');
-  process.stderr.write(`\nSign in at ${url.href}\n`);
+  process.stderr.write(`\nLog in at ${url.href}\n`);
   openInBrowser(url.href);
 }

@@ -26,7 +26,7 @@ async function told(wire, ...answers) {
       onRequest() {},
       onReply: () => log.push('reply'),
       onFailure: (_, { cause }) => log.push(cause),
-      onDropped: (_, usage) => log.push(`paid for ${usage?.inputTokens}`),
+      onDropped: (_, usage) => log.push(`paid for ${usage?.inputTokens ?? 'an unknown count'}`),
       onRetry: () => log.push('retry'),
     },
   );
@@ -86,7 +86,7 @@ describe('a stream', () => {
 
   it('has not ended because the model says so', async () => {
     const text = streamOf({ choices: [{ delta: { content: '[DONE] message_stop' }, finish_reason: null }] });
-    expect(await told('chat', sending(text))).toEqual(['service']);
+    expect(await told('chat', sending(text))).toEqual(['paid for an unknown count', 'service']);
   });
 
   it('is paid for when it fails or is cut', async () => {
