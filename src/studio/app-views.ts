@@ -74,7 +74,7 @@ export function appsView(evidence: Evidence): AppsView {
   );
   return {
     rows: cellsOf(appRows(apps)),
-    searchRows: cellsOf(searchRows(apps)),
+    searchRows: cellsOf(searchRows(apps, 80)),
     searches: poorSearches(apps).map((search) => `${search.job}: ${searchText(search)}`),
     problems: apps.flatMap(({ problem }) => (problem ? `${problem.message} ${problem.cure}` : [])),
     tools: toolsOf(evidence.listing)

@@ -70,12 +70,12 @@ function rankCell(search: JobSearch | undefined): TableCell {
 }
 
 /** A row for each job, the worst first, under the titles. Empty if nothing was searched for. */
-export function searchRows(apps: AppResult[]): TableCell[][] {
+export function searchRows(apps: AppResult[], nameWidth: number): TableCell[][] {
   const searches = searchesOf(apps);
   const titles = unique(apps.filter(({ search }) => search).map((app) => searcherOf(app, apps)));
   const rows = [...groupBy(searches, ({ id }) => id).values()].map((group): TableCell[] => [
-    excerpt(group[0].job, 28),
-    excerpt(group[0].tool, 28),
+    excerpt(group[0].job, nameWidth),
+    excerpt(group[0].tool, nameWidth),
     ...titles.map((title) => rankCell(group.find(({ app }) => app === title))),
   ]);
   return rows.length === 0 ? [] : [['Job', 'Tool', ...titles].map(bold), ...rows];
@@ -88,7 +88,7 @@ export const poorSearches = (apps: AppResult[]): AppSearch[] =>
     .filter(({ byKeywords }) => byKeywords.rank !== 1);
 
 export function writeSearches(page: Page, apps: AppResult[], { verbose }: FormatOptions): void {
-  const rows = searchRows(apps);
+  const rows = searchRows(apps, 28);
   if (rows.length === 0) return;
   page.gap();
   page.line(bold('Tool search'), dim("  the rank of each job's tool: for its key words / for its whole prompt"));

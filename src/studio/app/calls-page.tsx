@@ -3,7 +3,7 @@ import { useState } from 'preact/hooks';
 import { plural } from '../../base/text.js';
 import type { CallsView, Overview } from '../types.js';
 import { linkTo, useView } from './data.js';
-import { Await, Code, duration, Empty, Table, Tag, Text, useMore, when } from './parts.js';
+import { Await, Code, duration, Empty, OnlyFailures, Table, Tag, Text, useMore, when } from './parts.js';
 import { TestsCard } from './tests-card.js';
 
 export const VERDICT_TONES = { pass: 'green', fail: 'red', inconclusive: 'yellow', unknown: 'yellow' };
@@ -26,14 +26,7 @@ function CallList({ calls, at }: CallsView): VNode {
         <label>
           Find <input type="search" value={filter} onInput={(event) => setFilter(event.currentTarget.value)} />
         </label>
-        <label>
-          <input
-            type="checkbox"
-            checked={onlyFailed}
-            onChange={(event) => setOnlyFailed(event.currentTarget.checked)}
-          />{' '}
-          Only failures
-        </label>
+        <OnlyFailures checked={onlyFailed} onChange={setOnlyFailed} />
       </div>
       <Table label="Calls" titles={['Tool', 'Verdict', 'Why it was made', 'Arguments', 'Time']}>
         {shown.map(({ at: position, tool, verdict, purpose, arguments: args, milliseconds }) => (

@@ -77,7 +77,7 @@ export function GradeCard({ overview: { basis, tools } }: { overview: Overview }
       <h2>Why this grade</h2>
       <ul>
         {measured.map(([part, share]) => (
-          <li class="measure">
+          <li class="measure part">
             <span class="subject">{PART_NAMES[part]}</span>
             <Bar share={share ?? 0} tone={qualityTone((share ?? 0) * 10)} />
             <span class="figure">{percent(share ?? 0)}</span>

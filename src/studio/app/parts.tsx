@@ -90,6 +90,13 @@ export const Table = ({
   </Scroll>
 );
 
+export const OnlyFailures = ({ checked, onChange }: { checked: boolean; onChange(checked: boolean): void }): VNode => (
+  <label>
+    <input type="checkbox" checked={checked} onChange={(event) => onChange(event.currentTarget.checked)} /> Only
+    failures
+  </label>
+);
+
 /** Shows the first `step` items, and a button for more. */
 export function useMore<T>(items: T[], step: number): [shown: T[], button: VNode | null] {
   const [count, setCount] = useState(step);

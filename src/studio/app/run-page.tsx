@@ -7,7 +7,7 @@ import { cellKey, type RunSummary } from '../../eval/stats/types.js';
 import type { Overview, RunView } from '../types.js';
 import { CellName, Comparison } from './comparison.js';
 import { isLive, linkTo, useView } from './data.js';
-import { Await, Back, Bar, Range, Table, Tag, Text, useMore, when } from './parts.js';
+import { Await, Back, Bar, OnlyFailures, Range, Table, Tag, Text, useMore, when } from './parts.js';
 import { CancelButton } from './runs-page.js';
 import { StartDialog } from './start-dialog.js';
 
@@ -149,14 +149,7 @@ function Run({ id, run, overview }: { id: string; run: RunView; overview: Overvi
       <section class="card">
         <div class="toolbar">
           <h2>Jobs</h2>
-          <label>
-            <input
-              type="checkbox"
-              checked={onlyFailed}
-              onChange={(event) => setOnlyFailed(event.currentTarget.checked)}
-            />{' '}
-            Only failures
-          </label>
+          <OnlyFailures checked={onlyFailed} onChange={setOnlyFailed} />
           {isLive && !running && failed.length > 0 && (
             <button type="button" onClick={() => setRerunning(true)}>
               Rerun the failed jobs…
