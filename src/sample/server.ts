@@ -1,10 +1,16 @@
 import { createInterface } from 'node:readline';
-import { objectOr, parseJson } from '../base/json.js';
+import { type JsonObject, objectOr, parseJson } from '../base/json.js';
 import { INVALID_PARAMS } from '../mcp/protocol/error-codes.js';
-import { respond, type ToolServer } from '../mcp/protocol/responder.js';
+import { replyTo, respond, type ToolServer } from '../mcp/protocol/responder.js';
+import { CAPABILITIES_KEY, statelessVersionOf } from '../mcp/protocol/versions.js';
 import type { Bug } from './bugs.js';
 import { sampleHandlers } from './notes.js';
 import { sampleTools } from './tools.js';
+
+const NO_CAPABILITIES = { error: { code: INVALID_PARAMS, message: `_meta lacks ${CAPABILITIES_KEY}.` } };
+
+const lacksCapabilities = ({ id, params }: JsonObject): boolean =>
+  id !== undefined && statelessVersionOf(params) !== null && !objectOr(objectOr(params)._meta)[CAPABILITIES_KEY];
 
 /** Serves the sample over stdio, in both protocol eras, until stdin ends. */
 export function serveSample(bugs: ReadonlySet<Bug>): void {
@@ -23,7 +29,8 @@ export function serveSample(bugs: ReadonlySet<Bug>): void {
 
   if (bugs.has('stdout-log')) process.stdout.write('notes server ready\n');
   createInterface({ input: process.stdin }).on('line', async (line) => {
-    const reply = await respond(server, objectOr(parseJson(line)));
+    const message = objectOr(parseJson(line));
+    const reply = lacksCapabilities(message) ? replyTo(message, NO_CAPABILITIES) : await respond(server, message);
     if (reply) process.stdout.write(`${JSON.stringify(reply)}\n`);
   });
 }

@@ -28,7 +28,7 @@ function otherPlaces(places: Place[]): string[] {
 export function writeFinding(page: Page, finding: Finding, position: number, verbose: boolean, isNew = false): void {
   const { severity, key, message, evidence, fix, clients, reproduce, places } = finding;
   page.line(
-    `${position}.`.padEnd(INDENT.length),
+    `${position}. `,
     { text: severity, style: SEVERITY_STYLES[severity] },
     '  ',
     bold(key),
