@@ -31,8 +31,9 @@ export const SAYS_NEWEST = /\b(most recent|latest|newest)\b/i;
 export const ADVISES_A_CALL = /\b(?:use|call|try|run|using|calling|see)(?: the)?:? /;
 export const ADVICE_FIELD = /^(tip|hint|suggestion|help|advice|next_?steps?|error|message)$/i;
 export const IDENTIFYING_FIELD = /^(id|name|title)$/i;
-export const ID_AFTER_HASH = /(?:\b(?:in|to|of|on|under|for) (?<owner>[a-z]+) )?#(?<id>\w[\w-]*)/gi;
-export const ID_AFTER_WORD = /\b(?:id|number|as|(?:created|added|saved)(?: [a-z]+)?) (?<id>\d+)\b/gi;
+/** The dots belong to it: without them, #3.1 would name the record that holds it. */
+export const ID_AFTER_HASH = /(?:\b(?:in|to|of|on|under|for) (?<owner>[a-z]+) )?#(?<id>\w[\w-]*(?:\.\d+)*)/gi;
+export const ID_AFTER_WORD = /\b(?:id|number|as|(?:created|added|saved)(?: [a-z]+)?) (?<id>\d+(?:\.\d+)*)\b/gi;
 export const GROUPING_FIELD = /^(status|state)$/;
 export const SAYS_TRUE = /^(true|yes|1)$/i;
 export const NAMES_A_CURSOR = /cursor|token/i;

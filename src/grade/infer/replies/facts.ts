@@ -17,7 +17,7 @@ import type { Tool } from '../../../mcp/protocol/tool.js';
 import type { Call } from '../../evidence/types.js';
 import { depthOf, inputsOf, wantsFolder } from '../model/inputs.js';
 import { valueAt } from '../model/values.js';
-import { valuesInLine, WHOLE_KEY } from './forms/line-values.js';
+import { openingIds, valuesInLine, WHOLE_KEY } from './forms/line-values.js';
 import { withoutMarkup } from './forms/lines.js';
 import { contentsOf, isPlainText, recordsIn } from './records.js';
 
@@ -181,7 +181,8 @@ class FactFinder {
     // With no noun in the tool's name, the heading says what is listed.
     const owner = this.subject[0] || !lines[0]?.endsWith(':') ? this.subject : stemsOf(lines[0]).slice(-1);
     for (const line of lines) {
-      if (line === '' || line.length > MAX_VALUE_LENGTH || line.endsWith(':')) continue;
+      const isLong = line.length > MAX_VALUE_LENGTH;
+      if (line === '' || line.endsWith(':') || (isLong && (isAbsolute(line) || this.folder !== null))) continue;
       const [, label = '', name = line] = /^\[(FILE|DIR\w*|FOLDER)\]\s+(.+?)(?:\s{2,}.*)?$/i.exec(line) ?? [];
       if (isAbsolute(line))
         this.add({ value: line, entry: entryKind(this.subject.join(' ').replace(/file/, ''), line) });
@@ -189,7 +190,7 @@ class FactFinder {
         const row = rowOf.get(line);
         const around = { ...this.around(row?.fields ?? {}, this.ofCall), record: ` ${row?.text ?? line}` };
         const isWhole = row !== undefined && isListTool(this.tool) && WHOLE_KEY.test(line);
-        for (const { value, field, labelled } of valuesInLine(line))
+        for (const { value, field, labelled } of isLong ? openingIds(line) : valuesInLine(line))
           this.add({ ...around, value, field, owner, exact: labelled || (isWhole && value === line) });
       } else if (label !== '' || (!labelled && !/\s/.test(name)))
         this.add({ value: joinPath(this.folder, name), entry: entryKind(label, name) });

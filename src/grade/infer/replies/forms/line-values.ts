@@ -16,7 +16,7 @@ const ID_SHAPES = [
   ID_AFTER_HASH,
   /[[(](?<id>[\w-]*\d[\w-]*)[\])]/g,
   /^(?<id>[\w-]*\d[\w-]*)(?=$|\s*[:|\t]|\s[-–—]\s|\s\s)/g,
-  /\b(?<id>[a-z]+[-_][\w-]*\d\w*|[a-z]{1,3}\d+|[\da-f]{8}-[\da-f-]{27})\b/gi,
+  /\b(?<id>(?:[a-z]+[-_][\w-]*\d\w*|[a-z]{1,3}\d+)(?:\.\d+)*|[\da-f]{8}-[\da-f-]{27})\b/gi,
   ID_AFTER_WORD,
 ];
 /** A line such as `order:432:status` is one key. */
@@ -45,3 +45,7 @@ export function valuesInLine(line: string): TextValue[] {
     !IDENTIFYING_FIELD.test(opening);
   return [...pairs, ...ids, ...(isName ? [{ value: opening, field: [], labelled: false }] : [])];
 }
+
+/** A long line is mostly prose, so only an ID among its first three words is taken from it. */
+export const openingIds = (line: string): TextValue[] =>
+  valuesInLine(/^(\S{1,40} ){1,3}/.exec(line)?.[0] ?? '').filter(({ field }) => field.at(-1) === 'id');
