@@ -19,12 +19,12 @@ import type { ConnectOptions } from '../mcp/client/connect.js';
 import { targetDifference } from '../mcp/target/same-target.js';
 import type { Target } from '../mcp/target/target.js';
 import { type Launch, launchesIn } from './detect.js';
-import { StarterTests } from './starter-tests.js';
+import { FORMS, StarterTests } from './starter-tests.js';
 import { dependsOnAssay, workflowText } from './workflow.js';
 
 const MAX_LAUNCHES = 4;
 /** Each round weakens the tests that failed in the one before. */
-const ROUNDS = 3;
+const ROUNDS = FORMS.length + 1;
 
 export interface InitOptions extends ConnectOptions {
   /** The server. By default the config's, or else the one that is found in the folder. */
@@ -79,10 +79,10 @@ async function explore(
       "No server was found in package.json, pyproject.toml, go.mod, the source files or an app's config.",
       cure,
     );
-  const tried = listOf(launches.map(({ target }) => textOf(target)));
+  const tried = launches.map(({ target }) => textOf(target));
   throw new ServerError(
-    `Tried ${tried}. ${first.message.replace(`${path}:2: `, '')}`,
-    `${first.cure} If it starts in another way: ${cure.toLowerCase()}`,
+    `Tried ${listOf(tried)}. ${tried.length > 1 ? `With ${tried[0]}: ` : ''}${first.message.replace(`${path}:2: `, '')}`,
+    `${first.cure} If it needs a subcommand such as serve, or starts in another way, ${cure.toLowerCase()}`,
     first.stderr,
   );
 }

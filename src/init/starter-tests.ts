@@ -10,6 +10,7 @@ import { nonAnswerOf } from '../grade/infer/replies/answers.js';
 import { isBuiltToFail, succeeded } from '../grade/infer/replies/outcome.js';
 import type { Report } from '../grade/score/types.js';
 import type { TestsFile } from '../grade/suite/schema.js';
+import { withoutChanging } from '../grade/suite/steady.js';
 import { literal } from '../mcp/protocol/references.js';
 import { plainResult } from '../mcp/protocol/reply.js';
 import { toolsOf } from '../mcp/protocol/tool.js';
@@ -20,6 +21,19 @@ type Test = NonNullable<TestsFile['tests']>[number];
 
 const HEADING = 'Run these with: mcp-assay test. Each step calls a tool, and expect says what must come back.';
 const MAX_CHAIN = 3;
+
+interface Form {
+  strictness: Strictness;
+  /** Whether a plain ID is written out. The first of a list is another record once the data has grown. */
+  keepsIds: boolean;
+}
+
+/** From the form that says most to the one that is likeliest to pass. */
+export const FORMS: Form[] = [
+  { strictness: 'values', keepsIds: true },
+  { strictness: 'values', keepsIds: false },
+  { strictness: 'shape', keepsIds: false },
+];
 
 /** A first test for each tool, made of the calls that a run has seen work. */
 export class StarterTests {
@@ -71,9 +85,9 @@ export class StarterTests {
     const call =
       own.find((one) => nonAnswerOf(one, this.evidence.calls?.filter((other) => other.tool === tool) ?? []) === null) ??
       own[0];
-    const strictness = (['values', 'shape'] satisfies Strictness[])[this.failures.get(name) ?? 0];
-    if (state === 'proved' && call && strictness) {
-      const steps = stepsFor(this.chainTo(call), resolve(dirname(this.path)), strictness);
+    const form = FORMS[this.failures.get(name) ?? 0];
+    if (state === 'proved' && call && form) {
+      const steps = stepsFor(this.chainTo(call, form), resolve(dirname(this.path)), form.strictness);
       const needed = steps.filter((step, at) => step.as || at === steps.length - 1);
       return { name, steps: needed.map((step) => (step.as ? { ...step, expect: undefined } : step)) };
     }
@@ -83,13 +97,16 @@ export class StarterTests {
   }
 
   /** The call, after those that its values came from. */
-  private chainTo(call: Call, depth = 0): Call[] {
+  private chainTo(call: Call, form: Form, depth = 0): Call[] {
     const before = this.calls.slice(0, this.calls.indexOf(call));
     const sources = call.inputs.flatMap(({ from, path }) => {
       const value = String([call.arguments[path.replace(/\[\]$/, '')]].flat()[0]);
+      if (form.keepsIds && withoutChanging(value) === value) return [];
       return before.find((one) => one.tool === from && plainResult(one.reply).text.includes(value)) ?? [];
     });
-    return [...new Set([...(depth < MAX_CHAIN ? sources.flatMap((one) => this.chainTo(one, depth + 1)) : []), call])];
+    return [
+      ...new Set([...(depth < MAX_CHAIN ? sources.flatMap((one) => this.chainTo(one, form, depth + 1)) : []), call]),
+    ];
   }
 
   private sampleFor(name: string): JsonObject {

@@ -32,6 +32,7 @@ export const FINDS_NOTHING = anyOf(
 export const ENVELOPE =
   /total|count|page|limit|offset|cursor|more|next|success|ok$|status|message|query|took|time|truncated|meta|hint|request|trace/i;
 export const RESULTS = /^(results?|items|data|rows|hits|matches|records|entries)$/i;
+export const ONLY_SAYS_OK = /^\W*(ok(ay)?|success(ful)?)\W*$/i;
 export const WANTS_A_STEP = /\b(need to|must|please|have to) [^.\n]{0,60} first\b/i;
 export const ANY_RECORD = /^(result|item|entry|record|row)$/;
 export const NAMES_A_LOG = /error|exception|log|tail|trace|crash/i;

@@ -232,3 +232,16 @@ it('starts jobs for JSON that a framework wraps as one text', async () => {
   const { attempts, eventsOf } = await evalIn(cwd, ['--harness', 'fake', '--runs', '1']);
   expect(eventsOf(attempts[0]).find(({ type }) => type === 'truth').values).toEqual(['office', 'supply']);
 });
+
+it('starts no job that asks for markup, or for a word of success', async () => {
+  const target = server([
+    tool('list_chores', { run: () => text('- [ ] **#4** Water the ferns in the upstairs hall `#home`') }),
+    tool('check_chores', { run: () => text('Success') }),
+  ]);
+  const cwd = folder();
+  expect((await cli(['eval', 'init', target.line], { cwd })).stdout).toContain('no job for check_chores');
+  const { attempts, eventsOf } = await evalIn(cwd, ['--harness', 'fake', '--runs', '1']);
+  expect(attempts.map((one) => eventsOf(one).find(({ type }) => type === 'truth').values)).toEqual([
+    ['Water the ferns in the upstairs hall'],
+  ]);
+});

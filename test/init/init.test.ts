@@ -4,7 +4,7 @@ import { expect, it, vi } from 'vitest';
 import { parse } from 'yaml';
 import { connect } from '../../src/index.js';
 import { CLI, cli, start } from '../support/cli.js';
-import { folder, object, server, string, tool, writer } from '../support/fixtures.js';
+import { folder, integer, object, server, string, tool, writer } from '../support/fixtures.js';
 import { SHOP_TESTS, shop } from '../support/shop.js';
 
 const read = (cwd, name) => readFileSync(join(cwd, name), 'utf8');
@@ -55,6 +55,28 @@ it('writes tests that fail when the server breaks', async () => {
   expect(tests.map(({ steps }) => JSON.stringify(steps.at(-1).expect))).toEqual(
     tests.map(() => expect.stringMatching(/Groceries|"text":"\w/)),
   );
+});
+
+it('writes tests that still pass when a newer record heads the list', async () => {
+  const holding = (...rows) =>
+    server({
+      state: { rows },
+      tools: [
+        tool('list_kites', { run: (_, { rows }) => json(rows) }),
+        tool('get_kite', {
+          inputSchema: object({ id: integer() }, ['id']),
+          run: ({ id }, { rows }) =>
+            rows.some((one) => one.id === id) ? json(rows.find((one) => one.id === id)) : refuse('Kite not found'),
+        }),
+      ],
+    }).line;
+  const [cwd, red] = [folder(), { id: 1, name: 'Red dragon' }];
+  await cli(['init', holding(red), '--out', 'k.tests.yaml'], { cwd });
+  const { json: report } = await cli(
+    ['test', holding({ id: 2, name: 'Blue box' }, red), '--tests', 'k.tests.yaml', '--json'],
+    { cwd },
+  );
+  expect(report().tests).toMatchObject([{ outcome: 'pass' }, { outcome: 'pass' }]);
 });
 
 it('writes nothing where it finds no server, or one that does not start', async () => {

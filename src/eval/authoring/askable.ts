@@ -7,7 +7,7 @@ import { escapeRegExp } from '../../base/text.js';
 import { wordsOf } from '../../base/words.js';
 import type { Call } from '../../grade/evidence/types.js';
 import { contentsOf, recordsIn } from '../../grade/infer/replies/records.js';
-import { REMARKS } from '../../lexicon/answers.js';
+import { ONLY_SAYS_OK, REMARKS } from '../../lexicon/answers.js';
 import {
   ADVICE_FIELD,
   MOVING_FIELD,
@@ -37,8 +37,9 @@ function isTelling(value: Json): boolean {
   if (typeof value === 'number') return Math.abs(value) >= LEAST.number && Math.abs(value) < 1e9;
   if (typeof value !== 'string' || value.includes('\n') || value.includes(MASK)) return false;
   const fits = value.length >= LEAST.letters && value.length <= LONGEST_VALUE;
-  // An agent would reword a time, and may not repeat a flag.
-  return fits && withoutClocks(value).length === value.length && !/^(true|false|null|none|yes)$/i.test(value);
+  // An agent would reword a time, may not repeat a flag, and says "done" of anything.
+  const isStock = /^(true|false|null|none|yes|done\W*)$/i.test(value) || ONLY_SAYS_OK.test(value);
+  return fits && withoutClocks(value).length === value.length && !isStock;
 }
 
 /** A count moves too, but the server is asked for it again at each attempt. */
@@ -74,6 +75,12 @@ function inJson(call: Call, data: Json): Askable[] {
   });
 }
 
+/** An agent drops a mark such as [FILE] in front of a line, and sets its own emphasis. */
+function repeatedPart(line: string): string {
+  const parts = line.split(/\*\*|`/).map((part) => part.replace(/^(\[\w+\]|[^\p{L}\p{N}/.])+/u, '').trim());
+  return parts.reduce((longest, part) => (part.length > longest.length ? part : longest));
+}
+
 /** No path leads into a text, so a pattern names the values that it had. */
 function inText(call: Call): Askable[] {
   const { rows } = recordsIn(call);
@@ -107,8 +114,7 @@ function inText(call: Call): Askable[] {
     ),
   );
   if (fields.size > 0) return labelled;
-  // An agent drops a mark such as [FILE] in front of a line.
-  const lines = rows.map(({ text }) => stringOr(parseJson(text), text).replace(/^(\[\w+\]|[^\p{L}\p{N}/.])+/u, ''));
+  const lines = rows.map(({ text }) => repeatedPart(stringOr(parseJson(text), text)));
   const isProse = lines.some((line) => wordsOf(line).length > 6);
   return isProse ? written('first line', lines.slice(0, 1), false) : written('line', lines, true);
 }
