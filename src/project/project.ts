@@ -1,7 +1,9 @@
 import { join } from 'node:path';
 import { folderOf } from '../base/state-folder.js';
 import type { RunManifest } from '../eval/store/types.js';
+import type { Evidence } from '../grade/evidence/types.js';
 import { type JudgeOptions, reportOf } from '../grade/score/judge.js';
+import { serverNameOf } from '../mcp/overlay/apply.js';
 import type { Overrides } from '../mcp/overlay/types.js';
 import { listingDigest } from '../mcp/protocol/listing-digest.js';
 import { draftOf, OVERRIDES_FILE, readOverridesFile } from '../overrides/file.js';
@@ -74,6 +76,12 @@ export function currentListing({ newest, draft }: ProjectState): string | null {
     ),
   );
 }
+
+/** Whether a command that was run without `--draft` needs it to see the edits. */
+export const needsDraft = ({ listing, overrides }: Evidence, project: ProjectState): boolean =>
+  overrides?.version !== 'draft' &&
+  project.draft?.server === serverNameOf(listing) &&
+  listingDigest(listing) !== currentListing(project);
 
 /** Whether the draft, or the server as it was seen later, differs from what a run tested. */
 export function isEditedSince(

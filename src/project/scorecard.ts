@@ -11,7 +11,7 @@ import type { Report } from '../grade/score/types.js';
 import { listingDigest } from '../mcp/protocol/listing-digest.js';
 import { metricRows } from './metric-rows.js';
 import { joinedFindings, measuredCells, type Scorecard } from './metrics.js';
-import { currentListing, isEditedSince, isSameListing, openProject, type ProjectState } from './project.js';
+import { currentListing, isEditedSince, isSameListing, needsDraft, openProject, type ProjectState } from './project.js';
 import { readingsOf } from './readings.js';
 
 export interface ScorecardOptions {
@@ -93,6 +93,7 @@ export function scorecardOf(project: ProjectState, wanted?: string, load: typeof
     apps && listingDigest(apps.evidence.listing) !== current && 'apps',
     run && isEditedSince(run.manifest, project, current) && 'eval',
   ].filter(Boolean);
+  const hasEdits = [test, apps].some((result) => result && needsDraft(result.evidence, project));
   const {
     server = null,
     grade = null,
@@ -114,7 +115,7 @@ export function scorecardOf(project: ProjectState, wanted?: string, load: typeof
       ...(test?.report.unchecked ?? []).map(({ rule, reason }) => `The rule ${rule} could not be run: ${reason}`),
       ...(edited.length > 0
         ? [
-            `The definitions have changed since the last ${listOf(edited as string[])}. Run ${edited.length > 1 ? 'those' : 'it'} again.`,
+            `The definitions have changed since the last ${listOf(edited as string[])}. Run ${edited.length > 1 ? 'those' : 'it'} again${hasEdits ? ', with --draft to include your edits' : ''}.`,
           ]
         : []),
       ...(summary && summary.finished < summary.planned

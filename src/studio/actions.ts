@@ -21,7 +21,7 @@ import { isSame } from '../overrides/stage.js';
 import type { Workbench } from '../overrides/workbench.js';
 import { IGNORE_FILE, ignore, restore } from '../project/ignores.js';
 import { checkPublish } from '../project/publish-check.js';
-import { answerOf, requireCall } from './call-views.js';
+import { answerOf, owedReply, requireCall } from './call-views.js';
 import type { Commands } from './commands.js';
 import { draftWith, preview, rebased, resolved } from './editor.js';
 import type { StudioRunner } from './runner.js';
@@ -143,7 +143,10 @@ export function actionsOf(session: Session, runner: StudioRunner, commands: Comm
       return publish(workbench).then(done);
     },
     rollBack: (version) => rollBack(join(folder, OVERRIDES_FILE), version).then(done),
-    regrade: async (command) => commands.grade((await session.graded()).evidence, command).then(done),
+    async regrade(command) {
+      const [{ evidence }, { project }] = [await session.graded(), await session.open()];
+      return commands.grade(evidence, project, command).then(done);
+    },
     async send(tool, given, isConfirmed) {
       const [args, { evidence }] = [parseJson(given), await session.graded()];
       if (!isObject(args))
@@ -167,7 +170,8 @@ export function actionsOf(session: Session, runner: StudioRunner, commands: Comm
         );
       const call = at === null ? lastSent : requireCall(evidence, at);
       if (!call) throw new UsageError('No call has been sent.', 'Send one first.');
-      return addTest(folder, name, call);
+      const owed = at === null ? null : owedReply(evidence, requireCall(evidence, at));
+      return addTest(folder, name, call, owed ? { error: owed === 'error' } : undefined);
     },
     jobs: async () =>
       (await planEvals({ config: session.options.config })).evals.map(({ id, title }) => ({ id, title })),

@@ -3,6 +3,7 @@ import { objectOr, textOf } from '../base/json.js';
 import { memoize } from '../base/lists.js';
 import { excerpt } from '../base/text.js';
 import type { Call, CallPurpose, Evidence, Input, Origin } from '../grade/evidence/types.js';
+import { isBuiltToFail } from '../grade/infer/replies/outcome.js';
 import { replyTokens } from '../grade/infer/replies/tokens.js';
 import { judgeCalls } from '../grade/infer/verdicts/index.js';
 import { readReply, resultText } from '../mcp/protocol/reply.js';
@@ -111,6 +112,13 @@ export function requireCall(evidence: Evidence | undefined, at: number): Call {
   return call;
 }
 
+/** What a failed call ought to have been answered with, so that no test holds a fault to be right. */
+export function owedReply(evidence: Evidence, call: Call): CallView['owed'] {
+  const verdict = verdictsOf(evidence).get(call);
+  if (verdict?.outcome !== 'fail') return null;
+  return isBuiltToFail(call) || verdict.fault === 'failure-as-success' ? 'error' : 'success';
+}
+
 export function callView({ evidence, report }: StoredResult, at: number): CallView {
   const call = requireCall(evidence, at);
   const verdict = verdictsOf(evidence).get(call);
@@ -129,6 +137,7 @@ export function callView({ evidence, report }: StoredResult, at: number): CallVi
     ...answerOf(call.reply, call.milliseconds, replyTokens(call)),
     arguments: JSON.stringify(call.arguments, null, 2),
     because: ofVerdict ?? (probe ? `The probe ${probe.probe} says ${probe.verdict}: ${probe.message}` : null),
+    owed: owedReply(evidence, call),
     sources: call.inputs.map((input) => ({ path: input.path, source: sourceOf(input) })),
   };
 }

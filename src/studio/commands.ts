@@ -9,16 +9,25 @@ import { MASK } from '../base/secrets/secrets.js';
 import { shellLine } from '../base/text.js';
 import type { Evidence } from '../grade/evidence/types.js';
 import { testWords } from '../grade/score/commands.js';
+import { needsDraft, type ProjectState } from '../project/project.js';
 import type { Overview } from './types.js';
 
-/** Leave to write may have been withdrawn since, so only the config can give it. */
-function gradingWords({ options, ...evidence }: Evidence): string[] {
-  if (!evidence.calls) return ['lint', ...evidence.source.words];
-  return testWords({ ...evidence, options: options && { ...options, allowWrites: false, allow: [] } });
+/** Leave to write may have been withdrawn since, so only the config can give it. Edits are graded, since the pages show them. */
+function gradingWords(evidence: Evidence, project: ProjectState): string[] {
+  const { options, source } = evidence;
+  const words = needsDraft(evidence, project)
+    ? [...source.words.filter((word) => word !== '--published'), '--draft']
+    : source.words;
+  if (!evidence.calls) return ['lint', ...words];
+  return testWords({
+    ...evidence,
+    source: { ...source, words },
+    options: options && { ...options, allowWrites: false, allow: [] },
+  });
 }
 
-export const regradeOf = (evidence: Evidence): NonNullable<Overview['regrade']> => ({
-  command: shellLine(['mcp-assay', ...gradingWords(evidence)]),
+export const regradeOf = (evidence: Evidence, project: ProjectState): NonNullable<Overview['regrade']> => ({
+  command: shellLine(['mcp-assay', ...gradingWords(evidence, project)]),
   callsTools: evidence.calls !== null,
   couldWrite: Boolean(evidence.options?.allowWrites || evidence.options?.allow.length),
 });
@@ -31,10 +40,10 @@ export class Commands {
   constructor(private readonly config: string | undefined) {}
 
   /** `shown` is the command that the user agreed to. */
-  async grade(evidence: Evidence, shown: string): Promise<void> {
-    if (shown !== regradeOf(evidence).command)
+  async grade(evidence: Evidence, project: ProjectState, shown: string): Promise<void> {
+    if (shown !== regradeOf(evidence, project).command)
       throw new UsageError('The server has been graded in another way since you looked.', 'Look again.');
-    const { problem } = await this.run(gradingWords(evidence));
+    const { problem } = await this.run(gradingWords(evidence, project));
     const { message, cure } = objectOr(problem);
     if (problem) throw new AppError(String(message), String(cure));
   }

@@ -174,6 +174,8 @@ export interface Answered {
 export interface CallView extends Omit<CallRow, 'milliseconds'>, Answered {
   /** Why it got that verdict. */
   because: string | null;
+  /** What it ought to have got, if it failed. */
+  owed: 'error' | 'success' | null;
   sources: { path: string; source: string }[];
 }
 

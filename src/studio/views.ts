@@ -86,7 +86,7 @@ export function viewsOf(session: Session, activity: () => Pick<Overview, 'runnin
       return {
         card: { ...card, findings: [] },
         basis: graded ? { parts: graded.parts, cap: graded.cap, weights: PART_WEIGHTS } : null,
-        regrade: project.test && regradeOf(project.test.evidence),
+        regrade: project.test && regradeOf(project.test.evidence, project),
         tests: project.test?.report.tests ?? null,
         trend: trend.slice(-TREND_POINTS),
         // A merged run is filed under the time of its merging.

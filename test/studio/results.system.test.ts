@@ -182,6 +182,33 @@ describe.skipIf(lacks('chromium'))("the studio's results", { timeout: 300_000 },
     await expect(sees('Send this call?')).resolves.toBeUndefined();
   });
 
+  it('saves a faulty reply as a test that fails, and grades the draft once there is one', async () => {
+    const target = server([
+      tool('list_items', { run: () => json([{ id: 'it-1' }]) }),
+      tool('get_item', {
+        inputSchema: object({ id: string() }, ['id']),
+        run: ({ id }) => (id === 'it-1' ? json({ id, name: 'Lamp' }) : text('Error: no such item')),
+      }),
+    ]);
+    const cwd = folder({ 'mcp-assay.config.json': { target: { command: target.command, args: target.args } } });
+    await cli(['test'], { cwd });
+    const { page, press, sees } = await open(`${await studioIn(cwd)}#/calls`);
+    await page.getByRole('checkbox').check();
+    await press('link', 'get_item');
+    await press('button', 'Save as a test…');
+    await sees('expects an error in its place');
+    await page.getByRole('button', { name: 'Save', exact: true }).press('Enter');
+    await sees('The test is in');
+    expect((await cli(['test', '--json'], { cwd })).json().tests).toMatchObject([{ outcome: 'fail' }]);
+
+    await cli(['fix', '--tool', 'get_item', '--hide'], { cwd });
+    await press('link', 'Scorecard');
+    await page.reload();
+    await sees('with --draft to include your edits');
+    await press('button', 'Grade again…');
+    await sees('mcp-assay test --draft');
+  });
+
   it('shows where a value came from, sends an edited call, saves it as a test, and asks before a write', async () => {
     const target = server([
       tool('list_items', { run: () => both({ items: [{ id: 'it-1' }, { id: 'it-2' }] }) }),
@@ -205,7 +232,7 @@ describe.skipIf(lacks('chromium'))("the studio's results", { timeout: 300_000 },
     await page.getByRole('button', { name: 'Save', exact: true }).press('Enter');
     await sees('The test is in');
     expect((await cli(['test', '--allow', 'add_item', '--json'], { cwd })).json().tests).toMatchObject([
-      { name: 'get_item answers', outcome: 'pass' },
+      { name: 'get_item with id: it-7', outcome: 'pass' },
     ]);
 
     const writes = target.calls('add_item').length;

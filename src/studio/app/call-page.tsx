@@ -1,10 +1,19 @@
 import type { VNode } from 'preact';
 import { useState } from 'preact/hooks';
-import { plural } from '../../base/text.js';
+import { excerpt, plural } from '../../base/text.js';
 import type { Answered, CallView } from '../types.js';
 import { VERDICT_TONES } from './calls-page.js';
 import { ask, isLive, useAction, useView } from './data.js';
 import { Await, Back, Code, Dialog, duration, Problem, Sent, Tag, Text } from './parts.js';
+
+const EXPECTS = {
+  same: 'The test expects what this call answered.',
+  error: 'This reply is a fault, so the test expects an error in its place.',
+  success: 'This reply is a fault, so the test expects a success in its place.',
+};
+
+const testName = (tool: string, args: string): string =>
+  `${tool} with ${excerpt(args.replaceAll('":', ': ').replace(/[{}"]/g, '').replace(/\s+/g, ' ').trim() || 'no arguments', 50)}`;
 
 function Reply({ title, reply }: { title: string; reply: Answered }): VNode {
   const { ok, milliseconds, tokens, text, structured } = reply;
@@ -120,10 +129,10 @@ function Call({ call }: { call: CallView }): VNode {
         <Dialog title="Save as a test" confirm="Save" error={error} onSubmit={save} onClose={() => setNaming(false)}>
           <label>
             Name
-            <input name="name" required defaultValue={`${tool} answers`} />
+            <input name="name" required defaultValue={testName(tool, args)} />
           </label>
           <p class="muted">
-            The test expects what this call answered. Each later test run makes the call, even if it writes.
+            {EXPECTS[(!sent && call.owed) || 'same']} Each later test run makes the call, even if it writes.
           </p>
         </Dialog>
       )}

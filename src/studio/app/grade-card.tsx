@@ -39,8 +39,33 @@ export function RegradeButton({ regrade }: { regrade: NonNullable<Overview['regr
   );
 }
 
+function Advice({ text, tools }: { text: string; tools: ToolRow[] }): VNode {
+  const [shown, more] = useMore(tools, 20);
+  return (
+    <li>
+      {shown.map(({ name, servedAs }, at) => (
+        <>
+          {at > 0 && ', '}
+          <a href={linkTo('tools', name)}>
+            <Text of={servedAs} />
+          </a>
+        </>
+      ))}
+      {text.split(/(?<= )(--[a-z-]+)/).map((part, at) => (
+        <span class={at % 2 ? 'flag' : undefined}>
+          <Text of={part} />
+        </span>
+      ))}
+      {more}
+    </li>
+  );
+}
+
 function Tools({ state, rows }: { state: keyof typeof STATE_TONES; rows: ToolRow[] }): VNode {
-  const [shown, more] = useMore(rows, 10);
+  const advice = groupBy(rows, ({ outcome }) =>
+    outcome?.reason ? `: ${outcome.reason}. ${outcome.settle ?? ''}` : '',
+  );
+  const [shown, more] = useMore([...advice], 10);
   return (
     <details open={state === 'failed' || state === 'unproved'}>
       <summary>
@@ -50,13 +75,8 @@ function Tools({ state, rows }: { state: keyof typeof STATE_TONES; rows: ToolRow
         <span class="muted">{STATE_MEANINGS[state]}</span>
       </summary>
       <ul class="changes indented">
-        {shown.map(({ name, servedAs, outcome }) => (
-          <li>
-            <a href={linkTo('tools', name)}>
-              <Text of={servedAs} />
-            </a>
-            {outcome?.reason && <Text of={`: ${outcome.reason}. ${outcome.settle ?? ''}`} />}
-          </li>
+        {shown.map(([text, tools]) => (
+          <Advice text={text} tools={tools} />
         ))}
       </ul>
       {more}

@@ -8,6 +8,7 @@ import { listTools } from '../../../mcp/client/listing.js';
 import { type Tool, toolOf } from '../../../mcp/protocol/tool.js';
 import type { Listing } from '../../../mcp/protocol/types.js';
 import type { Call, TestResult } from '../../evidence/types.js';
+import { succeeded } from '../../infer/replies/outcome.js';
 import { isAbout, isListed, onlyReads, requireListed } from '../../suite/against-listing.js';
 import { loadSuite } from '../../suite/load.js';
 import { Snapshots } from '../../suite/snapshots.js';
@@ -195,7 +196,7 @@ export class TestRun {
       for (const test of run.suite.tests) await run.runTest(test, this.tools, means);
       run.saveSnapshots(means.updatesSnapshots && !this.options.testNames?.length);
     }
-    for (const call of passed.filter(({ valid }) => valid))
+    for (const call of passed.filter((one) => one.valid && succeeded(one)))
       learnExample(knowledge, this.toolNamed(call.tool), call, await onlyReads(call, this.tools));
   }
 
