@@ -69,6 +69,7 @@ export const OTHER_VERBS =
   sample scale scan schedule scrape screenshot scroll select sign simulate sort split subtract suggest sum summarise
   summarize switch tag tail take tell test think trace track transcribe transform translate type undo upgrade use validate
   verify visit vote wait walk watch weigh
+  cleanup lookup setup
   adjust amend backup bind bisect blame block branch cache cast claim clean combine compact continue crop cut dedupe derive design
   eject expire focus freeze gather guess inject invert keep mask mount mute observe pack paste pop probe profile
   queue reason rebase redact reduce refactor refine reflect relay repair replay respond scaffold seed shorten shuffle

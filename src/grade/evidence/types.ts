@@ -212,7 +212,13 @@ export const checkRecordSchema = z.object({
 /** What a check of the server as a whole, or of a resource or a prompt, has seen. */
 export type CheckRecord = z.infer<typeof checkRecordSchema>;
 
-export const leftBehindSchema = z.object({ tool: z.string(), key: z.string(), kind: z.literal('file').optional() });
+export const leftBehindSchema = z.object({
+  tool: z.string(),
+  key: z.string(),
+  kind: z.literal('file').optional(),
+  /** A tool deleted it, and a read still shows it. */
+  deleted: z.literal(true).optional(),
+});
 /** A record or a file, with the tool that wrote it. */
 export type LeftBehind = z.infer<typeof leftBehindSchema>;
 

@@ -97,12 +97,18 @@ export class Probes {
         'could not be probed, since no record was read back.',
         context.results.find(({ tool }) => tool === pairing.create.name)?.settle ?? DECLARE_PAIR,
       );
+    const untried: [{ probe: string; tool: string }, RecordFixture][] = [];
     for (const fixture of this.fixtures)
       for (const { name, tools, findsReader, run } of PROBES.filter((probe) => probe.kind === 'write'))
-        for (const tool of tools(fixture.pairing))
-          await context.run({ probe: name, tool: tool.name }, async () =>
-            findsReader || fixture.reader ? run(fixture, tool) : unread(fixture),
-          );
+        for (const tool of tools(fixture.pairing)) {
+          const what = { probe: name, tool: tool.name };
+          if (findsReader || fixture.reader) await context.run(what, () => run(fixture, tool));
+          else untried.push([what, fixture]);
+        }
+    // A tool that serves two kinds of record may have been probed with the other.
+    for (const [what, fixture] of untried)
+      if (!context.results.some(({ probe, tool }) => probe === what.probe && tool === what.tool))
+        await context.run(what, async () => unread(fixture));
     for (const { tool, step } of this.plan.heldBack)
       await context.run({ probe: probes.roundTripProbe.name, tool: tool.name }, async () =>
         unknown('was not probed.', `${step}, on an instance that can be thrown away.`),
@@ -146,9 +152,12 @@ export class Probes {
     const records = this.fixtures
       .flatMap(({ made }) => made)
       .filter((made) => this.remains.get(made) ?? (!made.deleted && claimsDone(made.call)))
-      .map(({ tool, key, id, values }) => ({
+      .map(({ tool, key, id, values, deleted }) => ({
         tool: tool.name,
-        key: String(key?.value ?? id?.value ?? values[0]?.value ?? marker).slice(0, 60),
+        key: String(key?.value ?? id?.value ?? values[0]?.value ?? marker)
+          .replace(new RegExp(`(?<=${marker}\\S*)\\s.*`, 's'), '')
+          .slice(0, 60),
+        ...(deleted && { deleted }),
       }));
     return uniqueBy([...records, ...this.left], ({ tool, key }) => `${tool} ${key}`);
   }

@@ -120,7 +120,7 @@ export function formatMarkdown(report: Report): string {
       'Left behind',
       markdownTable(
         ['Made by', 'Record'],
-        report.leftBehind.map(({ tool, key }) => [tool, key]),
+        report.leftBehind.map(({ tool, key, deleted }) => [tool, deleted ? `${key} (deleted but still shown)` : key]),
       ),
     ),
     ...section(

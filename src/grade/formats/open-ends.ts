@@ -51,9 +51,10 @@ export function writeOpenEnds(page: Page, report: Report, verbose: boolean): voi
       page.wrap(label('Reads only'), `${name} was called only where ${readsWhen}`);
   else if (partly.length > 0)
     page.wrap(label('Reads only'), `${toolNamesText(partly, false)} can do more, and only reading was tried`);
-  for (const [tool, left] of groupBy(leftBehind, (record) => record.tool)) {
+  const byMaker = groupBy(leftBehind, ({ tool, deleted }) => (deleted ? `${tool}, deleted but still shown` : tool));
+  for (const [maker, left] of byMaker) {
     const keys = left.map(({ key }) => key);
-    page.wrap(label('Left behind'), `by ${tool}: ${listOf(keys, verbose ? 200 : 3)}`);
+    page.wrap(label('Left behind'), `by ${maker}: ${listOf(keys, verbose ? 200 : 3)}`);
   }
   if (marker && (report.stopped || leftBehind.every(({ kind }) => kind === 'file')))
     page.wrap(label('Written'), `any record that this run left behind holds the text ${marker}`);

@@ -83,7 +83,7 @@ function writeSummary(page: Page, report: Report, verbose: boolean): void {
     const remarks = [
       isDefinitionsOnly(report) && 'definitions only',
       cap && CAPS[cap],
-      shortfallOf(coverage) && 'otherwise incomplete',
+      shortfallOf(coverage) && 'too little is proved',
     ];
     const remark = remarks.filter(Boolean).join('; ');
     page.line(
@@ -139,7 +139,7 @@ function writeTools(page: Page, { tools, coverage }: Report): void {
     ...(tested ? ['State'] : []),
     'Quality',
     'Tokens',
-    ...(tested ? ['Passed', 'Latency', '{} tokens'] : []),
+    ...(tested ? ['Passed', 'Latency', 'Default reply'] : []),
   ];
   const rows = tools.map((tool) => [
     excerpt(tool.name, MAX_NAME),
@@ -151,4 +151,6 @@ function writeTools(page: Page, { tools, coverage }: Report): void {
   ]);
   page.gap();
   page.table([titles.map(bold), ...rows], tested ? 'lllrrrrr' : 'llrr');
+  if (tested) page.line(dim('"Default reply" is in tokens, for a call with no arguments.'));
+  if (tools.some(({ calls }) => calls?.inconclusive)) page.line(dim('"+1?" is one more call that proved nothing.'));
 }

@@ -1,5 +1,6 @@
 import { groupBy, uniqueBy } from '../../base/lists.js';
 import { quote } from '../../base/text.js';
+import { ONLY_SAYS_OK } from '../../lexicon/answers.js';
 import { UPSERTS } from '../../lexicon/writes.js';
 import { argFlags, isKeyRole } from '../../mcp/effects/roles.js';
 import { statementInputs } from '../../mcp/effects/statement-inputs.js';
@@ -13,6 +14,7 @@ import { toolsOfRun } from './model/server.js';
 import { emptinessOf, type NonAnswer, nonAnswerOf, showsNoRecords } from './replies/answers.js';
 import { isBuiltToFail, succeeded } from './replies/outcome.js';
 import type { JudgedCall } from './verdicts/index.js';
+import { reportsFaults } from './verdicts/invalid.js';
 import { type Fault, flagsFor, type Lack } from './verdicts/types.js';
 
 export const TOOL_STATES = ['proved', 'failed', 'unproved', 'held'] as const;
@@ -82,9 +84,10 @@ function outcomeOfCalls(tool: Tool, calls: Call[], judged: JudgedCall[], storeIs
     .filter((call) => !isBuiltToFail(call) && succeeded(call))
     .filter((call) => !judged.some((one) => one.call === call && showsToolBroken(one)));
   const makesOrChanges = classify(tool).kind === 'write' || makesRecords(tool);
+  const owesData = classify(tool).kind === 'read' && !reportsFaults(tool);
   const flawOf = (call: Call): string | null => {
     if (isAimedAtNothing(call, tool)) return 'it was aimed at no record';
-    const flaw = nonAnswerOf(call, calls);
+    const flaw = owesData && ONLY_SAYS_OK.test(resultText(call.reply)) ? 'blank' : nonAnswerOf(call, calls);
     // A write is rightly answered with what was written.
     if (flaw === 'echo' && makesOrChanges && !call.reads) return null;
     return flaw === null || (flaw === 'empty' && storeIsEmpty)

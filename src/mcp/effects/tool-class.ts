@@ -26,9 +26,12 @@ const RISKY: Action[] = ['wipe', 'execute', 'launch', 'send', 'spend'];
 
 function escalate(effect: SideEffect, tool: Tool): SideEffect {
   const { name, nouns } = wordingOf(tool);
-  const wipes = nouns.some((noun) => EVERYTHING.has(noun)) || ACTS_ON_ALL.test(tool.description);
-  if (wipes && (effect.action === 'delete' || effect.action === 'change'))
-    return { action: 'wipe', reason: `${effect.reason}, for everything` };
+  const byName = nouns.some((noun) => EVERYTHING.has(noun));
+  if ((byName || ACTS_ON_ALL.test(tool.description)) && (effect.action === 'delete' || effect.action === 'change'))
+    return {
+      action: 'wipe',
+      reason: `${effect.reason}, ${byName ? 'for everything' : 'and it is described as acting on all'}`,
+    };
   const outgoing = nouns.find((noun) => OUTGOING.has(noun));
   if (effect.action === 'create' && (outgoing || name?.word === 'post')) {
     return { action: 'send', reason: `its name says "${outgoing ?? 'post'}", which reaches other people` };

@@ -146,7 +146,7 @@ it('lists a record of ours that its list has come to hide', async () => {
     .calls('create_task')
     .flatMap((call) => (call.arguments.title?.startsWith?.('assay') ? call.arguments.title : []));
   expect(hidden).toBeGreaterThan(0);
-  expect(leftBehind.map(({ key }) => key)).toEqual(expect.arrayContaining(titles.map((title) => title.slice(0, 60))));
+  expect(leftBehind.map(({ key }) => key)).toEqual(expect.arrayContaining(titles.map((title) => title.split(' ')[0])));
 });
 
 it('names the database in the folder to a list that takes its path', async () => {

@@ -52,6 +52,7 @@ describe('an answer that is not real', () => {
     ['no results, beside other fields', byQuery, () => json({ mode: 'fuzzy', version: 17, results: [] })],
     ['a notice in JSON', object({ lap: integer() }, ['lap']), () => json({ message: 'No laps found.' })],
     ['a step that must come first', object(), () => text('You need to register first.')],
+    ['a bare word of success', object(), () => text('Success')],
     ['a heading alone', object(), () => text('## Bars\n')],
     ['nothing at all', object(), () => ({ content: [] })],
     ['an echo', byId, (args) => json(args)],

@@ -87,7 +87,7 @@ function decide(
   if (isBilled && !named) return hold('its database bills each query', allowFlag(tool));
   if (named) return { tool, writes: true, named, reason: '--allow names it' };
   if (kind !== 'write') return hold(reason, allowFlag(tool));
-  return allowWrites
-    ? { tool, writes: true, named, reason: `--allow-writes, and ${reason}` }
-    : hold(reason, '--allow-writes');
+  if (allowWrites) return { tool, writes: true, named, reason: `--allow-writes, and ${reason}` };
+  // With no input, nothing keeps it to our records, so `--allow-writes` would hold it back again.
+  return hold(reason, tool.fields.length === 0 ? allowFlag(tool) : '--allow-writes');
 }

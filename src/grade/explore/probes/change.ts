@@ -35,6 +35,10 @@ const NOT_AIMED = unknown(
   'could not be aimed at a record of this run.',
   'Give it a key that takes the ID or the name of one.',
 );
+const REFUSED = unknown(
+  'refused to change a new record.',
+  'Write a test that first puts a record into the state that it needs.',
+);
 
 /** The readers that show the record. */
 async function listsOf(fixture: RecordFixture, made: CreatedRecord): Promise<string> {
@@ -62,7 +66,8 @@ async function checkMove(
 ): Promise<Outcome> {
   const value = fixture.mark();
   const draft = made.key && (await fixture.aim(tool, made, from, { [to ?? '']: value }));
-  if (!made.key || !draft || !claimsDone(await fixture.context.call(tool, draft, true))) return NOT_AIMED;
+  if (!made.key || !draft) return NOT_AIMED;
+  if (!claimsDone(await fixture.context.call(tool, draft, true))) return REFUSED;
   const old = { ...made };
   made.facts = made.facts.map((fact) => (fact.value === old.key?.value ? { ...fact, value } : fact));
   made.key = { ...made.key, value };
@@ -98,7 +103,8 @@ async function probeChange(fixture: RecordFixture, tool: Tool): Promise<Outcome[
 
   const lists = await listsOf(fixture, made);
   const draft = await fixture.aim(tool, made, undefined);
-  if (!draft || !claimsDone(await fixture.context.call(tool, draft, true))) return [NOT_AIMED];
+  if (!draft) return [NOT_AIMED];
+  if (!claimsDone(await fixture.context.call(tool, draft, true))) return [REFUSED];
   const after = await fixture.view(made, (view) => !looksTheSame(view, before));
   if (!looksTheSame(after, before) || (await listsOf(fixture, made)) !== lists) {
     const changed = after ? differences(before, after).slice(0, 4) : [];

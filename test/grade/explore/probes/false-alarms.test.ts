@@ -1,5 +1,5 @@
 import { expect, it } from 'vitest';
-import { test } from '../../../../src/index.js';
+import { formatReport, test } from '../../../../src/index.js';
 import { integer, object, rulesOf, server, string, tool, writer } from '../../../support/fixtures.js';
 
 const verdictOf = ({ probes }, name) => probes.find(({ probe }) => probe === name).verdict;
@@ -108,6 +108,46 @@ it('knows a record of its own by an ID in any form, and a soft delete by any mar
   });
   const report = await test(target, { probes: true, allowWrites: true });
   expect([rulesOf(report), verdictOf(report, 'round-trip'), verdictOf(report, 'delete')]).toEqual([[], 'pass', 'pass']);
+  expect(formatReport(report)).toContain('by create_note, deleted but still shown');
+});
+
+it('hangs a subtask on a task of its own, clears up a long record, and says which change was refused', async () => {
+  const byId = object({ task_id: integer() }, ['task_id']);
+  const add = ({ title, parent_id }, state) => {
+    if (parent_id !== undefined && !state.tasks[parent_id]) return refuse('Task not found');
+    state.tasks[++state.last] = title;
+    return text('Added.');
+  };
+  const target = server({
+    state: { tasks: { 1: 'Sweep' }, last: 1 },
+    tools: [
+      tool('list_tasks', {
+        run: (_, { tasks }) =>
+          text(
+            Object.entries(tasks)
+              .map(([id, title]) => `- #${id} ${title}`)
+              .join('\n'),
+          ),
+      }),
+      writer('add_task', 'Adds a task.', object({ title: string() }, ['title']), { run: add }),
+      writer(
+        'add_subtask',
+        'Adds a subtask.',
+        object({ parent_id: integer(), title: string() }, ['parent_id', 'title']),
+        { run: add },
+      ),
+      writer('archive_task', 'Archives a task.', byId, { run: () => refuse('The task is not finished.') }),
+      writer('delete_task', 'Deletes a task.', byId, {
+        run: ({ task_id }, { tasks }) =>
+          tasks[task_id] && delete tasks[task_id] ? text('Deleted.') : refuse('Not found'),
+      }),
+    ],
+  });
+  const report = await test(target, { probes: true, allowWrites: true });
+  const parents = target.calls('add_subtask').map((call) => call.arguments.parent_id);
+  expect([parents.includes(1), report.tools[2].state]).toEqual([false, 'proved']);
+  expect(report.leftBehind.filter(({ tool }) => tool === 'add_task')).toEqual([]);
+  expect(report.probes.find(({ probe }) => probe === 'change').message).toContain('refused to change');
 });
 
 it('does not take the columns of an empty table for rows past the limit', async () => {
