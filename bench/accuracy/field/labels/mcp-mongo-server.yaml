@@ -41,3 +41,7 @@ findings:
     tools: [aggregate]
     correct: true
     why: The wrong type gets a raw TypeError.
+  - rule: probe-conditions
+    tools: [query]
+    correct: true
+    why: It turns the text that it returned into a date, which matches no stored text.
