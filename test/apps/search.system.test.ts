@@ -61,7 +61,7 @@ it("lowers a tool's rank in each app's search when it loses its job's words, and
   );
 
   const { code, stderr } = await cli(['fix', '--tool', 'get_ar_rows', '--rename', 'get-overdue-invoices'], { cwd });
-  expect([code, stderr]).toEqual([0, '']);
+  expect([code, stderr]).toEqual([0, 'Staged the edits to get_ar_rows.\n']);
   expect(await searched(cwd, '--draft')).toMatchObject(first);
 }, 600_000);
 

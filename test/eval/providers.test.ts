@@ -288,15 +288,23 @@ describe('a local model', () => {
     expect((await once(YES.chat, { baseUrl: `${origin}/v1` })).attempt.reason).toContain(`being served at ${origin}`);
   });
 
-  const jobs = [{ prompt: `Ready? ${'Think of the orchard and its many trees. '.repeat(80)}`, answer: 'yes' }];
+  const jobs = [{ prompt: `Ready? ${'Think of the orchard and its many trees. '.repeat(500)}`, answer: 'yes' }];
   it.each([
-    [50, 'setup', 'read only 50'],
-    [800, 'fail', 'The answer lacks'],
+    [2048, 'setup', 'read only 2,048'],
+    [4500, 'fail', 'The answer lacks'],
   ])('that counts %i tokens of a long prompt and answers wrongly is a %s', async (prompt_tokens, outcome, reason) => {
     const { attempt } = await once(() => completion('No.', { prompt_tokens, completion_tokens: 1 }), KEYLESS, {
       file: { jobs },
     });
     expect(attempt).toMatchObject({ outcome, reason: expect.stringContaining(reason) });
+  });
+
+  it.each([
+    ['a prompt that fits any window', KEYLESS, [{ prompt: jobs[0].prompt.slice(0, 4000), answer: 'yes' }]],
+    ['a gateway that has a price', { ...KEYLESS, price: { input: 1, output: 1 } }, jobs],
+  ])('is not thought to cut %s', async (_, harness, jobs) => {
+    const answer = () => completion('Yes.', { prompt_tokens: 10, completion_tokens: 1 });
+    expect((await once(answer, harness, { file: { jobs } })).attempt.outcome).toBe('pass');
   });
 
   it('has no pass counted beside the failures that a cut prompt excuses', async () => {

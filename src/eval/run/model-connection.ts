@@ -84,8 +84,7 @@ export class ModelConnection implements ModelTap {
     const usage = heard.usage && this.priced(request, heard.usage);
     this.usages.push(usage);
     if (this.isMain(request)) [this.failure, this.outages] = [null, 0];
-    if (usage && provider.isLocal && this.isMain(request))
-      this.cutPrompt ??= cutPromptError(request, usage.inputTokens);
+    if (usage && this.isMain(request)) this.cutPrompt ??= cutPromptError(request, usage.inputTokens, provider);
     onReply?.(request.model, heard, usage, this.isMain(request));
     if (usage?.cost != null) budget.spend(usage.cost);
     else if (budget.limit !== null && !isFree(request.model, provider))

@@ -9,8 +9,10 @@ import { LOCAL_VARIABLES } from '../../base/variables.js';
 
 /** The smallest window among the usual hosted models. A server that overflows it is at fault itself. */
 const USUAL_WINDOW = 128_000;
-/** Tokenizers differ, and Ollama drops parts of a schema, but neither loses this much. */
-const CUT = { share: 0.6, tokens: 300 };
+/** The smallest window that Ollama has had as its default. A shorter prompt fits, whatever is counted. */
+const SMALLEST_WINDOW = 2048;
+/** Tokenizers differ, and Ollama drops parts of a schema, but neither leaves less than this. */
+const UNCUT_SHARE = 0.6;
 const WIDEN_WINDOW =
   'Give the model a larger one: --ctx-size for llama.cpp, or OLLAMA_CONTEXT_LENGTH for Ollama. Or use a model that has one.';
 
@@ -57,10 +59,11 @@ export function errorFor(
     : new AppError(text, CURES[cause] ?? "Check the harness's model, --base-url and --api.");
 }
 
-/** Ollama cuts a prompt that does not fit, and only its count of tokens shows that. */
-export function cutPromptError(request: ModelRequest, counted: number): AppError | null {
+/** Ollama cuts a prompt that does not fit, and only its count of tokens shows that. A paid API refuses instead. */
+export function cutPromptError(request: ModelRequest, counted: number, { isLocal, price }: Provider): AppError | null {
+  if (!isLocal || price || counted === 0) return null;
   const sent = tokensOf(request);
-  if (counted === 0 || counted >= sent * CUT.share || sent - counted < CUT.tokens) return null;
+  if (sent <= SMALLEST_WINDOW || counted >= sent * UNCUT_SHARE) return null;
   return new AppError(
     `The prompt of about ${formatNumber(sent)} tokens seems not to fit the context window of ${request.model}, which read only ${formatNumber(counted)}.`,
     WIDEN_WINDOW,
