@@ -1,4 +1,4 @@
-import type { CellSummary, Habit, HabitCount } from '../eval/stats/types.js';
+import { type CellSummary, HABITS_OF_CHOICE, type Habit, type HabitCount } from '../eval/stats/types.js';
 import { lackText, rankingText, searchesOf, searchText } from '../grade/formats/search.js';
 import type { AppResult } from '../grade/infer/apps/types.js';
 import { isAmong } from '../grade/rules/findings.js';
@@ -55,9 +55,10 @@ const HIDES_A_TOOL: RuleId[] = ['app-tool-lost'];
 const SPOILS_ARGUMENTS: RuleId[] = ['input-undescribed', 'optional-input-required'];
 
 function suspectFor(habit: Habit, tools: string[], findings: Finding[]): Finding | undefined {
+  // A finding on no tool can explain which tool was chosen, but not what a call to one returned.
   const concerns = (finding: Finding): boolean =>
     tools.length === 0 ||
-    finding.tools.length === 0 ||
+    (finding.tools.length === 0 && HABITS_OF_CHOICE.includes(habit)) ||
     isAmong(HIDES_A_TOOL, finding.rule) ||
     finding.tools.some((tool) => tools.includes(tool));
   return SUSPECTS[habit].flatMap((rule) => findings.filter((finding) => finding.rule === rule && concerns(finding)))[0];

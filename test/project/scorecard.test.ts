@@ -54,3 +54,29 @@ it('traces a wrong first call to the tool that was passed over, and not to the i
   expect(text).toMatch(/\(search_products in place of list_orders\) likely because .*description-missing:list_orders/);
   expect(text).not.toContain('input-undescribed');
 });
+
+it("does not trace a repeated call to the server's answer for a tool that does not exist", async () => {
+  const target = server({ tools: [tool('list_orders')], unknownTool: () => text('Error: no such tool') }).line;
+  const harness = { use: 'fake', script: [[{ mcp: 'server/list_orders' }, { mcp: 'server/list_orders' }]] };
+  const cwd = folder({ 'a.jobs.json': { target, harness, runs: 1, jobs: [{ prompt: 'Orders?', answer: 'A-1' }] } });
+  const { findings } = (await cli(['test', target, '--json'], { cwd })).json();
+  expect(findings).toContainEqual(expect.objectContaining({ rule: 'failure-as-success', tools: [] }));
+  await evalIn(cwd);
+  expect((await cli(['scorecard', '--json'], { cwd })).json().readings).toMatchObject([
+    { causes: [{ habit: 'repeated a call', tools: ['list_orders'], finding: null }] },
+  ]);
+});
+
+it('traces a wrong first call to tools that are alike', async () => {
+  const description = 'Lists the orders of the shop, with the newest first.';
+  const target = server(['list_orders', 'list_sales'].map((name) => tool(name, { description }))).line;
+  const harness = { use: 'fake', script: [[{ mcp: 'server/list_sales' }]] };
+  const cwd = folder({
+    'a.jobs.json': { target, harness, runs: 1, jobs: [{ prompt: 'Orders?', first: 'list_orders' }] },
+  });
+  await cli(['test', target], { cwd });
+  await evalIn(cwd);
+  expect((await cli(['scorecard', '--json'], { cwd })).json().readings).toMatchObject([
+    { causes: [{ habit: 'began with the wrong call', finding: { key: 'tools-alike' } }] },
+  ]);
+});

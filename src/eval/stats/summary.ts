@@ -12,6 +12,7 @@ import {
   type Effect,
   type EvalSummary,
   HABITS,
+  HABITS_OF_CHOICE,
   type Habit,
   type HabitCount,
   type ResultRow,
@@ -36,11 +37,9 @@ const HABIT_TOOLS: Record<Habit, (behaviour: Behaviour) => string[] | null> = {
   'repeated a call': ({ repeatedTools }) => (repeatedTools?.length ? repeatedTools : null),
 };
 
-const PASSES_OVER: Habit[] = ['missed the server', 'began with the wrong call'];
-
 function habitCount(habit: Habit, failures: ReviewedAttempt[]): HabitCount {
   const shown = failures.filter(({ behaviour }) => HABIT_TOOLS[habit](behaviour));
-  const passedOver = (PASSES_OVER.includes(habit) ? shown : []).flatMap(
+  const passedOver = (HABITS_OF_CHOICE.includes(habit) ? shown : []).flatMap(
     ({ eval: id, behaviour: { intendedTool, firstTool } }) =>
       intendedTool && intendedTool !== firstTool ? { eval: id, tool: intendedTool, chosen: firstTool } : [],
   );

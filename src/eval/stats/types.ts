@@ -17,6 +17,8 @@ export const HABITS = [
   'repeated a call',
 ] as const;
 export type Habit = (typeof HABITS)[number];
+/** Those in which the intended tool is passed over. */
+export const HABITS_OF_CHOICE: Habit[] = ['missed the server', 'began with the wrong call'];
 
 export interface HabitCount {
   habit: Habit;
