@@ -181,4 +181,25 @@ describe.skipIf(lacks('chromium'))("the studio's editor", { timeout: 200_000 }, 
     await press('link', 'input-name-refused');
     await sees('Good');
   });
+
+  it('keeps an announcement that comes just as an earlier timer is due', async () => {
+    const { page, press } = await open(await studioIn(await linted(tool('list_items'))));
+    await page.addInitScript(() => {
+      const later = setTimeout;
+      window.due = [];
+      window.setTimeout = (work, ms) => (ms >= 1000 ? -window.due.push(work) : later(work, ms));
+    });
+    await page.reload();
+    await press('button', 'Grade again…');
+    const status = page.locator('.announcement');
+    await status.evaluate((element) => {
+      new MutationObserver(() => {
+        for (const work of window.due.splice(0)) work();
+        element.dataset.changed = '';
+      }).observe(element, { childList: true, characterData: true, subtree: true });
+    });
+    await press('button', 'Run it');
+    await page.locator('.announcement[data-changed]').waitFor({ state: 'attached' });
+    expect(await status.textContent()).toBe('The server is graded again.');
+  });
 });

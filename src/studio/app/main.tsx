@@ -88,22 +88,23 @@ function Shell({ revision }: { revision: number }): VNode {
 
 function App(): VNode {
   const [revision, setRevision] = useState(0);
-  const [announcement, announce] = useState('');
+  const [announcement, announce] = useState<{ text: string } | null>(null);
   const refresh = (text?: string): void => {
     setRevision((count) => count + 1);
-    if (text) announce(text);
+    if (text) announce({ text });
   };
   // A command in the terminal may have brought new results.
   useEffect(() => void (isLive && addEventListener('focus', () => refresh())), []);
   useEffect(() => {
-    const timer = setTimeout(() => announce(''), ANNOUNCEMENT_MS);
+    // The timer is cleared only after the next paint, so it can fire when a newer announcement is shown.
+    const timer = setTimeout(() => announce((shown) => (shown === announcement ? null : shown)), ANNOUNCEMENT_MS);
     return () => clearTimeout(timer);
   }, [announcement]);
   return (
     <Refresh.Provider value={{ revision, refresh }}>
       <Shell revision={revision} />
       <p class="announcement" role="status">
-        {announcement}
+        {announcement?.text}
       </p>
     </Refresh.Provider>
   );
