@@ -2,7 +2,8 @@
 import { anyOf, inSequence } from '../base/text.js';
 
 export const BUG = anyOf(
-  /cannot (read|set) propert(y|ies) .{0,40}(undefined|null)|cannot destructure|cannot convert undefined or null|\S+ is not (a function|iterable|a constructor)\b/,
+  /cannot (read|set) propert(y|ies) .{0,40}(undefined|null)|cannot destructure|cannot convert undefined or null/,
+  /\S+ is not (a function|iterable|a constructor)\b/,
   /\bReferenceError\b|maximum call stack|cannot find (module|package) ['"]|circular structure|serialize a BigInt/,
   /\b(Attribute|Name|Key|Index|ZeroDivision|UnboundLocal|Import|ModuleNotFound|Recursion|Assertion)Error\b/,
   /'NoneType' object|object has no attribute|name '\w+' is not defined|no module named|cannot import name/,
@@ -16,7 +17,8 @@ export const BUG = anyOf(
 export const BUSY = anyOf(
   /rate.?limit|too many (requests|connections)|throttl|slow down|(try again|retry) (in|after) \d|\b(HTTP|status|code|error)\W{1,3}429\b|database is locked/,
   /quota\b.{0,20}\b(exceeded|exhausted|reached|used up)|(exceeded|reached|out of|insufficient)[\w ]{0,25}(quota|credits)/,
-  /zu viele anfragen|trop de requêtes|demasiadas (solicitudes|peticiones)|слишком много запросов|过于频繁|限流|リクエストが多すぎ/,
+  /zu viele anfragen|trop de requêtes|demasiadas (solicitudes|peticiones)|слишком много запросов/,
+  /过于频繁|限流|リクエストが多すぎ/,
 );
 export const CREDENTIALS = anyOf(
   /\b(sign|log)[ -]?in (first|required|to)\b|\b(please|must|need to|not) (be )?(sign|log)(ged|ed)?[ -]?in\b/,
@@ -30,22 +32,27 @@ export const CREDENTIALS = anyOf(
     /.{0,30}\b(invalid|missing|expired|required|not (set|valid|found|configured|provided))/,
   ),
   /anmeld(en|ung)|nicht (angemeldet|autorisiert)|connectez-vous|non (autorisé|authentifié)|inici(e|ar) sesión|no autorizado|não autorizado/,
-  /не авторизован|требуется авторизация|未授权|未登录|请先登录|认证失败|ログイン(して|が必要)|認証(に失敗|が必要)|로그인이 필요|인증/,
+  /не авторизован|требуется авторизация|未授权|未登录|请先登录|认证失败/,
+  /ログイン(して|が必要)|認証(に失敗|が必要)|로그인이 필요|인증/,
 );
 /** In whatever language, an error that names such a variable wants it set. */
 export const KEY_VARIABLE = /\b[A-Z][A-Z_]{0,60}_(TOKEN|API_KEY|SECRET|PASSWORD)\b/;
 export const NETWORK = anyOf(
   /\bE(CONN\w+|NOTFOUND|AI_AGAIN|TIMEDOUT|NETUNREACH|HOSTUNREACH)\b|fetch failed|failed to fetch\W*$|getaddrinfo|socket hang up/,
-  /\b(network|connection|connect) ?(error|refused|failed|failure|reset|timed|closed|lost|terminated|aborted|attempts failed)|refused the connection|actively refused/,
+  /\b(network|connection|connect) ?(error|refused|failed|failure|reset|timed|closed|lost|terminated|aborted|attempts failed)/,
+  /refused the connection|actively refused/,
   /\b(cannot|can't|could not|couldn't|failed to|unable to) (connect|reach|establish|resolve (host|address|name))|\bunreachable\b/,
-  /\bcertificate\b|\b(TLS|SSL) (handshake|error|connection)|unexpected EOF|: EOF\b|broken pipe|\bEPIPE\b|\b(HTTP|status|code)\W{1,3}407\b|\bno (\w+ )?connection\W*$/,
+  /\bcertificate\b|\b(TLS|SSL) (handshake|error|connection)|unexpected EOF|: EOF\b|broken pipe|\bEPIPE\b/,
+  /\b(HTTP|status|code)\W{1,3}407\b|\bno (\w+ )?connection\W*$/,
   /name resolution|name or service not known|no such host|dial tcp|dns error|error sending request|max retries exceeded/,
   /\b(UnknownHost|Connect|Socket(Timeout)?|HttpRequest)Exception|ServerSelection|communications link failure/,
   /timed out|\w*timeout\w* ?(of \d|\d+ ?ms|exceeded|expired|error|exception)|\b(request|read|i\/o|gateway) ?timeout|deadline exceeded/,
   /\b(HTTP|status|code|error)\W{1,3}50[234]\b|bad gateway|\b(is|are) (down|offline)\b/,
   /verbindung\w* .{0,30}(abgelehnt|verweigert|fehlgeschlagen)|keine verbindung|zeitüberschreitung|connexion (refusée|impossible)/,
-  /conexi[oó]n (rechazada|rehusada)|no se pudo conectar|conexão recusada|не удалось подключиться|в соединении отказано/,
-  /连接(被拒绝|失败|超时)|无法连接|网络(错误|异常)|请求超时|接続(でき|に失敗|が拒否)|タイムアウト|연결할 수 없|시간 초과/,
+  /conexi[oó]n (rechazada|rehusada)|no se pudo conectar|conexão recusada/,
+  /не удалось подключиться|в соединении отказано/,
+  /连接(被拒绝|失败|超时)|无法连接|网络(错误|异常)|请求超时|接続(でき|に失敗|が拒否)/,
+  /タイムアウト|연결할 수 없|시간 초과/,
 );
 export const SET_UP = anyOf(
   /\bforbidden\b|permission denied|insufficient[ _](scope|permission|privilege)|\b(HTTP|status|code)\W{1,3}40[23]\b/,
@@ -66,21 +73,25 @@ export const BAD_STATEMENT = anyOf(
   /invalid (column|object) name|\bORA-009\d\d|\bSQLSTATE\W{1,3}42|has no column named|ambiguous column|column reference .{0,40}ambiguous/,
   /syntax error at or near|near "[^"]*": syntax error|error in your SQL syntax|incorrect syntax near|bad SQL grammar|\b(Binder|Catalog) Error/,
   /incorrect number of bindings|bind message supplies|\bsql: (Scan error|expected \d+)|\bUndefined(Column|Table)\b/,
-  /\b(spalte|relation)\b.{0,80}existiert nicht|\b(colonne|relation)\b.{0,80}n'existe pas|no existe la (columna|relación)|столбец .{0,80}не существует/,
+  /\b(spalte|relation)\b.{0,80}existiert nicht|\b(colonne|relation)\b.{0,80}n'existe pas/,
+  /no existe la (columna|relación)|столбец .{0,80}не существует/,
   /\b(coluna|relação) .{0,80}não existe|(列|字段|关系) ?"[^"]+" ?(は存在しません|不存在)/,
 );
 export const NOT_FOUND = anyOf(
   /not.?found|no.?such|(does not|doesn't|not) exist|\bunknown\b(?! ?(\w+ )?(error|exception|failure|reason|problem))|\bENOENT\b|\b404\b/,
   /\bno \w+( \w+)? (with|has|named|found|for|match|exist)|(cannot|could not|couldn't|can't|unable to) (find|locate)|no rows (in|returned)/,
   /nicht gefunden|existiert nicht|\bkeine? \S+ gefunden|introuvable|non trouvé|n'existe pas|no (se )?encontr|no existe|não (foi )?encontrad|non trovat/,
-  /не найден|не существует|未找到|找不到|没有找到|不存在|見つかりません|存在しません|찾을 수 없|존재하지 않/,
+  /не найден|не существует|未找到|找不到|没有找到|不存在|見つかりません/,
+  /存在しません|찾을 수 없|존재하지 않/,
 );
 export const STATE = anyOf(
   /\b(call|run|use|open|load|start|select|create|connect|set|initiali[sz]e|launch|navigate|add)\b[^.\n]{0,60}\b(first|before|beforehand)\b/,
-  /\bfirst,? (call|run|use|open|load|start|select|create|connect)\b|\bthen (try|retry|call)|\bis empty\b|\b(has been|was|is) closed\b|\balready (exists?|been|in use|\w+ed)\b/,
+  /\bfirst,? (call|run|use|open|load|start|select|create|connect)\b|\bthen (try|retry|call)|\bis empty\b/,
+  /\b(has been|was|is) closed\b|\balready (exists?|been|in use|\w+ed)\b/,
   /\b(no|not|nothing)( \w+){0,3} (active|open|current|connected|selected|started|loaded|running|playing|recorded|yet|initiali[sz]ed)\b/,
   /\bno \w+( \w+)? (available|exist|found)|\bnot (in )?an? (\w+ )?(repository|project|workspace)|\bnothing to \w+|\bstill (running|pending)/,
-  /zuerst|\bkeine? .{0,30}(aktiv|geöffnet|geladen|ausgewählt)|d'abord|\baucune? .{0,30}(acti[fv]|ouvert|sélectionn)|primero|primeiro|сначала|请先|先に|먼저/,
+  /zuerst|\bkeine? .{0,30}(aktiv|geöffnet|geladen|ausgewählt)|d'abord|\baucune? .{0,30}(acti[fv]|ouvert|sélectionn)/,
+  /primero|primeiro|сначала|请先|先に|먼저/,
 );
 export const INPUT = anyOf(
   /invalid|\bmust\b|required|requires|missing|\bexpected|should be|\bspecify\b|\bprovide\b|\beither\b|at (least|most)|one of/,
@@ -93,7 +104,8 @@ export const INPUT = anyOf(
 /** It owns up, so that no value of ours is likely to be the cause. */
 export const INTERNAL = anyOf(
   /\binternal|(unexpected|unknown|unhandled)( \w+)? (error|fail|exception)|went wrong|not (yet )?implemented|\b500\b|crash|corrupt|^Traceback/,
-  /intern(er|e|o|al)? (server)?(fehler|error)|(erreur|error|erro|errore) (intern|inattendu|inesperad)|unerwarteter|внутренняя ошибка|内部(服务器|サーバー)?(错误|エラー)|내부.{0,4}오류/,
+  /intern(er|e|o|al)? (server)?(fehler|error)|(erreur|error|erro|errore) (intern|inattendu|inesperad)|unerwarteter/,
+  /внутренняя ошибка|内部(服务器|サーバー)?(错误|エラー)|내부.{0,4}오류/,
 );
 export const FAILURE = anyOf(
   /\bfail|exception|broken|\berror\b|\b(could not|couldn't|cannot|can't|unable to) \w/,

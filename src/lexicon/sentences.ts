@@ -22,7 +22,8 @@ export const DESCRIBING =
   wordSet(`support include accept require take need contain cover exclude omit skip ignore use default work
   handle allow let enable follow sort order group limit cap truncate format render parse decode highlight rank score present
   indicate mean represent specify define control determine expect combine aggregate collect gather traverse walk examine
-  resolve map translate is ha doe wa stay remain prevent avoid ensure help cache look come make produce generate build keep preserve respect honor honour surface reveal expose
+  resolve map translate is ha doe wa stay remain prevent avoid ensure help cache
+  look come make produce generate build keep preserve respect honor honour surface reveal expose
   perform pass call try see note choose select pick narrow refine paginate iterate stream wait poll fail throw
   summarize categorize classify evaluate assess measure test suggest recommend review understand know learn`);
 export const OBJECTS = wordSet('a an the it them one all each any every your its their this these those new');
@@ -69,10 +70,14 @@ export const SPENDS = anyOf(
   /\b(spends?|consum\w+|costs?|costing|deduct\w*|uses?|burns?|incurs?|requires?|charges?)\b( [\w$.~'-]+){0,3}? (credits?|money|funds|fees?|charges?)\b(?! (card|report|score))/,
   /\b(costs?|costing|priced? at|charges?|fee of|price:|cost:) (about |around |up to |~)?([$€£¥] ?\d|\d[\d.]{0,9} ?(cents?|USD|EUR|dollars?|euros?|sats))/,
   /([$€£¥] ?\d[\d.,]{0,9}|\b(\d[\d.,]{0,9}|one|two|five|ten) ?(\w{1,20} )?(credits?|cents?|USD|EUR|dollars?|euros?)) ?(per|each|a|for each|\/) ?(\w+ )?(call|request|result|query|search|look-?up|use|page|record|contact|row|image|message|\d)/,
-  /\b(each|every|per|one) (call|request|query|search|look-?up)\b.{0,30}[$€£¥] ?\d|(^|[(:] ?)\d[\d.]{0,9} credits?\b|\bcredits? (is|are|will be) (\w+ )?(charged|deducted|consumed|used|spent)/,
+  /\b(each|every|per|one) (call|request|query|search|look-?up)\b.{0,30}[$€£¥] ?\d/,
+  /(^|[(:] ?)\d[\d.]{0,9} credits?\b|\bcredits? (is|are|will be) (\w+ )?(charged|deducted|consumed|used|spent)/,
   /\b(charges|bills) (the|your) (\w+ )?(account|card|customer|user)|\b(is|are|will be|you'll be|gets?) (billed|charged|metered)\b/,
-  /\d ?\w{0,8} ?(per|\/) ?(call|look-?up)\b|[$€£¥] ?\d[\d.,]{0,9} ?\/|\b(\d+|a|one|two|five|ten) cents?\b|\b(counts? (against|towards?)|out of|deducted from) (\w+ ){1,3}(allowance|balance|budget|plan)\b/,
-  /\b(billed|charged|priced|metered|pay)[ -](per|by|for each)\b|\b(paid|billable|chargeable|metered) (api|call|request|endpoint|operation|tool|service|look-?up|search)\b|\bcharges (may )?apply/,
+  /\d ?\w{0,8} ?(per|\/) ?(call|look-?up)\b|[$€£¥] ?\d[\d.,]{0,9} ?\/|\b(\d+|a|one|two|five|ten) cents?\b/,
+  /\b(counts? (against|towards?)|out of|deducted from) (\w+ ){1,3}(allowance|balance|budget|plan)\b/,
+  /\b(billed|charged|priced|metered|pay)[ -](per|by|for each)\b/,
+  /\b(paid|billable|chargeable|metered) (api|call|request|endpoint|operation|tool|service|look-?up|search)\b/,
+  /\bcharges (may )?apply/,
 );
 /** Words that stand where a verb might, and are none. */
 export const NO_VERBS = wordSet(

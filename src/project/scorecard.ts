@@ -115,7 +115,8 @@ export function scorecardOf(project: ProjectState, wanted?: string, load: typeof
       ...(test?.report.unchecked ?? []).map(({ rule, reason }) => `The rule ${rule} could not be run: ${reason}`),
       ...(edited.length > 0
         ? [
-            `The definitions have changed since the last ${listOf(edited as string[])}. Run ${edited.length > 1 ? 'those' : 'it'} again${hasEdits ? ', with --draft to include your edits' : ''}.`,
+            `The definitions have changed since the last ${listOf(edited as string[])}. ` +
+              `Run ${edited.length > 1 ? 'those' : 'it'} again${hasEdits ? ', with --draft to include your edits' : ''}.`,
           ]
         : []),
       ...(summary && summary.finished < summary.planned

@@ -83,9 +83,10 @@ export class ModelConnection implements ModelTap {
     const { budget, provider, label, onReply } = this.options;
     const usage = heard.usage && this.priced(request, heard.usage);
     this.usages.push(usage);
-    if (this.isMain(request)) [this.failure, this.outages] = [null, 0];
-    if (usage && this.isMain(request)) this.cutPrompt ??= cutPromptError(request, usage.inputTokens, provider);
-    onReply?.(request.model, heard, usage, this.isMain(request));
+    const isMain = this.isMain(request);
+    if (isMain) [this.failure, this.outages] = [null, 0];
+    if (usage && isMain) this.cutPrompt ??= cutPromptError(request, usage.inputTokens, provider);
+    onReply?.(request.model, heard, usage, isMain);
     if (usage?.cost != null) budget.spend(usage.cost);
     else if (budget.limit !== null && !isFree(request.model, provider))
       budget.halt(
