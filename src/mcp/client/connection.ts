@@ -1,11 +1,8 @@
-import { arrayOr, isObject, type JsonObject, objectOr, stringOr } from '../../base/json.js';
-import { within } from '../../base/process/wait.js';
+import { isObject, type JsonObject, objectOr, stringOr } from '../../base/json.js';
 import type { Secrets } from '../../base/secrets/secrets.js';
 import type { Interceptor } from '../overlay/interceptor.js';
 import type { Listing, Reply } from '../protocol/types.js';
 import {
-  CLIENT_INFO,
-  HANDSHAKE_VERSIONS,
   SERVER_INFO_KEY,
   STATELESS_VERSION,
   statelessHeaders,
@@ -13,10 +10,10 @@ import {
   versionHeader,
 } from '../protocol/versions.js';
 import type { ServerTarget } from '../target/target.js';
-import { requireCommonVersion, versionsOffered } from './common-version.js';
 import { diagnose } from './diagnose.js';
 import { HttpEndpoint } from './http-endpoint.js';
-import { capabilitiesFor, Requests } from './requests.js';
+import { Negotiation } from './negotiation.js';
+import { Requests } from './requests.js';
 import { Retrier } from './retry.js';
 import { RpcClient } from './rpc.js';
 import { mayBeSse, SseTransport } from './sse.js';
@@ -25,11 +22,6 @@ import { StreamableHttpTransport } from './streamable-http.js';
 import type { Transport, TransportFactory } from './transport.js';
 import { WireWatch } from './wire-watch.js';
 
-/** How long a process may take over `server/discover` before it is also sent `initialize`. */
-const DISCOVER_PATIENCE_MS = 2000;
-/** How long after `initialize` a reply to the earlier `server/discover` may still come. */
-const OUT_OF_ORDER_MS = 300;
-const LAST_TRY_SECONDS = 10;
 /** A process gets this long to end once its stdin closes, or some times its start-up if the machine is that slow. */
 const EXIT_PATIENCE = { seconds: 10, startUps: 3 };
 const MAX_OBSERVATIONS = 5;
@@ -39,7 +31,6 @@ export type Greeting = Omit<Listing, 'tools'>;
 
 /** One server, in whichever protocol era and transport it speaks. It can be restarted. */
 export class Connection {
-  discover: 'answered' | 'refused' | 'silent' | 'exited' | 'not-asked' = 'not-asked';
   readonly strayOutput: string[] = [];
   readonly watch: WireWatch;
   readonly requests: Requests;
@@ -51,6 +42,7 @@ export class Connection {
   /** Set when the server says that its tools have changed. Whoever lists them again clears it. */
   toolsChanged = false;
   toolsHaveChanged = false;
+  private readonly negotiation: Negotiation = new Negotiation(this, () => this.replace());
   private replacements = 0;
   private watchesTools = false;
   private announcesChanges = false;
@@ -79,6 +71,10 @@ export class Connection {
     return this.rpc.transport.kind;
   }
 
+  get discover(): Negotiation['discover'] {
+    return this.negotiation.discover;
+  }
+
   get stateless(): boolean {
     return this.watch.stateless;
   }
@@ -103,7 +99,7 @@ export class Connection {
 
   /** Finds the protocol era and shakes hands. Throws a `ServerError` if that cannot be done. */
   async open(): Promise<Greeting> {
-    const reply = await (this.endpoint ? this.negotiateOverHttp() : this.negotiateOverStdio());
+    const reply = await (this.endpoint ? this.negotiateOverHttp() : this.negotiation.overStdio());
     this.startUpSeconds = (performance.now() - this.startedAt) / 1000;
     return this.greet(reply);
   }
@@ -120,7 +116,7 @@ export class Connection {
 
   async restart(): Promise<void> {
     await this.replace();
-    await this.greet(await (this.stateless ? this.askDiscover() : this.initialize()));
+    await this.greet(await this.negotiation.repeat());
     if (this.watchesTools) this.watchTools();
     // A fresh process may be back at its first listing.
     this.toolsChanged ||= this.toolsHaveChanged;
@@ -140,7 +136,7 @@ export class Connection {
 
   /** Any reply shows that the server is alive. 2026-07-28 has no ping. */
   ping(seconds: number = this.timeoutSeconds): Promise<Reply> {
-    return this.stateless ? this.sendDiscover(seconds, false) : this.send('ping', {}, seconds, {}, false);
+    return this.stateless ? this.negotiation.sendDiscover(seconds, false) : this.send('ping', {}, seconds, {}, false);
   }
 
   /** Sends a request just as it is given, and judges nothing of its reply. */
@@ -212,78 +208,18 @@ export class Connection {
     if (!this.aborted) this.rpc = this.start();
   }
 
-  private sendDiscover(seconds: number = this.timeoutSeconds, isIdempotent = true): Promise<Reply> {
-    const method = 'server/discover';
-    return this.send(method, statelessParams({}), seconds, statelessHeaders(method, {}), isIdempotent);
-  }
-
-  private async askDiscover(): Promise<Reply> {
-    const reply = await this.sendDiscover();
-    return versionsOffered(reply)?.includes(STATELESS_VERSION) ? this.sendDiscover() : reply;
-  }
-
-  private async initialize(seconds: number = this.timeoutSeconds): Promise<Reply> {
-    const capabilities = capabilitiesFor({ elicitation: this.requests.offersElicitation, tasks: false });
-    const ask = (protocolVersion: string): Promise<Reply> =>
-      this.send('initialize', { protocolVersion, capabilities, clientInfo: CLIENT_INFO }, seconds);
-    let reply = await ask(HANDSHAKE_VERSIONS[0]);
-    // A server should answer with a revision of its own, but some refuse the ones that they do not know.
-    for (const older of HANDSHAKE_VERSIONS.slice(1)) {
-      if (reply.kind !== 'error' || !/version/i.test(JSON.stringify(reply.error))) break;
-      reply = await ask(older);
-    }
-    return reply;
-  }
-
-  /** Notes what came of `server/discover`, and returns whether the server is to be spoken to statelessly. */
-  private settleEra(reply: Reply | undefined): boolean {
-    if (reply) requireCommonVersion(reply, this.secrets);
-    const versions = reply?.kind === 'result' ? arrayOr(objectOr(reply.result).supportedVersions) : [];
-    this.watch.stateless = versions.includes(STATELESS_VERSION);
-    if (!reply || reply.kind === 'timeout') this.discover = 'silent';
-    else if (reply.kind === 'closed') this.discover = 'exited';
-    else this.discover = this.stateless ? 'answered' : 'refused';
-    return this.stateless;
-  }
-
-  private async negotiateOverStdio(): Promise<Reply> {
-    const discovering = this.askDiscover();
-    const patience = Math.min(DISCOVER_PATIENCE_MS, this.timeoutSeconds * 500);
-    const prompt = await within(patience, discovering);
-    if (prompt && this.settleEra(prompt)) return prompt;
-
-    // With no reply yet, the server is slow to start or ignores the method. Its answer to `initialize` tells which.
-    const initialized = await this.initialize();
-    const discovered = prompt ?? (await within(OUT_OF_ORDER_MS, discovering));
-    if (this.settleEra(discovered)) {
-      // `initialize` may have bound this process to the older era.
-      await this.replace();
-      return this.askDiscover();
-    }
-    if (['result', 'error', 'oversized'].includes(initialized.kind)) return initialized;
-    if (initialized.kind === 'timeout' && this.discover === 'refused') return initialized;
-
-    // The unknown method may have killed or wedged it. Only a fresh process that never sees it can tell.
-    if (initialized.kind === 'closed') this.discover = 'exited';
-    await this.replace();
-    const last = await this.initialize(
-      initialized.kind === 'timeout' ? Math.min(this.timeoutSeconds, LAST_TRY_SECONDS) : undefined,
-    );
-    return last.kind === 'timeout' ? initialized : last;
-  }
-
+  /** A URL that names no transport may be a server of the older HTTP+SSE kind. */
   private async negotiateOverHttp(): Promise<Reply> {
-    if (this.useSse) return this.initialize();
-    const discovered = await this.askDiscover();
-    if (this.settleEra(discovered)) return discovered;
-    const initialized = await this.initialize();
-    if (!mayBeSse(initialized) || (this.target.kind === 'url' && this.target.transport)) return initialized;
+    const { negotiation } = this;
+    if (this.useSse) return negotiation.initialize();
+    const reply = await negotiation.overHttp();
+    if (this.stateless || !mayBeSse(reply) || (this.target.kind === 'url' && this.target.transport)) return reply;
 
     this.useSse = true;
-    this.discover = 'not-asked';
+    negotiation.discover = 'not-asked';
     await this.replace();
-    const overSse = await this.initialize();
-    return overSse.kind === 'http' && overSse.status !== 401 ? initialized : overSse;
+    const overSse = await negotiation.initialize();
+    return overSse.kind === 'http' && overSse.status !== 401 ? reply : overSse;
   }
 
   private async greet(reply: Reply): Promise<Greeting> {
