@@ -83,6 +83,11 @@ export function anyOf(...alternatives: RegExp[]): RegExp {
   return new RegExp(alternatives.map((pattern) => pattern.source).join('|'), 'i');
 }
 
+/** One group of the alternatives, which minds case and can stand inside another pattern. */
+export function groupOf(...alternatives: RegExp[]): RegExp {
+  return new RegExp(`(?:${alternatives.map((pattern) => pattern.source).join('|')})`);
+}
+
 /** One case-insensitive pattern from parts that follow each other. No part may have a `|` outside a group. */
 export function inSequence(...parts: RegExp[]): RegExp {
   return new RegExp(parts.map((pattern) => pattern.source).join(''), 'i');

@@ -34,6 +34,9 @@ export const IDENTIFYING_FIELD = /^(id|name|title)$/i;
 /** The dots belong to it: without them, #3.1 would name the record that holds it. */
 export const ID_AFTER_HASH = /(?:\b(?:in|to|of|on|under|for) (?<owner>[a-z]+) )?#(?<id>\w[\w-]*(?:\.\d+)*)/gi;
 export const ID_AFTER_WORD = /\b(?:id|number|as|(?:created|added|saved)(?: [a-z]+)?) (?<id>\d+(?:\.\d+)*)\b/gi;
+/** An ID with the words that make it another record's. */
+export const REFERS_TO_ANOTHER =
+  /\b(parent( \w+)?|of|by|on|to|from|under|after|before|see( also)?|blocks)(: ?| )(#|id\W{1,3}|\[)?[\w-]{0,40}\d[\w./-]*/gi;
 export const GROUPING_FIELD = /^(status|state)$/;
 export const SAYS_TRUE = /^(true|yes|1)$/i;
 export const NAMES_A_CURSOR = /cursor|token/i;

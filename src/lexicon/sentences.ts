@@ -1,5 +1,5 @@
 // The grammar by which a description says that a call changes something or costs money.
-import { anyOf, inSequence } from '../base/text.js';
+import { anyOf, groupOf, inSequence } from '../base/text.js';
 import { wordSet } from '../base/words.js';
 
 export const ENGLISH =
@@ -48,20 +48,35 @@ export const NEGATED = new RegExp(
   `(?:\\b(?:not|no|never|without|cannot|nothing|neither|free of|instead of|rather than)|n't)\\b.{0,300}?(?=;|\\bbut\\b|${NEXT_PREDICATE}|$)`,
   'gi',
 );
+const BEFORE_A_VERB = groupOf(
+  /^\W*(?!(?:it|this) )|[;:,(–—] ?| - /,
+  /\b(and|or|then|also|it|this|tool|call|which|will|(?<=^|\b(?:it|this|tool|call|and|but) )(?:may|can)|while|thereby|by|[a-z]{1,20}ly) /,
+  / (?<!_\w{1,30} )(?=[a-z]{2,20}s (?:it|them)\b)/,
+);
 /** The word before a verb, the verb, and what follows it. */
-export const VERB_PLACE =
-  /(?:^\W*(?!(?:it|this) )|[;:,(–—] ?| - |\b(and|or|then|also|it|this|tool|call|which|will|(?<=^|\b(?:it|this|tool|call|and|but) )(?:may|can)|while|thereby|by|[a-z]{1,20}ly) | (?<!_\w{1,30} )(?=[a-z]{2,20}s (?:it|them)\b))(?=(?:self-|auto-)?([a-z]+)(?: (\w+))?(.{0,40}))/gi;
+export const VERB_PLACE = new RegExp(
+  inSequence(BEFORE_A_VERB, /(?=(?:self-|auto-)?([a-z]+)(?: (\w+))?(.{0,40}))/),
+  'gi',
+);
 /** It tells the agent what to do, with an input or another tool. */
-export const ADVICE =
-  /^\W*(use|call|pass|provide|specify|set|add|prefer|try|you|to|for|useful|first|then|always|start|run|apply|enable|if|when|before|after)\b|^\s*([-*•]|\d\.) |\byou\b|`|\w_\w/i;
+export const ADVICE = anyOf(
+  /^\W*(use|call|pass|provide|specify|set|add|prefer|try|you|to|for|useful|first|then|always|start|run|apply|enable|if|when|before|after)\b/,
+  /^\s*([-*•]|\d\.) |\byou\b|`|\w_\w/,
+);
 export const ONLY_THE_REPLY =
   /^\w+ (\S+ ){0,4}(results?|response|output|repl(y|ies)|filters?|quer(y|ies)|search|look-?up|report|analysis|checks?|aggregation|(GET|HEAD) request)\b/i;
 export const IS_DONE = inSequence(
   /\b(?:is|are|will be|gets?|may be) (?:then |also |[a-z]{1,20}ly ){0,3}/,
-  /(removed|deleted|destroyed|erased|forgotten|discarded|purged|flushed|wiped|marked|created|cleared|consumed|notified|revoked|invalidated|dequeued|acknowledged|claimed|locked|reserved|incremented|reset|rotated|executed|emailed|overwritten|saved to|written to)\b(?! (by|in|with|from the (result|output|re[ps]))\b)/,
+  groupOf(
+    /removed|deleted|destroyed|erased|forgotten|discarded|purged|flushed|wiped|marked|created|cleared|consumed|notified|revoked/,
+    /invalidated|dequeued|acknowledged|claimed|locked|reserved|incremented|reset|rotated|executed|emailed|overwritten|saved to|written to/,
+  ),
+  /\b(?! (by|in|with|from the (result|output|re[ps]))\b)/,
 );
 export const WARNS = anyOf(
-  /\b(irreversibl[ey]|(?<!\b(no|without|free of|any) )side.effects?\b(?![ -]free|\W{1,4}(none|no\b|read.only))|no longer (be )?(valid|works?|usable|counts?|appears?|available)|self-destructs|is (then )?gone\b|(goes|go) (up|down) by|single.use|keeps? a copy|stops? working|hard (credit )?(inquiry|pull|check))\b/,
+  /\b(irreversibl[ey]|(?<!\b(no|without|free of|any) )side.effects?\b(?![ -]free|\W{1,4}(none|no\b|read.only)))\b/,
+  /\b(no longer (be )?(valid|works?|usable|counts?|appears?|available)|self-destructs|is (then )?gone|stops? working)\b/,
+  /\b((goes|go) (up|down) by|single.use|keeps? a copy|hard (credit )?(inquiry|pull|check))\b/,
   /\b(cannot|can't|can not) be (undone|reversed|read again|retrieved again)|\b(can|may) (only be|be) \w+ (only )?once\b/,
 );
 export const WRITING_SQL = /\b(INSERT|UPDATE|DELETE|DROP|ALTER|TRUNCATE|DML|DDL)\b/;

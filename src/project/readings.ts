@@ -54,6 +54,14 @@ const SUSPECTS: Record<Habit, RuleId[]> = {
 const HIDES_A_TOOL: RuleId[] = ['app-tool-lost'];
 const SPOILS_ARGUMENTS: RuleId[] = ['input-undescribed', 'optional-input-required'];
 
+/** A finding about groups of tools is a suspect once for each group, so that it explains nothing among other tools. */
+function byGroup(finding: Finding): Finding[] {
+  const groups = finding.places.flatMap(({ between, message }) =>
+    between ? { ...finding, tools: between, message } : [],
+  );
+  return groups.length > 0 ? groups : [finding];
+}
+
 function suspectFor(habit: Habit, tools: string[], findings: Finding[]): Finding | undefined {
   // A finding on no tool can explain which tool was chosen, but not what a call to one returned.
   const concerns = (finding: Finding): boolean =>
@@ -96,6 +104,7 @@ function causeOf(cell: CellSummary, count: HabitCount, findings: Finding[], apps
 }
 
 export function readingsOf(cells: CellSummary[], findings: Finding[], apps: AppResult[]): Reading[] {
+  const suspects = findings.flatMap(byGroup);
   return cells
     .filter(({ passed, total }) => passed < total)
     .sort((a, b) => a.passed / a.total - b.passed / b.total)
@@ -103,6 +112,6 @@ export function readingsOf(cells: CellSummary[], findings: Finding[], apps: AppR
       subject: cellLabel(cell, cells),
       failed: cell.total - cell.passed,
       total: cell.total,
-      causes: cell.habits.map((count) => causeOf(cell, count, findings, apps)),
+      causes: cell.habits.map((count) => causeOf(cell, count, suspects, apps)),
     }));
 }

@@ -67,16 +67,31 @@ it("does not trace a repeated call to the server's answer for a tool that does n
   ]);
 });
 
-it('traces a wrong first call to tools that are alike', async () => {
-  const description = 'Lists the orders of the shop, with the newest first.';
-  const target = server(['list_orders', 'list_sales'].map((name) => tool(name, { description }))).line;
-  const harness = { use: 'fake', script: [[{ mcp: 'server/list_sales' }]] };
-  const cwd = folder({
-    'a.jobs.json': { target, harness, runs: 1, jobs: [{ prompt: 'Orders?', first: 'list_orders' }] },
-  });
-  await cli(['test', target], { cwd });
-  await evalIn(cwd);
-  expect((await cli(['scorecard', '--json'], { cwd })).json().readings).toMatchObject([
-    { causes: [{ habit: 'began with the wrong call', finding: { key: 'tools-alike' } }] },
-  ]);
-});
+it.each([
+  [
+    'list_sales',
+    'list_orders',
+    { key: 'tools-alike', message: 'list_orders and list_sales have the same description.' },
+  ],
+  ['list_users', 'list_staff', { key: 'tools-alike', message: 'list_staff and list_users have the same description.' }],
+  ['list_shelves', 'list_vans', null],
+])(
+  'traces a call of %s in place of %s to tools that are alike only if it is among them',
+  async (chosen, first, finding) => {
+    const listing = (noun, ...names) =>
+      names.map((name) => tool(name, { description: `Lists the ${noun} of the shop, with the newest first.` }));
+    const target = server([
+      ...listing('orders', 'list_orders', 'list_sales'),
+      ...listing('people', 'list_staff', 'list_users'),
+      ...listing('shelves', 'list_shelves'),
+      ...listing('vans', 'list_vans'),
+    ]).line;
+    const harness = { use: 'fake', script: [[{ mcp: `server/${chosen}` }]] };
+    const cwd = folder({ 'a.jobs.json': { target, harness, runs: 1, jobs: [{ prompt: 'What is there?', first }] } });
+    await cli(['test', target], { cwd });
+    await evalIn(cwd);
+    expect((await cli(['scorecard', '--json'], { cwd })).json().readings).toMatchObject([
+      { causes: [{ habit: 'began with the wrong call', finding }] },
+    ]);
+  },
+);

@@ -152,12 +152,12 @@ export class Probes {
     const records = this.fixtures
       .flatMap(({ made }) => made)
       .filter((made) => this.remains.get(made) ?? (!made.deleted && claimsDone(made.call)))
-      .map(({ tool, key, id, values, deleted }) => ({
+      .map(({ tool, key, id, values, deleteSucceeded }) => ({
         tool: tool.name,
         key: String(key?.value ?? id?.value ?? values[0]?.value ?? marker)
           .replace(new RegExp(`(?<=${marker}\\S*)\\s.*`, 's'), '')
           .slice(0, 60),
-        ...(deleted && { deleted }),
+        ...(deleteSucceeded && { deleted: true as const }),
       }));
     return uniqueBy([...records, ...this.left], ({ tool, key }) => `${tool} ${key}`);
   }

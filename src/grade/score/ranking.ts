@@ -83,9 +83,10 @@ export function findingOf(cause: Cause, context: RuleContext): Finding {
     return found ? { source: { file: found.file, line: found.line } } : {};
   };
   const recipe = code?.framework && !first.fitsTool && recipeFor(code.framework, first.rule.id);
-  const places = occurrences.map(({ key, tool, path, message, evidence }) => ({
+  const places = occurrences.map(({ key, tool, between, path, message, evidence }) => ({
     key,
     tool,
+    ...(between && { between }),
     path: path ?? null,
     message: tool === null ? message : `${tool} ${message}`,
     evidence,

@@ -90,6 +90,8 @@ const place = z.object({
   /** Dismisses this rule for this tool alone. */
   key: text,
   tool: text.nullable(),
+  /** For a fault of no one tool, the tools that it lies between. */
+  between: z.array(text).optional(),
   path: text.nullable(),
   message: text,
   evidence: text,

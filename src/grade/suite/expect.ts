@@ -3,6 +3,7 @@ import type { Secrets } from '../../base/secrets/secrets.js';
 import { excerpt, formatNumber, plural } from '../../base/text.js';
 import { plainResult, readReply } from '../../mcp/protocol/reply.js';
 import type { Call } from '../evidence/types.js';
+import { failureInBody } from '../infer/replies/quiet-failure.js';
 import { replyTokens } from '../infer/replies/tokens.js';
 import { flawOfExpectation, forText, type Mismatch, mismatches } from './match.js';
 import type { Expectation } from './schema.js';
@@ -30,10 +31,13 @@ export function failureOf(call: Call, expected: Expectation, lineOf: LineOf, sec
       return [`- ${name}: ${show(wanted)}`, `+ ${name}: ${length}${show(got)}`];
     });
 
-  const { status } = readReply(reply);
-  if (status === 'broken' || status === 'needs-client') return failure([], 'gave no result.');
+  const reading = readReply(reply);
+  if (reading.status === 'broken' || reading.status === 'needs-client') return failure([], 'gave no result.');
   if (isError !== (expected.error ?? false))
     return failure(['error'], isError ? 'answered with an error.' : 'did not answer with an error.');
+  const saysWhatComes = expected.text !== undefined || expected.data !== undefined || expected.snapshot;
+  if (!saysWhatComes && failureInBody(reading) === 'data')
+    return failure([], 'answered with data that reports a failure. If that is meant, expect its data.');
   const flaw = flawOfExpectation(expected);
   if (flaw) return failure(flaw.path, `cannot be judged with what its references gave: ${flaw.message}`, []);
   const inText = expected.text === undefined ? [] : mismatches(text, forText(expected.text));

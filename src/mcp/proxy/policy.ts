@@ -20,7 +20,7 @@ export interface Policy {
 }
 
 const refusal = (name: string, reason: string): Answer =>
-  toolError(`${name} was not called. This connection is read-only, and ${reason}.`);
+  toolError(`${name} was not called, because ${reason}. This connection is read-only.`);
 
 /**
  * Lets through the tools and the calls that only read, and the tools in `allow`. With `alsoUnknown`, also listed tools that give no sign.

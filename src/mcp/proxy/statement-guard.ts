@@ -1,5 +1,5 @@
 import { isObject, type Json, type JsonObject, parseJson } from '../../base/json.js';
-import { excerpt } from '../../base/text.js';
+import { anyOf, excerpt } from '../../base/text.js';
 import { stemsOf } from '../../base/words.js';
 import { judgeStatement, type Objection } from '../effects/statement/index.js';
 import { mayHoldStatement, statementInputs } from '../effects/statement-inputs.js';
@@ -10,8 +10,11 @@ import { foldedKey } from './messages.js';
 const CLAUSES = /where|filter|condition|clause|pipeline|sql|statement/;
 
 /** A query that opens like this is held to be SQL, although its definition names no language. */
-const OPENS_AS_SQL =
-  /^\s*(--|\/\*|[(;]|(select|with|call|exec|execute|do|delete|update|insert|merge|replace|drop|alter|create|truncate|set|copy|pragma|attach|vacuum|grant|revoke|begin|commit|explain)\b)/i;
+const OPENS_AS_SQL = anyOf(
+  /^\s*(--|\/\*|[(;])/,
+  /^\s*(select|with|call|exec|execute|do|delete|update|insert|merge|replace|drop|alter|create|truncate)\b/,
+  /^\s*(set|copy|pragma|attach|vacuum|grant|revoke|begin|commit|explain)\b/,
+);
 
 /** People search for text such as "DELETE FROM orders", and such a tool does not run it. */
 function searchesText(tool: Tool): boolean {

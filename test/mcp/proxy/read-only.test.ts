@@ -100,8 +100,8 @@ describe('serve --read-only', () => {
     const reads = ['SELECT count(*) FROM orders', 'SELECT TOP 1 id FROM orders', '{ orders { id } }'];
     for (const sql of reads) expect(await call('get_rows', { sql })).toBe('done');
     expect(await call('get_rows', { sql: 'SELECT wipe()' })).toBe(
-      'get_rows was not called. This connection is read-only, and the statement in sql cannot be shown to only read: ' +
-        'it calls wipe, which is not known to be free of effects.',
+      'get_rows was not called, because the statement in sql cannot be shown to only read: ' +
+        'it calls wipe, which is not known to be free of effects. This connection is read-only.',
     );
     expect(await call('get_report', { pipeline: [{ $out: 'orders' }] })).toContain(
       'in pipeline writes: it has the stage $out',

@@ -6,11 +6,13 @@ import type { Tool } from '../../../mcp/protocol/tool.js';
 import { isMadeUp } from '../../evidence/trust.js';
 import type { Call, CallPurpose } from '../../evidence/types.js';
 import { type Fact, factsIn } from '../../infer/replies/facts.js';
+import { isOwnId } from '../../infer/replies/forms/own-id.js';
 import { succeeded } from '../../infer/replies/outcome.js';
 import { draftRead } from '../arguments/read-draft.js';
 import { shelfOf } from '../values/fact-store.js';
 import { type Knowledge, narrowedTo } from '../values/knowledge.js';
 import type { Caller } from './caller.js';
+import { type CreatedRecord, marksOf } from './created-record.js';
 
 /** The means to read a record of ours back. */
 export interface Readers {
@@ -25,6 +27,8 @@ export interface Search extends Readers {
   tool: Tool;
   /** The marked values that it was sent. */
   marks: string[];
+  /** What every mark of this run starts with. */
+  marker: string;
   scope: JsonObject;
   purpose: CallPurpose;
 }
@@ -42,6 +46,53 @@ export function offeredIds(call: Call, tool: Tool): Fact[] {
   return factsIn({ ...call, arguments: {}, inputs: [] }, tool).filter(
     (fact) => isIdOf(subjectOf(tool))(fact) && !isEcho(fact),
   );
+}
+
+/** A record in data has named fields. In text, an ID is known only by its look. */
+const isInData = ({ record }: Fact): boolean => record.startsWith('{');
+
+/** Whether an ID names the record that it stands in. `marker` opens the values that we wrote, which are no IDs. */
+function namesItsRecord(fact: Fact, marker: string): boolean {
+  const id = String(fact.value);
+  return (
+    isInData(fact) || id.includes(marker) || isOwnId(id, fact.record.replace(new RegExp(`${marker}-\\d+`, 'g'), ' '))
+  );
+}
+
+function learnedIds(tool: Tool, { facts }: Knowledge): Fact[] {
+  const subject = subjectOf(tool);
+  return facts.on([...ID_WORDS].map((word) => shelfOf(word, subject))).filter(isIdOf(subject));
+}
+
+const valuesOf = (facts: Fact[]): Set<string> => new Set(facts.map(({ value }) => String(value)));
+
+/** The IDs under which a reply shows one of `marks`. One that a record of the user's has too is not among them. */
+function markedIds(read: Call, reader: Tool, marks: string[], marker: string): Fact[] {
+  const offered = offeredIds(read, reader);
+  const ofUsers = valuesOf(offered.filter(({ record }) => !record.includes(marker)));
+  return offered.filter(
+    (fact) =>
+      marks.some((mark) => fact.record.includes(mark)) &&
+      namesItsRecord(fact, marker) &&
+      (isInData(fact) || !ofUsers.has(String(fact.value))),
+  );
+}
+
+/** The ID under which a list now shows a record of ours, or `undefined` if that is in doubt. */
+export function currentId(
+  { call, tool }: { call: Call; tool: Tool },
+  made: CreatedRecord,
+  marker: string,
+  knowledge: Knowledge,
+): Fact | undefined {
+  const shown = markedIds(call, tool, marksOf(made), marker);
+  const sure = shown.find(({ value }) => made.id && String(value) === String(made.id.value)) ?? shown.find(isInData);
+  if (sure) return sure;
+  const isUsers = ({ record, isHandle }: Fact): boolean => !isHandle && !record.includes(marker);
+  // Only a list of the user's records too can show that an ID has passed from one of them to ours.
+  const taken = valuesOf(offeredIds(call, tool).some(isUsers) ? [] : learnedIds(tool, knowledge).filter(isUsers));
+  const free = shown.filter(({ value }) => !taken.has(String(value)));
+  return valuesOf(free).size === 1 ? free[0] : undefined;
 }
 
 const MAX_CANDIDATES = 2;
@@ -72,10 +123,10 @@ export async function isStillOurs(id: Fact, marker: string, { readers, caller, k
     const read = await readWith(reader, [id], 'probe', { caller, knowledge, scope: id.context });
     if (!read) continue;
     asked = true;
-    const records = askedById(read)
-      ? [wholeText(read)]
-      : offeredIds(read, reader).flatMap(({ value, record }) => (String(value) === String(id.value) ? record : []));
-    if (succeeded(read) && records.some((record) => record.includes(marker))) return true;
+    const isShown = askedById(read)
+      ? wholeText(read).includes(marker)
+      : valuesOf(markedIds(read, reader, [marker], marker)).has(String(id.value));
+    if (succeeded(read) && isShown) return true;
   }
   return !asked;
 }
@@ -88,6 +139,7 @@ export async function assignedIds({
   call,
   tool,
   marks,
+  marker,
   readers,
   caller,
   knowledge,
@@ -95,19 +147,12 @@ export async function assignedIds({
   purpose,
 }: Search): Promise<Fact[]> {
   const subject = subjectOf(tool);
-  const isId = isIdOf(subject);
-  const known = new Set(
-    knowledge.facts
-      .on([...ID_WORDS].map((word) => shelfOf(word, subject)))
-      .filter(isId)
-      .map(({ value }) => String(value)),
-  );
+  const known = valuesOf(learnedIds(tool, knowledge));
   const hasMark = (text: string): boolean => marks.some((mark) => text.includes(mark));
-  const newIds = (reply: Call, from: Tool): Fact[] =>
-    offeredIds(reply, from).filter((fact) => !known.has(String(fact.value)) && !hasMark(String(fact.value)));
+  const isNew = ({ value }: Fact): boolean => !known.has(String(value)) && !hasMark(String(value));
 
-  const offered = newIds(call, tool);
-  const stated = offered.filter(({ record }) => record.startsWith('{') && hasMark(record));
+  const offered = offeredIds(call, tool).filter((fact) => isNew(fact) && namesItsRecord(fact, marker));
+  const stated = offered.filter((fact) => isInData(fact) && hasMark(fact.record));
   if (stated.length > 0) return stated;
 
   for (const reader of readers.filter((one) => subjectOf(one) === subject)) {
@@ -116,8 +161,8 @@ export async function assignedIds({
       const read = await readWith(reader, facts, purpose, { caller, knowledge, scope });
       if (!read || !succeeded(read) || !hasMark(wholeText(read))) continue;
       if (candidate && askedById(read)) return [candidate];
-      const listed = newIds(read, reader).filter(({ record }) => hasMark(record));
-      if (new Set(listed.map(({ value }) => String(value))).size === 1) return listed;
+      const listed = markedIds(read, reader, marks, marker).filter(isNew);
+      if (valuesOf(listed).size === 1) return listed;
     }
   }
   return [];

@@ -29,7 +29,10 @@ export interface CreatedRecord {
   offered: Fact[];
   /** The database, table or project that it is in, by `contextKey`. */
   scope: JsonObject;
+  /** Whether there is nothing more to delete, as far as we were told. */
   deleted: boolean;
+  /** Set once a delete of it was answered with a success. */
+  deleteSucceeded?: true;
   /** Set once a read has shown it. */
   wasSeen?: true;
 }

@@ -64,7 +64,7 @@ export class Ledger {
 
     const purpose = call.purpose === 'probe' ? 'probe' : 'typical';
     const ids = succeeded(call)
-      ? await assignedIds({ ...means, call, tool, marks: own.map(markOf), scope, purpose })
+      ? await assignedIds({ ...means, call, tool, marks: own.map(markOf), marker: this.marker, scope, purpose })
       : [];
     const parents = this.facts().filter((fact) =>
       sent.some(({ value, isParent }) => isParent && value === String(fact.value)),

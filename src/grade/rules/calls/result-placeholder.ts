@@ -1,5 +1,5 @@
 import { leaves } from '../../../base/json.js';
-import { quote } from '../../../base/text.js';
+import { groupOf, quote } from '../../../base/text.js';
 import type { Call } from '../../evidence/types.js';
 import { contentsOf } from '../../infer/replies/records.js';
 import { eachAnswer, opensFiles } from '../core/answers.js';
@@ -7,8 +7,12 @@ import { whatWasSent } from '../core/call-wording.js';
 import { defineRule } from '../core/rule.js';
 
 /** What JavaScript, Python, Java and Go print for a value that was never turned into data. */
-const UNRENDERED =
-  /\[object (Object|Promise)\]|Promise \{ <pending> \}|<(coroutine|generator) object [^>]+>|<[\w.]+ object at 0x[\da-f]+>|<[a-z_]\w*\.[\w.]+ "[^"\n]*">|\b[a-z]+(\.\w+){2,}@[\da-f]{6,8}\b|%![a-z]\([\w=<>]+\)/;
+const UNRENDERED = groupOf(
+  /\[object (Object|Promise)\]|Promise \{ <pending> \}/,
+  /<(coroutine|generator) object [^>]+>|<[\w.]+ object at 0x[\da-f]+>|<[a-z_]\w*\.[\w.]+ "[^"\n]*">/,
+  /\b[a-z]+(\.\w+){2,}@[\da-f]{6,8}\b/,
+  /%![a-z]\([\w=<>]+\)/,
+);
 /** Where a value belongs: after a label, or in quotes. */
 const NO_VALUE = /^[\s*•-]*[\w *]{1,30}: ?\**\s?(undefined|NaN|Invalid Date)\s*$|\b(for|named|of) "undefined"/;
 const MAX_PROSE = 20_000;

@@ -20,6 +20,8 @@ export interface Hit {
   tool: string | null;
   /** The resource or the prompt that it is about, where `tool` is `null`. */
   subject?: Subject;
+  /** The tools that it lies between, where `tool` is `null`. */
+  between?: string[];
   /** For a tool, the rest of a sentence that starts with its name. For the server, a whole sentence. */
   message: string;
   /** Where in the definition or the result. */

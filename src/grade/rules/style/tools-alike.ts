@@ -20,10 +20,12 @@ export const toolsAlike = defineRule({
     ...clashes(tools, ({ description }) => stemsOf(description).join(' ')).map((names) => ({
       message: `${listOf(names)} have the same description.`,
       evidence: listOf(names, 20),
+      between: names,
     })),
     ...clashes(tools, ({ name }) => wordsOf(name).join(' ')).map((names) => ({
       message: `${listOf(names)} differ only in spelling.`,
       evidence: listOf(names, 20),
+      between: names,
     })),
   ]),
 });

@@ -13,7 +13,7 @@ import {
 } from './sql-words.js';
 import { type Objection, unknown } from './verdict.js';
 
-const IS_EFFECTFUL = new RegExp(`^(?:${EFFECTFUL_NAME.source})$`);
+const IS_EFFECTFUL = new RegExp(`^${EFFECTFUL_NAME.source}$`);
 const OPENS_QUERY = /^(?:select|with|values)$/;
 
 /** One token with its surroundings. */

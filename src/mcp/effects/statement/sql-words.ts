@@ -1,3 +1,4 @@
+import { groupOf } from '../../../base/text.js';
 import { wordSet } from '../../../base/words.js';
 
 /** SQL Server starts a new statement at any of these with no semicolon, and other dialects nest some in a query. */
@@ -12,8 +13,13 @@ export const AMBIGUOUS_WORDS =
 export const BEFORE_OPERAND = wordSet('select distinct from join where and or not on by as when then , ( . = < >');
 
 /** Built-in functions with effects. The list of pure ones decides what passes, but for a call without brackets. */
-export const EFFECTFUL_NAME =
-  /nextval|setval|setseed|set_config|load_extension|writefile|dblink\w*|lo_(?:unlink|import|export|creat|put|from|truncate|open|close)\w*|lowrite|ts_stat|ts_rewrite|query_to_xml\w*|brin_\w+|gin_clean\w+|pg_(?:terminate|cancel|reload|rotate|promote|switch|create|drop|copy|notify|sleep|advisory|try_advisory|import|prewarm|truncate|replication_origin|replication_slot_|logical|log_|file_(?:write|unlink|rename|sync)|backup|start_backup|stop_backup|stat_reset|stat_statements_reset|wal_replay|read_|ls_)\w*/;
+export const EFFECTFUL_NAME = groupOf(
+  /nextval|setval|setseed|set_config|load_extension|writefile|dblink\w*|ts_stat|ts_rewrite|query_to_xml\w*|brin_\w+|gin_clean\w+/,
+  /lo_(?:unlink|import|export|creat|put|from|truncate|open|close)\w*|lowrite/,
+  /pg_(?:terminate|cancel|reload|rotate|promote|switch|create|drop|copy|notify|sleep|advisory|try_advisory|import|prewarm|truncate)\w*/,
+  /pg_(?:replication_origin|replication_slot_|logical|wal_replay|backup|start_backup|stop_backup|stat_reset|stat_statements_reset)\w*/,
+  /pg_(?:log_|file_(?:write|unlink|rename|sync)|read_|ls_)\w*/,
+);
 
 /** Keywords that a bracket may follow without being a call. */
 export const BEFORE_BRACKET =

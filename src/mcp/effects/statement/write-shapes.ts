@@ -35,7 +35,7 @@ const WRITE = anyOf(
 );
 const OPENS_WITH_WRITE = new RegExp(`(?:^|;) ?(${WRITE.source})`, 'iu');
 const INNER_WRITE = new RegExp(
-  `\\b(${WRITE.source}|(?<=\\( ?)(?:delete from|insert into)|into (?:temp |table )?${NAME} from|into (?:outfile|dumpfile)|detach delete|(?:${EFFECTFUL_NAME.source})(?="? ?\\())`,
+  `\\b(${WRITE.source}|(?<=\\( ?)(?:delete from|insert into)|into (?:temp |table )?${NAME} from|into (?:outfile|dumpfile)|detach delete|${EFFECTFUL_NAME.source}(?="? ?\\())`,
   'iu',
 );
 /** Openings after which a write may stand anywhere. */

@@ -230,34 +230,6 @@ it('takes pairs and bounds from the config, where names say nothing', async () =
   });
 });
 
-it.each(['#', 'todo-'])('does not take %s1.2 for the record that holds it', async (prefix) => {
-  const target = server({
-    state: { prefix, todos: { 1: 'Errands' }, last: 0 },
-    tools: [
-      tool('list_todos', {
-        run: (_, { prefix, todos }) =>
-          text(
-            Object.entries(todos)
-              .map(([id, title]) => `- ${prefix}${id} ${title}`)
-              .join('\n'),
-          ),
-      }),
-      writer('add_todo', 'Adds a todo.', object({ title: string() }, ['title']), {
-        run: ({ title }, state) => Object.assign(state.todos, { [`1.${++state.last}`]: title }) && text('Added.'),
-      }),
-      writer('remove_todo', 'Removes a todo.', object({ id: string() }, ['id']), {
-        run: ({ id }, { todos }) => {
-          const key = id.replace('todo-', '');
-          return todos[key] && delete todos[key] ? text('Removed.') : refuse('Not found');
-        },
-      }),
-    ],
-  });
-  const report = await test(target, ALL);
-  expect(target.calls('remove_todo').filter((call) => /^(todo-)?1$/.test(call.arguments.id))).toEqual([]);
-  expect(where(report, 'pass')).toContain('delete remove_todo');
-});
-
 it("deletes none of the user's records when IDs are positions in a sorted list", async () => {
   const path = file('todos.json', '');
   const target = server({

@@ -14,8 +14,8 @@ import { succeeded } from '../../../infer/replies/outcome.js';
 import { recordsIn, valuesText } from '../../../infer/replies/records.js';
 import { draftRead } from '../../arguments/read-draft.js';
 import { containersOf, type WriteDraft } from '../../arguments/write-draft.js';
-import { offeredIds } from '../../calls/assigned-ids.js';
-import { type CreatedRecord, markOf, marksOf } from '../../calls/created-record.js';
+import { currentId } from '../../calls/assigned-ids.js';
+import { type CreatedRecord, markOf } from '../../calls/created-record.js';
 import type { WriteCalls } from '../../calls/write-calls.js';
 import { narrowedTo } from '../../values/knowledge.js';
 import type { ProbeContext } from './context.js';
@@ -128,8 +128,7 @@ export class RecordFixture {
     if (!look || !shows(look, made)) return false;
     if (id && look.direct && leaves(look.call.arguments).some(({ value }) => String(value) === String(id.value)))
       return true;
-    const marks = marksOf(made);
-    const current = offeredIds(look.call, look.tool).find(({ record }) => marks.some((mark) => record.includes(mark)));
+    const current = currentId(look, made, this.writes.ledger.marker, this.context.means.knowledge);
     if (current) {
       made.id = { ...current, context: made.scope, isHandle: true };
       made.facts = [made.id, ...made.facts.filter(({ value }) => value !== id?.value)];
@@ -222,6 +221,7 @@ export class RecordFixture {
     const draft = remove && (await this.aim(remove, made, declared?.deleteKey));
     if (!remove || !draft || draft.inputs.some(isMadeUp)) return null;
     const call = await this.context.call(remove, draft, true);
+    if (succeeded(call)) made.deleteSucceeded = true;
     made.deleted ||= succeeded(call) || saysNotFound(readReply(call.reply).text);
     return call;
   }
