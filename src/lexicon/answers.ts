@@ -32,9 +32,13 @@ export const FINDS_NOTHING = anyOf(
 export const ENVELOPE =
   /total|count|page|limit|offset|cursor|more|next|success|ok$|status|message|query|took|time|truncated|meta|hint|request|trace/i;
 export const RESULTS = /^(results?|items|data|rows|hits|matches|records|entries)$/i;
+/** "Done" is not among them, since it may be the state that was asked for. */
 export const ONLY_SAYS_OK = /^\W*(ok(ay)?|success(ful)?)\W*$/i;
 export const WANTS_A_STEP = /\b(need to|must|please|have to) [^.\n]{0,60} first\b/i;
 export const ANY_RECORD = /^(result|item|entry|record|row)$/;
 export const NAMES_A_LOG = /error|exception|log|tail|trace|crash/i;
-export const NAMES_A_CHECK = /valid|verif|lint|check|health|status|ping|test|diagnos/i;
+/** Of a word in a tool's name. */
+export const NAMES_A_CHECK = /^(valid|verif|check|health|status|ping|test|diagnos)|(lint|check)(s|er)?$/;
+/** A field that says no more than how the call went. */
+export const OUTCOME_FIELD = /^(ok|success|status|result|message)$/i;
 export const OBJECTS_TO_INPUT = /invalid|required|missing|must be|unknown tool|not found/i;

@@ -132,3 +132,5 @@ export const PERMITS_A_CHANGE =
   /\b(allow|permit|let)s?\b[^.\n]{0,80}\b(updat|writ|modif|chang|overwr|fix|creat|delet)|\bremains? unchanged\b|\bin.place\b/i;
 
 export const ASKS_FOR_A_SECRET: RegExp = /pass(word|phrase)|secret|api_?key|access_?token|card_?number|^cv[cv]$/i;
+/** A subtask is a part of a task. A subscription is a part of nothing. */
+export const PART_OF = /^sub(?!scri|ject|mi[st]|st[ai]|sid|urb)(\w{3,})/;

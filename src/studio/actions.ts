@@ -14,6 +14,7 @@ import { isUnsafeToRepeat } from '../grade/score/commands.js';
 import { onlyReads } from '../grade/suite/against-listing.js';
 import { addTest } from '../init/add-test.js';
 import type { SeenCall } from '../init/steps.js';
+import { readReply } from '../mcp/protocol/reply.js';
 import { toolsOf } from '../mcp/protocol/tool.js';
 import { OVERRIDES_FILE } from '../overrides/file.js';
 import { publish, rollBack } from '../overrides/publish.js';
@@ -159,7 +160,7 @@ export function actionsOf(session: Session, runner: StudioRunner, commands: Comm
         return { doubt: `This call of ${tool} is not known to only read. It may change real data, or spend money.` };
       const result = (await commands.call(evidence, tool, args)) as unknown as CallResult;
       lastSent = result;
-      return answerOf(result.reply, result.milliseconds, result.tokens);
+      return { ...answerOf(result.reply, result.milliseconds, result.tokens), owed: owedReply(evidence, result) };
     },
     async saveTest(name, at) {
       const { evidence } = await session.graded();
@@ -170,7 +171,13 @@ export function actionsOf(session: Session, runner: StudioRunner, commands: Comm
         );
       const call = at === null ? lastSent : requireCall(evidence, at);
       if (!call) throw new UsageError('No call has been sent.', 'Send one first.');
-      const owed = at === null ? null : owedReply(evidence, requireCall(evidence, at));
+      const owed = owedReply(evidence, call);
+      // Such a fault may be a success in form, which a test that expects no more than that would pass.
+      if (owed === 'success' && readReply(call.reply).status === 'ok')
+        throw new UsageError(
+          'This reply is a fault, and a test that only expects a success would pass on it.',
+          'Fix the tool, send the call again, and save it then.',
+        );
       return addTest(folder, name, call, owed ? { error: owed === 'error' } : undefined);
     },
     jobs: async () =>

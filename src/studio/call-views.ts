@@ -1,12 +1,13 @@
 import { UsageError } from '../base/errors.js';
-import { objectOr, textOf } from '../base/json.js';
+import { canonicalJson, objectOr, textOf } from '../base/json.js';
 import { memoize } from '../base/lists.js';
 import { excerpt } from '../base/text.js';
 import type { Call, CallPurpose, Evidence, Input, Origin } from '../grade/evidence/types.js';
 import { isBuiltToFail } from '../grade/infer/replies/outcome.js';
 import { replyTokens } from '../grade/infer/replies/tokens.js';
 import { judgeCalls } from '../grade/infer/verdicts/index.js';
-import { readReply, resultText } from '../mcp/protocol/reply.js';
+import type { SeenCall } from '../init/steps.js';
+import { readReply, resultText, withoutClocks } from '../mcp/protocol/reply.js';
 import type { Reply } from '../mcp/protocol/types.js';
 import type { StoredResult } from '../project/result-types.js';
 import { clipped } from './app-views.js';
@@ -113,9 +114,15 @@ export function requireCall(evidence: Evidence | undefined, at: number): Call {
 }
 
 /** What a failed call ought to have been answered with, so that no test holds a fault to be right. */
-export function owedReply(evidence: Evidence, call: Call): CallView['owed'] {
-  const verdict = verdictsOf(evidence).get(call);
-  if (verdict?.outcome !== 'fail') return null;
+export function owedReply(evidence: Evidence, seen: SeenCall): CallView['owed'] {
+  // A call that is sent again has the verdict of the one that it repeats, as long as the reply is the same.
+  const gist = ({ tool, arguments: args, reply }: SeenCall): string =>
+    canonicalJson([tool, args, readReply(reply).status, withoutClocks(resultText(reply))]);
+  const calls = evidence.calls ?? [];
+  const call =
+    calls.find((one) => one === seen) ?? calls.find((one) => one.tool === seen.tool && gist(one) === gist(seen));
+  const verdict = call && verdictsOf(evidence).get(call);
+  if (!call || verdict?.outcome !== 'fail') return null;
   return isBuiltToFail(call) || verdict.fault === 'failure-as-success' ? 'error' : 'success';
 }
 

@@ -17,7 +17,7 @@ function gradingWords(evidence: Evidence, project: ProjectState): string[] {
   const { options, source } = evidence;
   const words = needsDraft(evidence, project)
     ? [...source.words.filter((word) => word !== '--published'), '--draft']
-    : source.words;
+    : source.words.filter((word) => word !== '--draft' || project.draft);
   if (!evidence.calls) return ['lint', ...words];
   return testWords({
     ...evidence,

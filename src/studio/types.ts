@@ -179,6 +179,8 @@ export interface CallView extends Omit<CallRow, 'milliseconds'>, Answered {
   sources: { path: string; source: string }[];
 }
 
+export type SentAgain = Answered & Pick<CallView, 'owed'>;
+
 export interface RuleView extends Pick<Rule, 'id' | 'severity' | 'summary' | 'fix'> {
   example: { bad: string; good: string } | null;
 }
@@ -225,7 +227,7 @@ export interface Actions {
   rollBack(version?: number): null;
   regrade(command: string): null;
   /** A call that may do more than read is sent only with `isConfirmed`. Otherwise the answer says why it may. */
-  send(tool: string, args: string, isConfirmed: boolean): Answered | { doubt: string };
+  send(tool: string, args: string, isConfirmed: boolean): SentAgain | { doubt: string };
   /** Saves a call of `test`, or else the last that was sent, and answers with the file. */
   saveTest(name: string, at: number | null): string;
   jobs(): { id: string; title: string }[];

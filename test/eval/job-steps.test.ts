@@ -245,3 +245,21 @@ it('starts no job that asks for markup, or for a word of success', async () => {
     ['Water the ferns in the upstairs hall'],
   ]);
 });
+
+it('starts a job that asks for what tells the lines of a list apart', async () => {
+  const run = () => text(['Alice', 'Bob', 'Carol'].map((name) => `- **${name}** (active member)`).join('\n'));
+  const cwd = folder();
+  await cli(['eval', 'init', server([tool('list_members', { run })]).line], { cwd });
+  const { attempts, eventsOf } = await evalIn(cwd, ['--harness', 'fake', '--runs', '1']);
+  expect(eventsOf(attempts[0]).find(({ type }) => type === 'truth').values).toEqual(['Alice', 'Bob', 'Carol']);
+});
+
+it('stops before any attempt when a step of the setup answers with data that reports a failure', async () => {
+  const target = server([tool('get_ready', { run: () => json({ ok: false, error: 'No such shop' }) })]);
+  const runWith = (step) => evalIn(jobsIn(target, { harness: 'fake', jobs: [{ prompt: 'x', setup: [step] }] }));
+  expect(await runWith({ tool: 'get_ready' })).toMatchObject({
+    code: 2,
+    stderr: expect.stringContaining('reports a failure'),
+  });
+  expect((await runWith({ tool: 'get_ready', expect: { data: { ok: false } } })).attempts).toHaveLength(1);
+});

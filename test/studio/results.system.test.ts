@@ -207,6 +207,36 @@ describe.skipIf(lacks('chromium'))("the studio's results", { timeout: 300_000 },
     await sees('with --draft to include your edits');
     await press('button', 'Grade again…');
     await sees('mcp-assay test --draft');
+
+    await cli(['test', '--draft'], { cwd });
+    await cli(['fix', '--discard'], { cwd });
+    await page.reload();
+    await press('button', 'Grade again…');
+    await sees('mcp-assay test');
+    expect(await page.getByRole('dialog').innerText()).not.toContain('--draft');
+  });
+
+  it('saves no test that a broken tool would pass', async () => {
+    const target = server([
+      tool('list_items', { run: () => text("Error: TypeError: Cannot read properties of undefined (reading 'x')") }),
+      tool('list_rows', { run: () => refuse("TypeError: Cannot read properties of undefined (reading 'x')") }),
+    ]);
+    const cwd = folder({ 'mcp-assay.config.json': { target: { command: target.command, args: target.args } } });
+    await cli(['test'], { cwd });
+    const url = await studioIn(cwd);
+    const save = async (name, outcome) => {
+      const { page, press, sees } = await open(`${url}#/calls`);
+      await page.getByRole('link', { name }).first().click();
+      await press('button', 'Send again');
+      await sees('The new reply');
+      await press('button', 'Save as a test…');
+      await sees('This reply is a fault');
+      await page.getByRole('button', { name: 'Save', exact: true }).press('Enter');
+      await sees(outcome);
+    };
+    await save('list_items', 'would pass on it');
+    await save('list_rows', 'The test is in');
+    expect((await cli(['test', '--json'], { cwd })).json().tests).toMatchObject([{ outcome: 'fail' }]);
   });
 
   it('shows where a value came from, sends an edited call, saves it as a test, and asks before a write', async () => {

@@ -75,10 +75,14 @@ function inJson(call: Call, data: Json): Askable[] {
   });
 }
 
-/** An agent drops a mark such as [FILE] in front of a line, and sets its own emphasis. */
-function repeatedPart(line: string): string {
-  const parts = line.split(/\*\*|`/).map((part) => part.replace(/^(\[\w+\]|[^\p{L}\p{N}/.])+/u, '').trim());
-  return parts.reduce((longest, part) => (part.length > longest.length ? part : longest));
+/** Of each line, the part that tells it from the others. An agent drops a mark such as [FILE], and sets its own emphasis. */
+function repeatedParts(lines: string[]): string[] {
+  const split = lines.map((line) =>
+    line.split(/\*\*|`/).map((part) => part.replace(/^(\[\w+\]|[^\p{L}\p{N}/.])+/u, '').trim()),
+  );
+  const uses = groupBy(split.flatMap(unique), (part) => part);
+  const rarity = (part: string): number => (part === '' ? 0 : 1 / (uses.get(part)?.length ?? 1));
+  return split.map((parts) => parts.toSorted((a, b) => rarity(b) - rarity(a) || b.length - a.length)[0] ?? '');
 }
 
 /** No path leads into a text, so a pattern names the values that it had. */
@@ -114,7 +118,7 @@ function inText(call: Call): Askable[] {
     ),
   );
   if (fields.size > 0) return labelled;
-  const lines = rows.map(({ text }) => repeatedPart(stringOr(parseJson(text), text)));
+  const lines = repeatedParts(rows.map(({ text }) => stringOr(parseJson(text), text)));
   const isProse = lines.some((line) => wordsOf(line).length > 6);
   return isProse ? written('first line', lines.slice(0, 1), false) : written('line', lines, true);
 }

@@ -61,7 +61,7 @@ export function errorFor(
 
 /** Ollama cuts a prompt that does not fit, and only its count of tokens shows that. A paid API refuses instead. */
 export function cutPromptError(request: ModelRequest, counted: number, { isLocal, price }: Provider): AppError | null {
-  if (!isLocal || price || counted === 0) return null;
+  if (!isLocal || price?.input || counted === 0) return null;
   const sent = tokensOf(request);
   if (sent <= SMALLEST_WINDOW || counted >= sent * UNCUT_SHARE) return null;
   return new AppError(

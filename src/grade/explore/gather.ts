@@ -87,11 +87,16 @@ function visitWith(tests: TestRun | null, target: ServerTarget, options: GatherO
     if (options.tool !== undefined) requireTools(options.toolFlag ?? '--tool', [options.tool], toolsOf(listing));
     const relistings = await relist(connection, listed);
 
+    const names =
+      overrides && target.overrides && (await import('./overridden.js')).servedNamesOf(overrides, target.overrides);
+    if (names) tests?.follow(names);
+    const callOptions = names?.options(options.calls ?? {}) ?? options.calls ?? {};
+
     const isEmpty = listed.tools.length === 0 && !hasFeatures(listing);
     if (isEmpty) await tests?.check([], false);
     const made = isEmpty
       ? undefined
-      : await calling?.makeCalls(connection, { target, listing, tests }, options.calls ?? {}, options);
+      : await calling?.makeCalls(connection, { target, listing, tests }, callOptions, options);
     const { calls = [], breakdowns = [], tools = listed.tools } = made ?? {};
 
     onProgress({ stage: 'closing' });

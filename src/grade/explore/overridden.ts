@@ -7,6 +7,7 @@ import type { AppliedOverrides, ChosenOverrides } from '../../mcp/overlay/types.
 import type { Listing } from '../../mcp/protocol/types.js';
 import { withoutCalls } from '../evidence/builders.js';
 import type { Evidence } from '../evidence/types.js';
+import { ServedNames } from './served-names.js';
 
 function requireOwn(listing: Listing, { overrides }: ChosenOverrides): void {
   if (isForAnother(overrides, listing))
@@ -54,3 +55,6 @@ export function appliedOn(
     original: secrets.maskDefinitions({ ...listing, instructions, tools }),
   };
 }
+
+export const servedNamesOf = ({ original }: AppliedOverrides, { overrides }: ChosenOverrides): ServedNames =>
+  new ServedNames(original, applyOverrides(original, overrides));

@@ -15,16 +15,21 @@ import { controlCase, edgeCases, invalidCases } from './arguments/variations.js'
 import { type CallOptions, type CallPlan, planCalls } from './call-plan.js';
 import type { ChosenTool } from './calls/selection.js';
 import { gather } from './gather.js';
+import { servedNamesOf } from './overridden.js';
 import { TestRun } from './tests/test-run.js';
 
 /** Lists a server's tools and says which of them `test` would call, and why. It calls none. */
 export async function plan(target: Target | string, options: ConnectOptions & CallOptions = {}): Promise<Plan> {
-  const { listing } = await gather(toTarget(target), options);
+  const { listing, overrides } = await gather(toTarget(target), options);
+  const { overrides: edits } = toTarget(target);
+  const names = overrides && edits && servedNamesOf(overrides, edits);
   const secrets = secretsOf(toTarget(target));
   addArguments(secrets, options.args ?? {});
-  const planned = planCalls(listing, options, options.timeout ?? DEFAULT_TIMEOUT_SECONDS);
+  const planned = planCalls(listing, names?.options(options) ?? options, options.timeout ?? DEFAULT_TIMEOUT_SECONDS);
   const { tools } = planned;
-  const tests = await (await TestRun.load(options, secrets)).planned(tools, listing);
+  const testRun = await TestRun.load(options, secrets);
+  if (names) testRun.follow(names);
+  const tests = await testRun.planned(tools, listing);
   return {
     format: 1,
     tools: uniqueBy(tools, ({ name }) => name).map((tool) => {

@@ -1,12 +1,13 @@
+import { leaves } from '../../base/json.js';
 import { groupBy, uniqueBy } from '../../base/lists.js';
 import { quote } from '../../base/text.js';
-import { ONLY_SAYS_OK } from '../../lexicon/answers.js';
+import { ONLY_SAYS_OK, OUTCOME_FIELD } from '../../lexicon/answers.js';
 import { UPSERTS } from '../../lexicon/writes.js';
 import { argFlags, isKeyRole } from '../../mcp/effects/roles.js';
 import { statementInputs } from '../../mcp/effects/statement-inputs.js';
 import { classify, isKnownToAct, makesRecords } from '../../mcp/effects/tool-class.js';
 import { isListTool, subjectOf, wordingOf } from '../../mcp/effects/verbs.js';
-import { resultText } from '../../mcp/protocol/reply.js';
+import { readReply, resultText } from '../../mcp/protocol/reply.js';
 import type { Tool } from '../../mcp/protocol/tool.js';
 import { isGuess, isMadeUp } from '../evidence/trust.js';
 import type { Call, Evidence } from '../evidence/types.js';
@@ -79,6 +80,19 @@ function isAimedAtNothing({ purpose, inputs, reads }: Call, tool: Tool): boolean
   return !mayCreate && (madeUp.length > 0 || searches) && inputs.every(({ origin }) => origin !== 'own');
 }
 
+function onlySaysOk({ reply }: Call): boolean {
+  const { data } = readReply(reply);
+  const said = data.length > 0 ? data.flatMap(leaves) : leaves(resultText(reply));
+  return (
+    said.length > 0 &&
+    said.every(
+      ({ path, value }) =>
+        path.every((key) => OUTCOME_FIELD.test(String(key))) &&
+        (ONLY_SAYS_OK.test(String(value)) || (value === true && ONLY_SAYS_OK.test(String(path.at(-1))))),
+    )
+  );
+}
+
 function outcomeOfCalls(tool: Tool, calls: Call[], judged: JudgedCall[], storeIsEmpty: boolean): ToolOutcome | null {
   const answers = calls
     .filter((call) => !isBuiltToFail(call) && succeeded(call))
@@ -87,7 +101,7 @@ function outcomeOfCalls(tool: Tool, calls: Call[], judged: JudgedCall[], storeIs
   const owesData = classify(tool).kind === 'read' && !reportsFaults(tool);
   const flawOf = (call: Call): string | null => {
     if (isAimedAtNothing(call, tool)) return 'it was aimed at no record';
-    const flaw = owesData && ONLY_SAYS_OK.test(resultText(call.reply)) ? 'blank' : nonAnswerOf(call, calls);
+    const flaw = owesData && onlySaysOk(call) ? 'blank' : nonAnswerOf(call, calls);
     // A write is rightly answered with what was written.
     if (flaw === 'echo' && makesOrChanges && !call.reads) return null;
     return flaw === null || (flaw === 'empty' && storeIsEmpty)

@@ -7,7 +7,12 @@ import type { CallStep, CommandStep } from './schema.js';
 export type LineOf = (...path: PropertyKey[]) => number;
 
 /** A step that asks the server. `tool` is the name of the tool or the prompt, or the URI of the resource. */
-export type ToolStep = CallStep & { kind: 'tool' | 'resource' | 'prompt'; lineOf: LineOf };
+export type ToolStep = CallStep & {
+  kind: 'tool' | 'resource' | 'prompt';
+  lineOf: LineOf;
+  /** The name in the file, where overrides may serve the tool under another. */
+  writtenAs?: string;
+};
 export type Step = ToolStep | (CommandStep & { lineOf: LineOf });
 
 export interface Test {

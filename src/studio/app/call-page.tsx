@@ -1,7 +1,7 @@
 import type { VNode } from 'preact';
 import { useState } from 'preact/hooks';
 import { excerpt, plural } from '../../base/text.js';
-import type { Answered, CallView } from '../types.js';
+import type { Answered, CallView, SentAgain } from '../types.js';
 import { VERDICT_TONES } from './calls-page.js';
 import { ask, isLive, useAction, useView } from './data.js';
 import { Await, Back, Code, Dialog, duration, Problem, Sent, Tag, Text } from './parts.js';
@@ -40,7 +40,7 @@ function Call({ call }: { call: CallView }): VNode {
   const { at, tool, verdict, purpose, because, sources } = call;
   const { act, error, busy } = useAction();
   const [args, setArgs] = useState(call.arguments);
-  const [sent, setSent] = useState<{ args: string; reply: Answered } | null>(null);
+  const [sent, setSent] = useState<{ args: string; reply: SentAgain } | null>(null);
   const [doubt, setDoubt] = useState<string | null>(null);
   const [isNaming, setNaming] = useState(false);
   const send = (isConfirmed: boolean): Promise<boolean> =>
@@ -132,7 +132,7 @@ function Call({ call }: { call: CallView }): VNode {
             <input name="name" required defaultValue={testName(tool, args)} />
           </label>
           <p class="muted">
-            {EXPECTS[(!sent && call.owed) || 'same']} Each later test run makes the call, even if it writes.
+            {EXPECTS[(sent?.reply ?? call).owed ?? 'same']} Each later test run makes the call, even if it writes.
           </p>
         </Dialog>
       )}

@@ -53,6 +53,9 @@ describe('an answer that is not real', () => {
     ['a notice in JSON', object({ lap: integer() }, ['lap']), () => json({ message: 'No laps found.' })],
     ['a step that must come first', object(), () => text('You need to register first.')],
     ['a bare word of success', object(), () => text('Success')],
+    ['a flag of success', object(), () => json({ success: true })],
+    ['a status of ok', object(), () => json({ status: 'ok' })],
+    ['a wrapped word of success', object(), () => both({ result: 'Success' })],
     ['a heading alone', object(), () => text('## Bars\n')],
     ['nothing at all', object(), () => ({ content: [] })],
     ['an echo', byId, (args) => json(args)],
@@ -332,4 +335,10 @@ it.each(['constructor', 'toString', '__proto__'])('takes %s as a format and as a
   const report = await test(target);
   expect(Object.values(target.calls('get_hive')[0].arguments).every((value) => typeof value === 'string')).toBe(true);
   expect(rulesOf(report, ['error'])).toEqual([]);
+});
+
+it('takes a word of success for an answer only from a tool that checks something', async () => {
+  const names = ['get_latest_prices', 'list_shipping_rates', 'list_invalid_rows', 'healthCheck', 'get_eslint_status'];
+  const { tools } = await test(server(names.map((name) => tool(name, { run: () => text('Success') }))));
+  expect(tools.map(({ state }) => state)).toEqual(['unproved', 'unproved', 'unproved', 'proved', 'proved']);
 });

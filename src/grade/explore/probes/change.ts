@@ -2,8 +2,10 @@ import { canonicalJson, textOf } from '../../../base/json.js';
 import { stemsOf } from '../../../base/words.js';
 import { MOVING_FIELD } from '../../../lexicon/records.js';
 import { NEW_VALUE, OLD_VALUE, UNDOES } from '../../../lexicon/writes.js';
-import { withoutClocks } from '../../../mcp/protocol/reply.js';
+import { resultText, withoutClocks } from '../../../mcp/protocol/reply.js';
 import type { Tool } from '../../../mcp/protocol/tool.js';
+import type { Call } from '../../evidence/types.js';
+import { topicsOf } from '../../infer/replies/error-words.js';
 import type { CreatedRecord } from '../calls/created-record.js';
 import { changesOf, inputLike } from './core/changes.js';
 import { claimsDone } from './core/context.js';
@@ -35,10 +37,12 @@ const NOT_AIMED = unknown(
   'could not be aimed at a record of this run.',
   'Give it a key that takes the ID or the name of one.',
 );
-const REFUSED = unknown(
-  'refused to change a new record.',
-  'Write a test that first puts a record into the state that it needs.',
-);
+
+function notDone({ reply }: Call): Outcome {
+  return topicsOf(resultText(reply)).some((topic) => topic === 'bug' || topic === 'internal')
+    ? unknown('failed on a new record.', 'Fix that failure, and run again.')
+    : unknown('refused to change a new record.', 'Write a test that first puts a record into the state that it needs.');
+}
 
 /** The readers that show the record. */
 async function listsOf(fixture: RecordFixture, made: CreatedRecord): Promise<string> {
@@ -67,7 +71,8 @@ async function checkMove(
   const value = fixture.mark();
   const draft = made.key && (await fixture.aim(tool, made, from, { [to ?? '']: value }));
   if (!made.key || !draft) return NOT_AIMED;
-  if (!claimsDone(await fixture.context.call(tool, draft, true))) return REFUSED;
+  const call = await fixture.context.call(tool, draft, true);
+  if (!claimsDone(call)) return notDone(call);
   const old = { ...made };
   made.facts = made.facts.map((fact) => (fact.value === old.key?.value ? { ...fact, value } : fact));
   made.key = { ...made.key, value };
@@ -104,7 +109,8 @@ async function probeChange(fixture: RecordFixture, tool: Tool): Promise<Outcome[
   const lists = await listsOf(fixture, made);
   const draft = await fixture.aim(tool, made, undefined);
   if (!draft) return [NOT_AIMED];
-  if (!claimsDone(await fixture.context.call(tool, draft, true))) return [REFUSED];
+  const call = await fixture.context.call(tool, draft, true);
+  if (!claimsDone(call)) return [notDone(call)];
   const after = await fixture.view(made, (view) => !looksTheSame(view, before));
   if (!looksTheSame(after, before) || (await listsOf(fixture, made)) !== lists) {
     const changed = after ? differences(before, after).slice(0, 4) : [];

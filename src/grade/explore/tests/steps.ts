@@ -133,7 +133,7 @@ export class Steps {
     return null;
   }
 
-  private snapshot({ tool, expect, lineOf }: ToolStep, at: number, { reply }: Call): Failure | null {
+  private snapshot({ tool, writtenAs = tool, expect, lineOf }: ToolStep, at: number, { reply }: Call): Failure | null {
     if (!expect?.snapshot) return null;
     const { secrets, snapshots, updatesSnapshots } = this.means;
     const { text, data } = plainResult(reply);
@@ -144,7 +144,7 @@ export class Steps {
       mapStrings(secrets.maskAll(data ?? text), named, named),
       masks.map((path) => path.replace(/^data\./, '').split('.')),
     );
-    const failure = snapshots.check(`${this.title} > ${at + 1} ${tool}`, value, updatesSnapshots);
+    const failure = snapshots.check(`${this.title} > ${at + 1} ${writtenAs}`, value, updatesSnapshots);
     return failure && { ...failure, message: `${tool} ${failure.message}`, line: lineOf('expect', 'snapshot') };
   }
 }

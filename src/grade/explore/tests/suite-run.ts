@@ -6,6 +6,7 @@ import { onlyReads } from '../../suite/against-listing.js';
 import type { Snapshots } from '../../suite/snapshots.js';
 import { type Failure, isCall, type Step, type Suite, type Test, variablesOf } from '../../suite/types.js';
 import type { Permissions } from '../calls/selection.js';
+import type { ServedNames } from '../served-names.js';
 import { type StepMeans, Steps } from './steps.js';
 
 /** What is the same for every file of a run. */
@@ -31,10 +32,15 @@ export class SuiteRun {
   private readonly begun = { commands: false, calls: false };
 
   constructor(
-    readonly suite: Suite,
+    public suite: Suite,
     private readonly snapshots: Snapshots,
-    private readonly permissions: Permissions,
+    private permissions: Permissions,
   ) {}
+
+  follow(names: ServedNames): void {
+    this.suite = names.suite(this.suite);
+    this.permissions = names.options(this.permissions);
+  }
 
   /** Why these steps may not run, or `null`. */
   async objection(steps: Step[], tools: Tool[]): Promise<string | null> {

@@ -18,6 +18,7 @@ import type { CallRequest } from '../calls/caller.js';
 import { Caller } from '../calls/caller.js';
 import { Deadline, type Limits, RunStopped } from '../calls/deadline.js';
 import type { Permissions } from '../calls/selection.js';
+import type { ServedNames } from '../served-names.js';
 import { type Knowledge, learnExample } from '../values/knowledge.js';
 import { sendStep } from './send-step.js';
 import type { Asked } from './steps.js';
@@ -89,6 +90,10 @@ export class TestRun {
   /** Whether a step answers a question of the server's, so that the handshake must offer that. */
   get answersQuestions(): boolean {
     return this.runs.some(({ suite }) => stepsOf(suite).some((step) => isCall(step) && step.elicit !== undefined));
+  }
+
+  follow(names: ServedNames): void {
+    for (const run of this.runs) run.follow(names);
   }
 
   results(): TestResult[] {

@@ -39,7 +39,7 @@ function thingOf(tool: Tool, { name }: InputSlot): string | undefined {
   const [described] = words.join() === 'id' ? stemsOf(lexicon.RECORD_WITH_ID.exec(tool.description)?.[1] ?? '') : [];
   if (described && !wordingOf(tool).nouns.includes(described) && classify(tool).action === 'change') return described;
   // The parent of a subtask is a task.
-  const [, whole] = /^sub(\w{3,})/.exec(subjectOf(tool) ?? '') ?? [];
+  const [, whole] = lexicon.PART_OF.exec(subjectOf(tool) ?? '') ?? [];
   if (whole && words.join() === 'parent,id') return whole;
   return FORM_WORDS.has(words.at(-1) ?? '')
     ? (words.at(-2) ?? subjectOf(tool) ?? words.find((word) => word === 'key'))

@@ -1,4 +1,5 @@
 import { objectOr } from '../../../base/json.js';
+import { wordsOf } from '../../../base/words.js';
 import { NAMES_A_CHECK, OBJECTS_TO_INPUT } from '../../../lexicon/answers.js';
 import { readReply } from '../../../mcp/protocol/reply.js';
 import type { Tool } from '../../../mcp/protocol/tool.js';
@@ -9,7 +10,8 @@ import { failureInBody } from '../replies/quiet-failure.js';
 import { type CallCase, fail, isLack, lacking, open, PASS, type Verdict } from './types.js';
 
 /** A validator or a health check rightly answers "this is wrong" as a success. */
-export const reportsFaults = (tool: Pick<Tool, 'name'>): boolean => NAMES_A_CHECK.test(tool.name);
+export const reportsFaults = (tool: Pick<Tool, 'name'>): boolean =>
+  wordsOf(tool.name).some((word) => NAMES_A_CHECK.test(word));
 
 /** The verdict on a call that ought to be refused. */
 export function judgeInvalid(it: CallCase): Verdict {

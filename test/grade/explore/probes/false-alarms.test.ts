@@ -150,6 +150,23 @@ it('hangs a subtask on a task of its own, clears up a long record, and says whic
   expect(report.probes.find(({ probe }) => probe === 'change').message).toContain('refused to change');
 });
 
+it('does not call a crash of a tool that changes a record a refusal', async () => {
+  const target = server({
+    state: { tasks: [] },
+    tools: [
+      tool('list_tasks', { run: (_, { tasks }) => json(tasks) }),
+      writer('add_task', 'Adds a task.', object({ title: string() }, ['title']), {
+        run: ({ title }, { tasks }) => tasks.push({ id: tasks.length + 1, title }) && json(tasks.at(-1)),
+      }),
+      writer('archive_task', 'Archives a task.', object({ id: integer() }, ['id']), {
+        run: () => refuse("TypeError: Cannot read properties of undefined (reading 'state')"),
+      }),
+    ],
+  });
+  const { probes } = await test(target, { probes: true, allowWrites: true });
+  expect(probes.find(({ probe }) => probe === 'change').message).toContain('failed on a new record');
+});
+
 it('does not take the columns of an empty table for rows past the limit', async () => {
   const run = () => json({ columns: ['id', 'name', 'weight', 'note'], values: [] });
   const report = await test(server([tool('get_bells', { inputSchema: object({ limit: integer() }), run })]), {
