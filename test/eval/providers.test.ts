@@ -307,6 +307,12 @@ describe('a local model', () => {
     expect((await once(answer, harness, { file: { jobs } })).attempt.outcome).toBe('pass');
   });
 
+  it('is thought to cut a prompt although its price is given as nothing', async () => {
+    const answer = () => completion('No.', { prompt_tokens: 2048, completion_tokens: 1 });
+    const harness = { ...KEYLESS, price: { input: 0, output: 0 } };
+    expect((await once(answer, harness, { file: { jobs } })).attempt.outcome).toBe('setup');
+  });
+
   it('has no pass counted beside the failures that a cut prompt excuses', async () => {
     const answer = (count) => completion(count % 2 ? 'Yes.' : 'No.', { prompt_tokens: 50, completion_tokens: 1 });
     const { code, summary } = await once(answer, KEYLESS, { file: { jobs, runs: 4 } });

@@ -6,8 +6,13 @@ import { onlyReads } from '../../suite/against-listing.js';
 import type { Snapshots } from '../../suite/snapshots.js';
 import { type Failure, isCall, type Step, type Suite, type Test, variablesOf } from '../../suite/types.js';
 import type { Permissions } from '../calls/selection.js';
-import type { ServedNames } from '../served-names.js';
 import { type StepMeans, Steps } from './steps.js';
+
+/** Gives tools and inputs the names under which they are served. */
+export interface Renamer {
+  suite(suite: Suite): Suite;
+  options(permissions: Permissions): Permissions;
+}
 
 /** What is the same for every file of a run. */
 export type SharedMeans = Omit<StepMeans, 'path' | 'snapshots'>;
@@ -37,7 +42,7 @@ export class SuiteRun {
     private permissions: Permissions,
   ) {}
 
-  follow(names: ServedNames): void {
+  follow(names: Renamer): void {
     this.suite = names.suite(this.suite);
     this.permissions = names.options(this.permissions);
   }

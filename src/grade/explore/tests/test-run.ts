@@ -18,11 +18,10 @@ import type { CallRequest } from '../calls/caller.js';
 import { Caller } from '../calls/caller.js';
 import { Deadline, type Limits, RunStopped } from '../calls/deadline.js';
 import type { Permissions } from '../calls/selection.js';
-import type { ServedNames } from '../served-names.js';
 import { type Knowledge, learnExample } from '../values/knowledge.js';
 import { sendStep } from './send-step.js';
 import type { Asked } from './steps.js';
-import { type SharedMeans, SuiteRun } from './suite-run.js';
+import { type Renamer, type SharedMeans, SuiteRun } from './suite-run.js';
 
 export interface SuiteOptions {
   /** The paths of `*.tests.yaml` files. Their steps run as they are written, whatever the tools do. */
@@ -92,7 +91,7 @@ export class TestRun {
     return this.runs.some(({ suite }) => stepsOf(suite).some((step) => isCall(step) && step.elicit !== undefined));
   }
 
-  follow(names: ServedNames): void {
+  follow(names: Renamer): void {
     for (const run of this.runs) run.follow(names);
   }
 
