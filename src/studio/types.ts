@@ -49,6 +49,8 @@ export interface Overview {
   card: Scorecard;
   /** What the grade is made of. */
   basis: (Pick<Report, 'parts' | 'cap'> & { weights: Record<keyof Report['parts'], number> }) | null;
+  /** How a command names the server of the last result. It is empty for that of the config. */
+  target: string | null;
   /** The command that would grade the server again. */
   regrade: { command: string; callsTools: boolean; couldWrite: boolean } | null;
   trend: TrendPoint[];

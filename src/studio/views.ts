@@ -4,6 +4,7 @@ import { readOwnText } from '../base/files.js';
 import { arrayOr, objectOr } from '../base/json.js';
 import { unique } from '../base/lists.js';
 import { packageFile } from '../base/package.js';
+import { shellLine } from '../base/text.js';
 import { marksOf } from '../eval/formats/rates.js';
 import { runNotes } from '../eval/formats/run.js';
 import { requireAttempt } from '../eval/runs.js';
@@ -86,6 +87,7 @@ export function viewsOf(session: Session, activity: () => Pick<Overview, 'runnin
       return {
         card: { ...card, findings: [] },
         basis: graded ? { parts: graded.parts, cap: graded.cap, weights: PART_WEIGHTS } : null,
+        target: project.test && shellLine(project.test.evidence.source.words),
         regrade: project.test && regradeOf(project.test.evidence, project),
         tests: project.test?.report.tests ?? null,
         trend: trend.slice(-TREND_POINTS),

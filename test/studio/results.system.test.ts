@@ -234,6 +234,7 @@ describe.skipIf(lacks('chromium'))("the studio's results", { timeout: 300_000 },
       await page.getByRole('button', { name: 'Save', exact: true }).press('Enter');
       await sees(outcome);
     };
+    await (await open(`${url}#/apps`)).sees(/^mcp-assay apps --install$/);
     await save('list_items', 'would pass on it');
     await save('list_rows', 'The test is in');
     expect((await cli(['test', '--json'], { cwd })).json().tests).toMatchObject([{ outcome: 'fail' }]);

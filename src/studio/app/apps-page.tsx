@@ -1,8 +1,8 @@
 import type { VNode } from 'preact';
 import type { Stretch } from '../../base/text-overlap.js';
-import type { AppColumn, AppsView } from '../types.js';
+import type { AppColumn, AppsView, Overview } from '../types.js';
 import { linkTo, useView } from './data.js';
-import { Await, Empty, Problem, Table, Tag, Text } from './parts.js';
+import { Await, commandFor, Empty, Problem, Table, Tag, Text } from './parts.js';
 
 const FATE_TONES = { whole: 'green', truncated: 'yellow', spilled: 'yellow', refused: 'red', empty: 'red' };
 
@@ -100,13 +100,13 @@ const Columns = ({ tool }: { tool: string }): VNode => (
   </Await>
 );
 
-export function AppsPage({ tool }: { tool?: string }): VNode {
+export function AppsPage({ tool, overview }: { tool?: string; overview: Overview }): VNode {
   return (
     <Await view={useView('apps')}>
       {(apps) => {
         if (!apps)
           return (
-            <Empty title="No app has been measured" command={'mcp-assay apps "node server.js" --install'}>
+            <Empty title="No app has been measured" command={commandFor('apps', overview, '--install')}>
               See what each agent app hands to its model. It needs no key.
             </Empty>
           );

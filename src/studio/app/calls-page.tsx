@@ -3,7 +3,7 @@ import { useState } from 'preact/hooks';
 import { plural } from '../../base/text.js';
 import type { CallsView, Overview } from '../types.js';
 import { linkTo, useView } from './data.js';
-import { Await, Code, duration, Empty, OnlyFailures, Table, Tag, Text, useMore, when } from './parts.js';
+import { Await, Code, commandFor, duration, Empty, OnlyFailures, Table, Tag, Text, useMore, when } from './parts.js';
 import { TestsCard } from './tests-card.js';
 
 export const VERDICT_TONES = { pass: 'green', fail: 'red', inconclusive: 'yellow', unknown: 'yellow' };
@@ -87,7 +87,8 @@ function Features({ features }: CallsView): VNode | null {
   );
 }
 
-export function CallsPage({ overview: { tests } }: { overview: Overview }): VNode {
+export function CallsPage({ overview }: { overview: Overview }): VNode {
+  const { tests } = overview;
   return (
     <Await view={useView('calls')}>
       {(view) =>
@@ -104,7 +105,7 @@ export function CallsPage({ overview: { tests } }: { overview: Overview }): VNod
             )}
           </>
         ) : (
-          <Empty title="No tool has been called" command={'mcp-assay test "node server.js"'}>
+          <Empty title="No tool has been called" command={commandFor('test', overview)}>
             Test a server, and each call appears here with its reply.
           </Empty>
         )

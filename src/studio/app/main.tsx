@@ -25,7 +25,7 @@ function Page({ route: [page, first, second], overview }: { route: string[]; ove
     return first ? <ToolPage name={first} overview={overview} /> : <ToolsPage overview={overview} />;
   if (page === 'calls') return first ? <CallPage at={Number(first)} /> : <CallsPage overview={overview} />;
   if (page === 'rules') return <RulePage id={first ?? ''} />;
-  if (page === 'apps') return <AppsPage tool={first} />;
+  if (page === 'apps') return <AppsPage tool={first} overview={overview} />;
   if (page !== 'runs') return <ScorecardPage overview={overview} />;
   if (first && second) return <AttemptPage run={first} id={second} />;
   return first ? <RunPage id={first} overview={overview} /> : <RunsPage overview={overview} />;

@@ -3,6 +3,7 @@ import { useEffect, useRef, useState } from 'preact/hooks';
 import { visible } from '../../base/text.js';
 import { rateText } from '../../eval/formats/rates.js';
 import type { Rate } from '../../eval/stats/statistics.js';
+import type { Overview } from '../types.js';
 import { type Loaded, linkTo } from './data.js';
 
 type Children = { children: ComponentChildren };
@@ -45,6 +46,10 @@ export const Problem = ({ text }: { text: string | null }): VNode | null =>
       <Text of={text} />
     </p>
   ) : null;
+
+/** A command for the project's server, or for an example while none is known. */
+export const commandFor = (name: string, { target }: Overview, ...flags: string[]): string =>
+  ['mcp-assay', name, ...flags, target ?? '"node server.js"'].join(' ').trim();
 
 export function Empty({ title, command, children }: Children & { title: string; command: string }): VNode {
   return (

@@ -3,7 +3,7 @@ import { useState } from 'preact/hooks';
 import { rateOf } from '../../eval/stats/statistics.js';
 import type { Overview } from '../types.js';
 import { ask, isLive, linkTo, useAction } from './data.js';
-import { Empty, Problem, Range, Table, Tag, Text, when } from './parts.js';
+import { commandFor, Empty, Problem, Range, Table, Tag, Text, when } from './parts.js';
 import { StartDialog } from './start-dialog.js';
 
 export function CancelButton(): VNode {
@@ -35,7 +35,7 @@ export function RunsPage({ overview }: { overview: Overview }): VNode {
       <Problem text={runProblem} />
       {isStarting && <StartDialog overview={overview} onClose={() => setStarting(false)} />}
       {runs.length === 0 ? (
-        <Empty title="No runs yet" command={'mcp-assay eval init "node server.js" && mcp-assay eval --harness fake'}>
+        <Empty title="No runs yet" command={`${commandFor('eval init', overview)} && mcp-assay eval --harness fake`}>
           Write some jobs and run them. The fake harness needs no key.
         </Empty>
       ) : (
