@@ -3,6 +3,7 @@ import type { JsonObject } from '../base/json.js';
 import { mapStrings } from '../base/json.js';
 import { MASK } from '../base/secrets/secrets.js';
 import { excerpt, printableJson } from '../base/text.js';
+import { wordsOf } from '../base/words.js';
 import type { Call, Evidence } from '../grade/evidence/types.js';
 import { draftRead } from '../grade/explore/arguments/read-draft.js';
 import { knowledgeOf } from '../grade/explore/values/knowledge.js';
@@ -11,6 +12,7 @@ import { isBuiltToFail, succeeded } from '../grade/infer/replies/outcome.js';
 import type { Report } from '../grade/score/types.js';
 import type { TestsFile } from '../grade/suite/schema.js';
 import { withoutChanging } from '../grade/suite/steady.js';
+import { OF_THE_MOMENT } from '../lexicon/records.js';
 import { literal } from '../mcp/protocol/references.js';
 import { plainResult } from '../mcp/protocol/reply.js';
 import { toolsOf } from '../mcp/protocol/tool.js';
@@ -31,7 +33,6 @@ interface Form {
 /** From the form that says most to the one that is likeliest to pass. */
 export const FORMS: Form[] = [
   { strictness: 'values', keepsIds: true },
-  { strictness: 'values', keepsIds: false },
   { strictness: 'shape', keepsIds: false },
 ];
 
@@ -87,7 +88,10 @@ export class StarterTests {
       own[0];
     const form = FORMS[this.failures.get(name) ?? 0];
     if (state === 'proved' && call && form) {
-      const steps = stepsFor(this.chainTo(call, form), resolve(dirname(this.path)), form.strictness);
+      const chain = this.chainTo(call, form);
+      // Which record heads a list, or is next in line, changes with the data and the clock.
+      const mayMove = chain.length > 1 || wordsOf(tool).some((word) => OF_THE_MOMENT.has(word));
+      const steps = stepsFor(chain, resolve(dirname(this.path)), mayMove ? 'shape' : form.strictness);
       const needed = steps.filter((step, at) => step.as || at === steps.length - 1);
       return { name, steps: needed.map((step) => (step.as ? { ...step, expect: undefined } : step)) };
     }

@@ -64,7 +64,10 @@ function expectedData(name: string, value: Json, strictness: Strictness, sent: S
         .slice(0, MAX_FIELDS)
         .map(([key, child]) => [key, inner(key, child)]),
     );
-  const isKept = typeof value !== 'object' && value !== '' && strictness === 'values' && isSteady(name, value);
+  // A number that no argument has led to is a count, or a figure of the moment.
+  const isFigure = typeof value === 'number' && sent.size === 0;
+  const isKept =
+    !isFigure && typeof value !== 'object' && value !== '' && strictness === 'values' && isSteady(name, value);
   return isKept ? value : { $type: typeOf(value) };
 }
 

@@ -25,6 +25,8 @@ export const SECRET_FIELD = /\b(token|password|secret|credential|certificate)\b/
 /** A field that a read may move, or that a list may work out in its own way. */
 export const MOVING_FIELD =
   /\b(access(ed)?|view(ed)?|seen|hit|score|rank|age|ago|elapsed|url|link|count|total|size|index|position)\b/;
+/** Words in the name of a tool whose answer differs from one moment to the next. */
+export const OF_THE_MOMENT = wordSet('next latest newest last current recent today now due overdue upcoming random');
 export const SAYS_NEWEST = /\b(most recent|latest|newest)\b/i;
 
 /** Words before the name of a tool that an agent is told to call. */

@@ -139,3 +139,27 @@ it('watches the source, and says what broke and what was fixed', async () => {
     stdout: expect.stringMatching(/Broke {2}the test "a new order[\s\S]*Fixed {2}the test "a new order/),
   });
 });
+
+it('writes tests that still pass when the clock has moved the figures and the next record', async () => {
+  const [red, blue] = [
+    { id: '3f2b8c1e-1111-4222-8333-444455556666', name: 'Red dragon' },
+    { id: '9a2b8c1e-1111-4222-8333-444455556666', name: 'Blue box' },
+  ];
+  const holding = (ready, ...rows) =>
+    server({
+      state: { ready, rows },
+      tools: [
+        tool('get_next_kite', { run: (_, { rows }) => json(rows[0]) }),
+        tool('get_kite', {
+          inputSchema: object({ id: string() }, ['id']),
+          run: ({ id }, { rows }) =>
+            rows.some((one) => one.id === id) ? json(rows.find((one) => one.id === id)) : refuse('Kite not found'),
+        }),
+        tool('get_stats', { run: (_, { ready }) => json({ ready, flying: 7 - ready }) }),
+      ],
+    }).line;
+  const cwd = folder();
+  await cli(['init', holding(2, red, blue), '--out', 'k.tests.yaml'], { cwd });
+  const { json: report } = await cli(['test', holding(3, blue, red), '--tests', 'k.tests.yaml', '--json'], { cwd });
+  expect(report().tests.map(({ outcome }) => outcome)).toEqual(['pass', 'pass', 'pass']);
+});
