@@ -14,7 +14,8 @@ export const VERBS: [Action, ReadonlySet<string>][] = [
   [
     'change',
     wordSet(`update edit modify alter set patch rename move replace overwrite upsert change mark toggle enable disable assign
-      unassign archive unarchive restore revert merge commit push apply approve reject close reopen cancel lock unlock
+      unassign archive unarchive bury unbury snooze unsnooze
+      restore revert merge commit push apply approve reject close reopen cancel lock unlock
       increment decrement attach detach grant sync fork clone connect disconnect subscribe unsubscribe activate deactivate`),
   ],
   ['delete', wordSet('delete remove erase destroy drop forget discard revoke trash unlink')],

@@ -51,6 +51,8 @@ export class Probes {
   private readonly left: LeftBehind[] = [];
   /** By each record that was looked for after the clean-up, whether it is still there. */
   private readonly remains = new Map<CreatedRecord, boolean>();
+  /** Records that are gone, although their marks are still shown, as when one call made two. */
+  private readonly traces: CreatedRecord[] = [];
 
   constructor(
     readers: Readers,
@@ -144,21 +146,23 @@ export class Probes {
           made,
           shows(look, made) || (!made.deleted && claimsDone(made.call) && !provesGone(look, made)),
         );
+        if (!this.remains.get(made) && (await quietly(fixture.isShownElsewhere(made)))) this.traces.push(made);
       }
   }
 
   leftBehind(): LeftBehind[] {
     const { marker } = this.writes.ledger;
-    const records = this.fixtures
+    const remaining = this.fixtures
       .flatMap(({ made }) => made)
-      .filter((made) => this.remains.get(made) ?? (!made.deleted && claimsDone(made.call)))
-      .map(({ tool, key, id, values, deleteSucceeded }) => ({
-        tool: tool.name,
-        key: String(key?.value ?? id?.value ?? values[0]?.value ?? marker)
-          .replace(new RegExp(`(?<=${marker}\\S*)\\s.*`, 's'), '')
-          .slice(0, 60),
-        ...(deleteSucceeded && { deleted: true as const }),
-      }));
+      .filter((made) => this.remains.get(made) ?? (!made.deleted && claimsDone(made.call)));
+    const traces = this.traces.map((made) => ({ ...made, id: null, deleteSucceeded: undefined }));
+    const records = [...remaining, ...traces].map(({ tool, key, id, values, deleteSucceeded }) => ({
+      tool: tool.name,
+      key: String(key?.value ?? id?.value ?? values[0]?.value ?? marker)
+        .replace(new RegExp(`(?<=${marker}\\S*)\\s.*`, 's'), '')
+        .slice(0, 60),
+      ...(deleteSucceeded && { deleted: true as const }),
+    }));
     return uniqueBy([...records, ...this.left], ({ tool, key }) => `${tool} ${key}`);
   }
 

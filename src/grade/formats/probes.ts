@@ -1,4 +1,4 @@
-import { groupBy } from '../../base/lists.js';
+import { groupBy, unique } from '../../base/lists.js';
 import { bold, dim, type Page, type Style } from '../../base/output/page.js';
 import { excerpt, listOf } from '../../base/text.js';
 import type { ProbeResult, Report } from '../score/types.js';
@@ -26,7 +26,7 @@ export function writeProbes(page: Page, { probes }: Report, verbose: boolean): v
       page.wrap(
         dim('Unknown       '),
         `${listOf(
-          group.map(({ probe, tool, input }) => `${probe} on ${tool}${input === undefined ? '' : `.${input}`}`),
+          unique(group.map(({ probe, tool, input }) => `${probe} on ${tool}${input === undefined ? '' : `.${input}`}`)),
           2,
         )}. ${settle}`,
       );

@@ -37,11 +37,12 @@ const NOT_AIMED = unknown(
   'could not be aimed at a record of this run.',
   'Give it a key that takes the ID or the name of one.',
 );
+const PREPARE_A_RECORD = 'Write a test that first puts a record into the state that it needs.';
 
 function notDone({ reply }: Call): Outcome {
   return topicsOf(resultText(reply)).some((topic) => topic === 'bug' || topic === 'internal')
     ? unknown('failed on a new record.', 'Fix that failure, and run again.')
-    : unknown('refused to change a new record.', 'Write a test that first puts a record into the state that it needs.');
+    : unknown('refused to change a new record.', PREPARE_A_RECORD);
 }
 
 /** The readers that show the record. */
@@ -125,5 +126,6 @@ async function probeChange(fixture: RecordFixture, tool: Tool): Promise<Outcome[
   const mayBeNoOp = UNDOES.test(mainVerb(tool)) || draft.inputs.some(({ origin }) => origin === 'schema');
   if (isOff && !mayBeNoOp)
     return [fail('probe-change', `reports success, but ${fixture.reader?.name} shows ${field} as it was.`, 'medium')];
+  if (mainVerb(tool).startsWith('un')) return [unknown('had nothing to undo in a new record.', PREPARE_A_RECORD)];
   return [unknown('was not seen to change the record.', 'Have a read tool show the field that it changes.')];
 }

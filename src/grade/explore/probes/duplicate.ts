@@ -23,7 +23,9 @@ export const duplicateProbe = writeProbe({
     const second = await fixture.create(draft);
     if (!succeeded(second.call)) return observed('refused', 'refuses a record that it has already.');
     const after = await fixture.look(first);
-    const isAdded = second.id !== null || (after?.text.split(mark).length ?? 0) > before.text.split(mark).length;
+    // One call may make several records, and a repeat may name them again.
+    const hasNewId = second.id !== null && !first.offered.some(({ value }) => value === second.id?.value);
+    const isAdded = hasNewId || (after?.text.split(mark).length ?? 0) > before.text.split(mark).length;
     // Nothing new is there to clean up.
     second.deleted ||= !isAdded;
     return isAdded

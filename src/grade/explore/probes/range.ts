@@ -146,9 +146,17 @@ async function probeRange(fixture: ReadFixture, input: InputModel): Promise<Outc
     ];
   }
   const narrows = open && shut && rowsOf(open).length >= rows.length && rowsOf(shut).length === 0;
+  // Such records may be exempt on purpose, as those with no date are.
+  const keepsSome = shut && rowsOf(shut).length > 0 && rowsOf(shut).length < rows.length;
+  const unclear = keepsSome
+    ? unknown(
+        `keeps some records for a ${name} that none seems to be within.`,
+        'Check that by hand, and describe it if it is meant.',
+      )
+    : untold;
   return [
     (await checkGap(fixture, input, all, isLower)) ??
-      (narrows ? pass(`keeps all records or none, as ${name} asks.`, 'medium') : untold),
+      (narrows ? pass(`keeps all records or none, as ${name} asks.`, 'medium') : unclear),
     ...(await checkEdge(fixture, input, all)),
   ];
 }

@@ -216,3 +216,65 @@ it('does not take bullets that stand on every page of a text for records that re
   const report = await test(server([tool('list_notes', { inputSchema, run })]), { probes: true });
   expect(rulesOf(report).filter((rule) => /paging|silent-cap/.test(rule))).toEqual([]);
 });
+
+it('sees that a call which makes two records keeps one pair, and lists the half that was not deleted', async () => {
+  const byId = object({ card_id: integer() }, ['card_id']);
+  const target = server({
+    state: { cards: { 1: 'Apple' }, last: 1 },
+    tools: [
+      tool('list_cards', {
+        run: (_, { cards }) => json(Object.entries(cards).map(([id, front]) => ({ card_id: Number(id), front }))),
+      }),
+      tool('get_card', {
+        inputSchema: byId,
+        run: ({ card_id }, { cards }) =>
+          cards[card_id] ? json({ card_id, front: cards[card_id] }) : refuse('Not found'),
+      }),
+      writer('add_card', 'Adds a card and its reverse.', object({ front: string() }, ['front']), {
+        run: ({ front }, state) => {
+          const idsOf = () => Object.keys(state.cards).filter((id) => state.cards[id] === front);
+          if (idsOf().length === 0) Object.assign(state.cards, { [++state.last]: front, [++state.last]: front });
+          return json({ card_ids: idsOf().map(Number) });
+        },
+      }),
+      writer('delete_card', 'Deletes a card.', byId, {
+        run: ({ card_id }, { cards }) =>
+          cards[card_id] && delete cards[card_id] ? text('Deleted.') : refuse('Not found'),
+      }),
+    ],
+  });
+  const { probes, leftBehind } = await test(target, { probes: true, allowWrites: true });
+  expect(probes.find(({ probe }) => probe === 'duplicate').message).toContain('keeps one');
+  const fronts = target.calls('add_card').flatMap((call) => call.arguments.front ?? []);
+  expect(leftBehind.map(({ key }) => key)).toContain(fronts.findLast((front) => typeof front === 'string'));
+  expect(target.calls('delete_card').map((call) => call.arguments.card_id)).not.toContain(1);
+});
+
+it('tries the filters of a tool that gives one record without a search for made-up words', async () => {
+  const run = ({ search = '' }) =>
+    json(
+      'Apple'.includes(search)
+        ? { id: 1, front: 'Apple', deck: 'Fruit', reviews: [] }
+        : { id: null, message: 'No cards due', next: 'soon' },
+    );
+  const target = server([tool('get_next_card', { inputSchema: object({ deck: string(), search: string() }), run })]);
+  await test(target, { probes: true });
+  const filtered = target.calls('get_next_card').filter((call) => typeof call.arguments.deck === 'string');
+  expect(filtered).not.toEqual([]);
+  expect(filtered.filter((call) => call.arguments.search)).toEqual([]);
+});
+
+it('says so when a bound that no record is within keeps some, and does not blame the data', async () => {
+  const run = ({ due_after = '' }) =>
+    json(
+      ['1970-01-01', '1970-01-01', '2026-03-01', '2026-06-01']
+        .map((due, at) => ({ id: at + 1, due }))
+        .filter(({ due }) => due < '1971' || due >= due_after),
+    );
+  const inputSchema = object({ due_after: { type: 'string', format: 'date' } });
+  const { probes } = await test(server([tool('list_cards', { inputSchema, run })]), { probes: true });
+  expect(probes.find(({ probe }) => probe === 'range')).toMatchObject({
+    verdict: 'unknown',
+    message: expect.stringContaining('keeps some records'),
+  });
+});

@@ -44,7 +44,7 @@ export const observed = (aspect: string, message: string): ProbeOutcome => ({
 });
 
 export const MORE_RECORDS =
-  'Run it on a server with at least three records, or add --allow-writes so that some are made.';
+  'Run it where this tool has at least three records to give. Probes make some only with --allow-writes.';
 export const OTHER_RECORDS = 'Run it on records that differ there, and show that field.';
 export const STILL_DATA = 'Run it on data that holds still.';
 export const RUN_AGAIN = 'Run it again, with room under any rate limit.';

@@ -2,6 +2,7 @@ import { canonicalJson, type Json } from '../../../../base/json.js';
 import { compareRanks } from '../../../../base/lists.js';
 import { withoutClocks } from '../../../../mcp/protocol/reply.js';
 import type { Tool } from '../../../../mcp/protocol/tool.js';
+import { isMadeUp } from '../../../evidence/trust.js';
 import type { Call } from '../../../evidence/types.js';
 import type { InputModel } from '../../../infer/model/inputs.js';
 import { broughtData, emptinessOf } from '../../../infer/replies/answers.js';
@@ -20,7 +21,12 @@ export function richestOf(calls: Call[]): Call | undefined {
     .map((call) => {
       const isPlain = call.purpose !== 'edge' && call.purpose !== 'probe';
       const records = rowsOf(call).length;
-      return { call, rank: [broughtData(call), isPlain && records >= 3, records, isPlain].map(Number) };
+      // One record for a search of made-up words is more likely a notice that nothing was found.
+      const isMiss = records < 2 && call.inputs.some((input) => input.role === 'query' && isMadeUp(input));
+      return {
+        call,
+        rank: [broughtData(call), isPlain || !isMiss, isPlain && records >= 3, records, isPlain].map(Number),
+      };
     });
   return ranked.sort((a, b) => compareRanks(b.rank, a.rank))[0]?.call;
 }

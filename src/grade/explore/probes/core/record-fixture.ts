@@ -136,6 +136,11 @@ export class RecordFixture {
     return current !== undefined;
   }
 
+  async isShownElsewhere(made: CreatedRecord): Promise<boolean> {
+    for (const tool of this.others) if (shows(await this.lookWith(tool, made), made)) return true;
+    return false;
+  }
+
   /** Whether a delete can be sent again: by a marked key, or by an ID that no record has now. */
   async canDeleteAgain(made: CreatedRecord): Promise<boolean> {
     const look = made.id ? await this.look(made) : null;
