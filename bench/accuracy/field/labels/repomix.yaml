@@ -16,6 +16,9 @@ findings:
   - rule: error-too-large
     correct: true
     why: The stack trace makes them that long.
+  - rule: stdout-noise
+    correct: true
+    why: A line of its command line's summary, which is no MCP message, can reach stdout after a pack.
   - rule: result-too-large
     tools: [grep_repomix_output]
     correct: true

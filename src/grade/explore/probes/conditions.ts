@@ -89,16 +89,18 @@ async function probeConditions(fixture: ReadFixture, input: InputModel): Promise
   };
   const samples = [all, ...(await otherScopes(fixture))];
   for (const [kind, isWanted] of Object.entries(kinds)) {
-    const sample = samples.find((one) => conditionsIn(rowsOf(one), isWanted).length > 0);
-    const [condition] = sample ? conditionsIn(rowsOf(sample), isWanted) : [];
-    const call = condition && (await fixture.tryWith(input, Object.fromEntries([condition]), sample));
-    if (!condition || !call) continue;
-    const message = `finds nothing when ${name} asks for the ${kind} that it returns in ${condition[0]}.`;
-    const outcome =
-      rowsOf(call).length === 0
-        ? fail('probe-conditions', message, 'medium')
-        : pass(`finds records by a ${kind} in ${name}.`);
-    outcomes.push({ ...outcome, aspect: kind });
+    let outcome: Outcome | undefined;
+    // Each table is asked, since one may store as text what another stores as a date.
+    for (const sample of samples) {
+      const [condition] = conditionsIn(rowsOf(sample), isWanted);
+      const call = condition && (await fixture.tryWith(input, Object.fromEntries([condition]), sample));
+      if (!condition || !call) continue;
+      const message = `finds nothing when ${name} asks for the ${kind} that it returns in ${condition[0]}.`;
+      const isFound = rowsOf(call).length > 0;
+      outcome = isFound ? pass(`finds records by a ${kind} in ${name}.`) : fail('probe-conditions', message, 'medium');
+      if (!isFound) break;
+    }
+    if (outcome) outcomes.push({ ...outcome, aspect: kind });
   }
   const other = conditionsIn(rows, (value) => isPlain(value) || Number.isSafeInteger(value)).find(
     (one) => one[0] !== plain[0] && rows.some((row) => meets(row, one) && !meets(row, plain)),

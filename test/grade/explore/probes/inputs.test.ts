@@ -121,3 +121,28 @@ it.each([
   const report = await test(server({ state: { log: [] }, tools: [tool(name, { run }), insert] }), ALL);
   expect(report.probes.filter(({ tool, verdict }) => tool === 'insert_document' && verdict === 'pass')).toEqual([]);
 });
+
+it.each([
+  ['orders', 'tickets'],
+  ['tickets', 'orders'],
+])('finds the one table whose dates cannot be matched, when %s is listed before %s', async (...names) => {
+  const rows = ['open', 'shut', 'open', 'late'].map((state, at) => ({
+    id: at + 1,
+    state,
+    created_at: `2026-03-0${at + 1}T10:00:00.000Z`,
+  }));
+  const inputSchema = object({ collection: string(), filter: { type: 'object' } }, ['collection']);
+  const run = ({ collection, filter = {} }, { names, rows }) => {
+    if (!names.includes(collection)) return refuse('Collection not found');
+    const meets = (row) => Object.entries(filter ?? {}).every(([field, value]) => row[field] === value);
+    return json(collection === 'tickets' && filter?.created_at ? [] : rows.filter(meets));
+  };
+  const target = server({
+    state: { names, rows },
+    tools: [
+      tool('list_collections', { run: (_, { names }) => json(names.map((name) => ({ name }))) }),
+      tool('find_documents', { inputSchema, run }),
+    ],
+  });
+  expect(rulesOf(await test(target, { probes: true }))).toContain('probe-conditions');
+});
