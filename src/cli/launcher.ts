@@ -1,5 +1,5 @@
 #!/usr/bin/env node
-// Runs the commands' bundle from V8's code cache, which saves about a seventh of a short `test` or `lint`.
+// Runs the commands' bundle from V8's code cache, which makes a short `test` or `lint` quicker.
 import { readFileSync, renameSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { Script } from 'node:vm';
