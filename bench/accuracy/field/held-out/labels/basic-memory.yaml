@@ -84,3 +84,7 @@ findings:
     tools: [recent_activity]
     correct: false
     why: The default reply holds 10 records, not 12, and ends with "Use page=2 to see more."
+  - rule: probe-parallel-writes
+    tools: [write_note]
+    correct: false
+    why: All 8 notes were kept, but one was looked up by the checksum in its reply, which was taken for its ID.
