@@ -278,3 +278,24 @@ it('says so when a bound that no record is within keeps some, and does not blame
     message: expect.stringContaining('keeps some records'),
   });
 });
+
+it('takes no write for lost because a checksum in its reply looked like an ID', async () => {
+  const target = server({
+    state: { notes: {}, count: 0 },
+    tools: [
+      writer('write_note', 'Writes a note.', object({ title: string(), content: string() }, ['title', 'content']), {
+        run: ({ title, content }, state) => {
+          state.notes[title] = content;
+          return text(`# Created note\nchecksum: ${++state.count % 4 ? 'ebaeb59f' : `e746379${state.count % 10}`}`);
+        },
+      }),
+      tool('read_note', {
+        inputSchema: object({ identifier: string() }, ['identifier']),
+        run: ({ identifier }, { notes }) => (notes[identifier] ? text(notes[identifier]) : refuse('Note not found')),
+      }),
+    ],
+  });
+  const report = await test(target, { probes: true, allowWrites: true });
+  expect(verdictOf(report, 'parallel-writes')).toBe('pass');
+  expect(rulesOf(report, ['error'])).toEqual([]);
+});

@@ -147,7 +147,16 @@ export class RecordFixture {
     return !made.id || (look?.direct === true && saysNotFound(readReply(look.call.reply).text));
   }
 
+  /** What a reply offers may only look like an ID, as a checksum does. So a miss by it is checked by the key. */
   async lookWith(tool: Tool, made: CreatedRecord): Promise<ReadBack | null> {
+    const look = await this.read(tool, made);
+    const isByGuess = look?.direct && !made.id && made.offered.length > 0;
+    if (!isByGuess || !made.key || shows(look, made)) return look;
+    const byKey = await this.read(tool, { ...made, offered: [] });
+    return shows(byKey, made) ? byKey : look;
+  }
+
+  private async read(tool: Tool, made: CreatedRecord): Promise<ReadBack | null> {
     const { declared } = this.pairing;
     const { knowledge, settings } = this.context.means;
     const [word] = [made.key ?? made.values[0] ?? []].flat().map(markOf);
