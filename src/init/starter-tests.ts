@@ -24,17 +24,8 @@ type Test = NonNullable<TestsFile['tests']>[number];
 const HEADING = 'Run these with: mcp-assay test. Each step calls a tool, and expect says what must come back.';
 const MAX_CHAIN = 3;
 
-interface Form {
-  strictness: Strictness;
-  /** Whether a plain ID is written out. The first of a list is another record once the data has grown. */
-  keepsIds: boolean;
-}
-
 /** From the form that says most to the one that is likeliest to pass. */
-export const FORMS: Form[] = [
-  { strictness: 'values', keepsIds: true },
-  { strictness: 'shape', keepsIds: false },
-];
+export const FORMS: Strictness[] = ['values', 'shape'];
 
 /** A first test for each tool, made of the calls that a run has seen work. */
 export class StarterTests {
@@ -91,7 +82,7 @@ export class StarterTests {
       const chain = this.chainTo(call, form);
       // Which record heads a list, or is next in line, changes with the data and the clock.
       const mayMove = chain.length > 1 || wordsOf(tool).some((word) => OF_THE_MOMENT.has(word));
-      const steps = stepsFor(chain, resolve(dirname(this.path)), mayMove ? 'shape' : form.strictness);
+      const steps = stepsFor(chain, resolve(dirname(this.path)), mayMove ? 'shape' : form);
       const needed = steps.filter((step, at) => step.as || at === steps.length - 1);
       return { name, steps: needed.map((step) => (step.as ? { ...step, expect: undefined } : step)) };
     }
@@ -101,11 +92,12 @@ export class StarterTests {
   }
 
   /** The call, after those that its values came from. */
-  private chainTo(call: Call, form: Form, depth = 0): Call[] {
+  private chainTo(call: Call, form: Strictness, depth = 0): Call[] {
     const before = this.calls.slice(0, this.calls.indexOf(call));
     const sources = call.inputs.flatMap(({ from, path }) => {
       const value = String([call.arguments[path.replace(/\[\]$/, '')]].flat()[0]);
-      if (form.keepsIds && withoutChanging(value) === value) return [];
+      // A plain ID is written out, since the first of a list is another record once the data has grown.
+      if (form === 'values' && withoutChanging(value) === value) return [];
       return before.find((one) => one.tool === from && plainResult(one.reply).text.includes(value)) ?? [];
     });
     return [
