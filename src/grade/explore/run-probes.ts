@@ -146,7 +146,7 @@ export class Probes {
           made,
           shows(look, made) || (!made.deleted && claimsDone(made.call) && !provesGone(look, made)),
         );
-        if (!this.remains.get(made) && (await quietly(fixture.isShownElsewhere(made)))) this.traces.push(made);
+        if (!this.remains.get(made) && (await quietly(fixture.findElsewhere(made)))) this.traces.push(made);
       }
   }
 

@@ -122,10 +122,10 @@ export class RecordFixture {
   /** Whether a read shows our mark under the record's ID. A list may show that the ID has changed, and it is then updated. */
   async confirmId(made: CreatedRecord): Promise<boolean> {
     const { id } = made;
-    let look = await this.look(made);
+    const first = await this.look(made);
     // A list may hide a record that is done or archived.
-    for (const tool of this.others) if (!shows(look, made)) look = await this.lookWith(tool, made);
-    if (!look || !shows(look, made)) return false;
+    const look = shows(first, made) ? first : await this.findElsewhere(made);
+    if (!look) return false;
     if (id && look.direct && leaves(look.call.arguments).some(({ value }) => String(value) === String(id.value)))
       return true;
     const current = currentId(look, made, this.writes.ledger.marker, this.context.means.knowledge);
@@ -136,9 +136,13 @@ export class RecordFixture {
     return current !== undefined;
   }
 
-  async isShownElsewhere(made: CreatedRecord): Promise<boolean> {
-    for (const tool of this.others) if (shows(await this.lookWith(tool, made), made)) return true;
-    return false;
+  /** The first read by another reader that shows the record. */
+  async findElsewhere(made: CreatedRecord): Promise<ReadBack | null> {
+    for (const tool of this.others) {
+      const look = await this.lookWith(tool, made);
+      if (shows(look, made)) return look;
+    }
+    return null;
   }
 
   /** Whether a delete can be sent again: by a marked key, or by an ID that no record has now. */
