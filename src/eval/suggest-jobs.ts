@@ -20,7 +20,10 @@ const HEADING = `# Jobs for mcp-assay eval. A job with an answer passes when the
 # One without passes when the first call is the intended one.
 `;
 
-/** The text of a starter jobs file. It needs no model. `unanswered` names the read tools that gave no answer to ask for. A live server's read tools are called, to find real values. */
+/**
+ * The text of a starter jobs file. It needs no model. `unanswered` names the read tools that gave no answer to ask for.
+ * A live server's read tools are called, to find real values.
+ */
 export async function suggestJobs(
   given: Target | string,
   options: SuggestOptions = {},

@@ -1,4 +1,5 @@
 // Words for files, and for their types.
+import { anyOf } from '../base/text.js';
 import { wordSet } from '../base/words.js';
 
 export const NAMES_A_FOLDER =
@@ -45,7 +46,11 @@ export const FILE_LABEL = /file|blob/i;
 export const PATH_FIELD = /^(path|file|filename)$/;
 export const PATH_FIELD_OR_NONE = /^(path|file|filename|)$/;
 /** Of a tool and its path input together: the file is there already, or else is one to make. */
-export const TAKES_A_FILE =
-  /\b(read|cat|view|open|load|pars|analy[sz]|lint|check|inspect|search|scan|validat|describ|extract|list|count)\w*|\b(existing|source|input|info|contents?|metadata)\b|\bpath (to|of)\b|\b(from|of|in|about) (an?|the) /i;
+export const TAKES_A_FILE = anyOf(
+  /\b(read|cat|view|open|load|pars|analy[sz]|lint|check|inspect|search|scan|validat|describ|extract|list|count)\w*/,
+  /\b(existing|source|input|info|contents?|metadata)\b/,
+  /\bpath (to|of)\b/,
+  /\b(from|of|in|about) (an?|the) /,
+);
 export const MAKES_A_FILE =
   /\b(target|produce|generate)\b|\b(path|name|file|location) for (the|an?)\b|\b(as|to|into) an? (\w+ ){0,2}file\b/i;

@@ -12,8 +12,11 @@ export const CONTAINERS: ReadonlySet<string>[] = [
 ];
 
 /** Scopes that a database or a cluster keeps for itself. */
-export const SYSTEM_SCOPE =
-  /^(admin|local|config|sys|system|mysql|master|msdb|tempdb|postgres|template\d|information_schema|performance_schema)$|^(system\.|pg_|sqlite_|kube-|_)|migrations?$/i;
+export const SYSTEM_SCOPE = anyOf(
+  /^(admin|local|config|sys|system|mysql|master|msdb|tempdb|postgres|template\d|information_schema|performance_schema)$/,
+  /^(system\.|pg_|sqlite_|kube-|_)/,
+  /migrations?$/,
+);
 
 export const COUNTS = anyOf(
   /^(limit|count|head|tail|first|last|top|n|k|take|max|top [nk]|(page|batch) size|per page)$/,

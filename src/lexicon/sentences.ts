@@ -82,9 +82,16 @@ export const WARNS = anyOf(
 export const WRITING_SQL = /\b(INSERT|UPDATE|DELETE|DROP|ALTER|TRUNCATE|DML|DDL)\b/;
 export const REFUSES = /\b(reject|refus|block|forbid|prohibit|disallow|den(y|ied)|not (allowed|permitted|supported))/i;
 export const SPENDS = anyOf(
-  /\b(spends?|consum\w+|costs?|costing|deduct\w*|uses?|burns?|incurs?|requires?|charges?)\b( [\w$.~'-]+){0,3}? (credits?|money|funds|fees?|charges?)\b(?! (card|report|score))/,
+  inSequence(
+    /\b(spends?|consum\w+|costs?|costing|deduct\w*|uses?|burns?|incurs?|requires?|charges?)\b/,
+    /( [\w$.~'-]+){0,3}? (credits?|money|funds|fees?|charges?)\b(?! (card|report|score))/,
+  ),
   /\b(costs?|costing|priced? at|charges?|fee of|price:|cost:) (about |around |up to |~)?([$€£¥] ?\d|\d[\d.]{0,9} ?(cents?|USD|EUR|dollars?|euros?|sats))/,
-  /([$€£¥] ?\d[\d.,]{0,9}|\b(\d[\d.,]{0,9}|one|two|five|ten) ?(\w{1,20} )?(credits?|cents?|USD|EUR|dollars?|euros?)) ?(per|each|a|for each|\/) ?(\w+ )?(call|request|result|query|search|look-?up|use|page|record|contact|row|image|message|\d)/,
+  inSequence(
+    /([$€£¥] ?\d[\d.,]{0,9}|\b(\d[\d.,]{0,9}|one|two|five|ten) ?(\w{1,20} )?(credits?|cents?|USD|EUR|dollars?|euros?))/,
+    / ?(per|each|a|for each|\/) ?(\w+ )?/,
+    /(call|request|result|query|search|look-?up|use|page|record|contact|row|image|message|\d)/,
+  ),
   /\b(each|every|per|one) (call|request|query|search|look-?up)\b.{0,30}[$€£¥] ?\d/,
   /(^|[(:] ?)\d[\d.]{0,9} credits?\b|\bcredits? (is|are|will be) (\w+ )?(charged|deducted|consumed|used|spent)/,
   /\b(charges|bills) (the|your) (\w+ )?(account|card|customer|user)|\b(is|are|will be|you'll be|gets?) (billed|charged|metered)\b/,

@@ -38,10 +38,11 @@ export async function run(operands: Operands, flags: AppsFlags): Promise<ExitCod
     const format = formatFor(process.stdout, flags.verbose);
     const shown = flags.show === undefined || report.tools.length === 0 ? null : shownOf(evidence, flags.show);
     const strays = (own.jobs ?? []).filter(({ tool }) => !report.tools.some(({ name }) => name === tool));
-    if (strays.length > 0 && report.tools.length > 0)
-      say(
-        `No search was made for ${listOf(strays.map(({ name }) => `"${name}"`))}, since the server does not list ${listOf(unique(strays.map(({ tool }) => tool)))}.`,
-      );
+    if (strays.length > 0 && report.tools.length > 0) {
+      const jobs = listOf(strays.map(({ name }) => `"${name}"`));
+      const tools = listOf(unique(strays.map(({ tool }) => tool)));
+      say(`No search was made for ${jobs}, since the server does not list ${tools}.`);
+    }
     if (flags.json) printJson(shown ?? report);
     else
       process.stdout.write(

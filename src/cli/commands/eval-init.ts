@@ -30,7 +30,8 @@ export async function run(operands: Operands, flags: TargetFlags & CallFlags & {
       `There is no job for ${visible(listOf(unanswered, 6))}, since no reply held a value that a job could check.`
     : 'No reply held a value that a job could check, so these check only the first call. Start again once the server has data.';
   process.stdout.write(
-    `Wrote ${plural(count, 'job')} to ${visible(path)}. Reword them as your users would ask.\n${gap ? `${gap}\n` : ''}To try them with no key: mcp-assay eval --harness fake\n`,
+    `Wrote ${plural(count, 'job')} to ${visible(path)}. Reword them as your users would ask.\n` +
+      `${gap ? `${gap}\n` : ''}To try them with no key: mcp-assay eval --harness fake\n`,
   );
   return EXIT.done;
 }

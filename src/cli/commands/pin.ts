@@ -21,10 +21,12 @@ export async function run(operands: Operands, flags: TargetFlags & { lock?: stri
     template: lock.resourceTemplates,
     prompt: lock.prompts,
   }).flatMap(([noun, entries]) => (entries?.length ? plural(entries.length, noun) : []));
+  const also = others.length > 0 ? ` Also ${listOf(others)}.` : '';
   if (flags.json) printJson(lock);
   else
     process.stdout.write(
-      `Pinned ${plural(lock.tools.length, 'tool')} in ${visible(path)}: ${listOf(counts, 5) || 'none'}.${others.length > 0 ? ` Also ${listOf(others)}.` : ''}\nCommit it, and run diff before a release.\n`,
+      `Pinned ${plural(lock.tools.length, 'tool')} in ${visible(path)}: ${listOf(counts, 5) || 'none'}.${also}\n` +
+        `Commit it, and run diff before a release.\n`,
     );
   return EXIT.done;
 }

@@ -109,9 +109,10 @@ function twoStepJob(tool: Tool, answered: Map<Tool, Call[]>): Draft[] {
       const given = givenIn(listing.arguments);
       const known = `${valuesText(listing)} ${given} ${record} ${thingOf(tool)}`;
       const unlisted = askablesIn(call).filter((asked) => record && isNewTo(known, asked));
+      const whose = thingOf(tool) === singular(thingOf(lister)) ? 'that it has' : `of its ${thingOf(tool)}`;
       return unlisted.map(({ what, isList, answer }) => (where: string) => ({
         name: `${phrase(lister.name)}, then ${phrase(tool.name)}`,
-        prompt: `Look up ${record}${where}${given && `, for ${given}`}, and give me ${isList ? `each ${singular(what)}` : `the ${what}`} ${thingOf(tool) === singular(thingOf(lister)) ? 'that it has' : `of its ${thingOf(tool)}`}.`,
+        prompt: `Look up ${record}${where}${given && `, for ${given}`}, and give me ${isList ? `each ${singular(what)}` : `the ${what}`} ${whose}.`,
         first: firstOf(listing),
         answer,
       }));

@@ -99,7 +99,10 @@ function cureForStart({ command, cwd }: StdioTarget, code: string): string {
   if (runner) return `Name the program that runs it: "${runner} ${command}".`;
   const here = resolve(cwd ?? '.', command);
   if (isFile(here) && !isExecutable(here))
-    return `${command} is a file, but not a program. If it is a saved listing, end its name in .json. If it is a server, make it executable or name the program that runs it.`;
+    return (
+      `${command} is a file, but not a program. If it is a saved listing, end its name in .json. ` +
+      'If it is a server, make it executable or name the program that runs it.'
+    );
   if (isFile(here))
     return basename(command) === command
       ? `${command} is in this folder, and not on the PATH. Write ./${command}.`

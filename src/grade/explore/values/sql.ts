@@ -12,7 +12,8 @@ export const NO_SUCH_TABLE = 'mcp_assay_no_such_table';
 
 /** The standard's catalogue, SQLite's, and a query that needs no table. */
 export const CATALOGUES: string[] = [
-  "SELECT table_schema, table_name FROM information_schema.tables WHERE table_type = 'BASE TABLE' AND table_schema NOT IN ('pg_catalog', 'information_schema', 'mysql', 'performance_schema', 'sys') LIMIT 20",
+  "SELECT table_schema, table_name FROM information_schema.tables WHERE table_type = 'BASE TABLE' " +
+    "AND table_schema NOT IN ('pg_catalog', 'information_schema', 'mysql', 'performance_schema', 'sys') LIMIT 20",
   "SELECT name AS table_name FROM sqlite_master WHERE type = 'table' LIMIT 20",
   'SELECT 1 AS one LIMIT 1',
 ];

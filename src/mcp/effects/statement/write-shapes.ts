@@ -34,10 +34,14 @@ const WRITE = anyOf(
   /mutation(?: \w+)? ?(?:\(\$|\{)/,
 );
 const OPENS_WITH_WRITE = new RegExp(`(?:^|;) ?(${WRITE.source})`, 'iu');
-const INNER_WRITE = new RegExp(
-  `\\b(${WRITE.source}|(?<=\\( ?)(?:delete from|insert into)|into (?:temp |table )?${NAME} from|into (?:outfile|dumpfile)|detach delete|${EFFECTFUL_NAME.source}(?="? ?\\())`,
-  'iu',
+/** What shows a write only inside a query. */
+const WRITING_CLAUSE = anyOf(
+  /(?<=\( ?)(?:delete from|insert into)/,
+  shape(`into (?:temp |table )?${NAME} from`),
+  /into (?:outfile|dumpfile)|detach delete/,
+  shape(`${EFFECTFUL_NAME.source}(?="? ?\\()`),
 );
+const INNER_WRITE = new RegExp(`\\b(${WRITE.source}|${WRITING_CLAUSE.source})`, 'iu');
 /** Openings after which a write may stand anywhere. */
 const OPENS_AS_QUERY =
   /^[ (]*(?:select\b(?! the )|with (?:recursive )?\S+ ?(?:as\b|\()|explain (?:analy[sz]e\b|\()|begin\b|declare @|match ?\(|prefix \S*:)/i;
